@@ -1,0 +1,3 @@
+module github.com/git-easylink/git-easylink
+
+go 1.26
