@@ -1,0 +1,18 @@
+package main
+
+import "github.com/urfave/cli/v2"
+
+// commands lists the commands in the order of the help.
+func commands() []*cli.Command {
+	return []*cli.Command{
+		// Asking.
+
+		// Issues.
+
+		// Releases.
+
+		// Upkeep.
+
+		// Measuring.
+	}
+}

@@ -1,0 +1,64 @@
+// Command git-easylink recovers the links between issues and commits.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/git-easylink/git-easylink/internal/term"
+)
+
+// Exit statuses.
+const (
+	exitOK       = 0
+	exitFindings = 1
+	exitFailed   = 2
+)
+
+// errFindings ends an audit that has printed its findings.
+var errFindings = errors.New("the audit has findings")
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	// After the first signal a second one kills, should anything fail to stop.
+	context.AfterFunc(ctx, stop)
+	os.Exit(run(ctx, os.Args, os.Stdin, os.Stdout, os.Stderr))
+}
+
+func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	app := newApp()
+	app.Reader, app.Writer, app.ErrWriter = stdin, stdout, stderr
+	err := app.RunContext(ctx, flagsFirst(app, args))
+	switch {
+	case err == nil:
+		return exitOK
+	case errors.Is(err, errFindings):
+		return exitFindings
+	case ctx.Err() != nil:
+		err = errors.New("interrupted; run the command again to go on")
+	}
+	fmt.Fprintln(stderr, "easylink:", term.Text(err.Error()))
+	return exitFailed
+}
+
+func newApp() *cli.App {
+	app := &cli.App{
+		Name:     "git-easylink",
+		HelpName: "git easylink",
+		Usage:    "recover the links between issues and commits",
+		Commands: commands(),
+		Action:   unknownCommand,
+		// run alone turns errors into messages and exit statuses.
+		ExitErrHandler: func(*cli.Context, error) {},
+		OnUsageError:   usageError,
+	}
+	reportUsageErrors(app.Commands)
+	return app
+}

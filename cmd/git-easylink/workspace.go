@@ -1,0 +1,70 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/git-easylink/git-easylink/internal/git"
+	"github.com/git-easylink/git-easylink/internal/term"
+)
+
+// workspace is the repository that a command runs in, and the command's streams.
+type workspace struct {
+	ctx    context.Context
+	flags  *cli.Context
+	repo   *git.Repo
+	stdin  io.Reader
+	stdout io.Writer
+	stderr io.Writer
+
+	cleanups []func() error
+}
+
+// inRepository makes a command's action out of a function that needs a repository.
+func inRepository(action func(*workspace) error) cli.ActionFunc {
+	return func(c *cli.Context) error {
+		repo, err := git.Open(c.Context, ".")
+		if err != nil {
+			return err
+		}
+		w := &workspace{ctx: c.Context, flags: c, repo: repo, stdin: c.App.Reader, stdout: c.App.Writer, stderr: c.App.ErrWriter}
+		defer w.close()
+		return action(w)
+	}
+}
+
+// onClose releases something when the command ends.
+func (w *workspace) onClose(release func() error) { w.cleanups = append(w.cleanups, release) }
+
+func (w *workspace) close() {
+	for _, release := range w.cleanups {
+		_ = release()
+	}
+}
+
+// setting returns a flag's value if it was given, and otherwise that of easylink.KEY in git config.
+func (w *workspace) setting(flag, key string) string {
+	if w.flags.IsSet(flag) {
+		return w.flags.String(flag)
+	}
+	return w.repo.Config("easylink." + key)
+}
+
+// note tells the user something that is not the result.
+func (w *workspace) note(format string, args ...any) {
+	fmt.Fprintln(w.stderr, term.Text(fmt.Sprintf(format, args...)))
+}
+
+// style is how the result may look.
+func (w *workspace) style() term.Style { return term.StyleFor(w.stdout, w.repo.Config("color.ui")) }
+
+func printJSON(w io.Writer, value any) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(value)
+}

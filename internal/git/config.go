@@ -1,0 +1,77 @@
+package git
+
+import (
+	"context"
+	"strings"
+)
+
+// ConfigAll returns every value of a key, such as "easylink.project".
+func (r *Repo) ConfigAll(key string) []string { return r.settings()[canonicalKey(key)] }
+
+// Config returns the value of a key that takes effect, or "".
+func (r *Repo) Config(key string) string {
+	values := r.ConfigAll(key)
+	if len(values) == 0 {
+		return ""
+	}
+	return values[len(values)-1]
+}
+
+// ConfigBool reads a key as git reads booleans.
+func (r *Repo) ConfigBool(key string) bool {
+	switch strings.ToLower(r.Config(key)) {
+	case "true", "yes", "on", "1":
+		return true
+	}
+	return false
+}
+
+// SetConfig replaces a key's values in the repository's own config. No values removes the key.
+func (r *Repo) SetConfig(ctx context.Context, key string, values ...string) error {
+	const keyAbsent = 5
+	if _, err := r.Output(ctx, "config", "--local", "--unset-all", key); err != nil && !exitedWith(err, keyAbsent) {
+		return err
+	}
+	for _, value := range values {
+		if _, err := r.Output(ctx, "config", "--local", "--add", key, value); err != nil {
+			return err
+		}
+	}
+	r.settings()[canonicalKey(key)] = values
+	return nil
+}
+
+// LacksTrees reports a partial clone in which even file names would have to be downloaded.
+func (r *Repo) LacksTrees() bool {
+	for key, values := range r.settings() {
+		if strings.HasSuffix(key, ".partialclonefilter") && strings.Contains(strings.Join(values, " "), "tree:") {
+			return true
+		}
+	}
+	return false
+}
+
+func (r *Repo) settings() map[string][]string {
+	r.configOnce.Do(func() {
+		r.config = map[string][]string{}
+		// Config that git cannot read has already failed Open.
+		out, _ := r.Output(context.Background(), "config", "--list", "-z")
+		for entry := range strings.SplitSeq(strings.TrimSuffix(string(out), "\x00"), "\x00") {
+			key, value, hasValue := strings.Cut(entry, "\n")
+			if !hasValue {
+				value = "true"
+			}
+			r.config[key] = append(r.config[key], value)
+		}
+	})
+	return r.config
+}
+
+// canonicalKey lowers the section and the name; a subsection keeps its case.
+func canonicalKey(key string) string {
+	first, last := strings.Index(key, "."), strings.LastIndex(key, ".")
+	if first < 0 {
+		return key
+	}
+	return strings.ToLower(key[:first]) + key[first:last] + strings.ToLower(key[last:])
+}

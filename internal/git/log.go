@@ -1,0 +1,154 @@
+package git
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"strconv"
+	"strings"
+)
+
+// What is kept of an outsized commit.
+const (
+	MaxMessage = 64 << 10 // bytes: the start, and the end with its trailers
+	MaxFiles   = 1000
+)
+
+// Commit is one entry of the log.
+type Commit struct {
+	ID                        string
+	Parents                   []string
+	Author, AuthorEmail       string
+	Committer, CommitterEmail string
+	Authored, Committed       int64 // Unix seconds
+	Message                   string
+	Files                     []File // the first MaxFiles; none for a merge
+	FileCount                 int
+}
+
+// File is a changed path, with git's letter for the change: A, M, D or T.
+type File struct {
+	Status byte
+	Path   string
+}
+
+// The leading NUL makes an empty field, which no path or status can be.
+const logFormat = "--format=%x00%H%x00%P%x00%an%x00%ae%x00%cn%x00%ce%x00%at%x00%ct%x00%B"
+
+// Walk streams the commits reachable from tips but not from known, without their files.
+// Known commits that have since been pruned are ignored.
+func (r *Repo) Walk(ctx context.Context, tips, known []string) iter.Seq2[*Commit, error] {
+	input := strings.Join(tips, "\n") + "\n"
+	if len(known) > 0 {
+		input += "^" + strings.Join(known, "\n^") + "\n"
+	}
+	return r.log(ctx, input, "--ignore-missing")
+}
+
+// Show streams the given commits, with their files where the clone has them.
+func (r *Repo) Show(ctx context.Context, ids []string) iter.Seq2[*Commit, error] {
+	options := []string{"--no-walk=unsorted"}
+	if !r.LacksTrees() {
+		options = append(options, "--name-status", "--root", "--no-renames", "--no-relative",
+			"--ignore-submodules=none", "-O/dev/null")
+	}
+	return r.log(ctx, strings.Join(ids, "\n")+"\n", options...)
+}
+
+func (r *Repo) log(ctx context.Context, input string, options ...string) iter.Seq2[*Commit, error] {
+	return func(yield func(*Commit, error) bool) {
+		running, stop := context.WithCancel(ctx)
+		defer stop()
+		args := append([]string{"log", "-z", logFormat, "--encoding=UTF-8", "--no-show-signature",
+			"--no-color", "--no-follow", "--no-decorate", "--no-mailmap"}, options...)
+		cmd := r.command(running, append(args, "--stdin")...)
+		var stderr bytes.Buffer
+		cmd.Stdin, cmd.Stderr = strings.NewReader(input), &stderr
+		stdout, err := cmd.StdoutPipe()
+		if err == nil {
+			err = cmd.Start()
+		}
+		if err != nil {
+			yield(nil, failure(ctx, "log", err, &stderr))
+			return
+		}
+		wanted := true
+		parseErr := parseLog(stdout, func(c *Commit) bool { wanted = yield(c, nil); return wanted })
+		if !wanted || parseErr != nil {
+			stop()
+		}
+		err = failure(ctx, "log", cmd.Wait(), &stderr)
+		if parseErr != nil && stderr.Len() == 0 && ctx.Err() == nil {
+			err = fmt.Errorf("reading git log: %w", parseErr)
+		}
+		if wanted && err != nil {
+			yield(nil, err)
+		}
+	}
+}
+
+func parseLog(r io.Reader, yield func(*Commit) bool) error {
+	in := bufio.NewReaderSize(r, MaxMessage)
+	var commit *Commit
+	for {
+		field, err := readField(in)
+		if err != nil && !errors.Is(err, io.EOF) {
+			return err
+		}
+		if field == "" {
+			if commit != nil && !yield(commit) || err != nil {
+				return nil
+			}
+			if commit, err = readHeader(in); err != nil {
+				return err
+			}
+			continue
+		}
+		path, err := readField(in)
+		if err != nil || commit == nil {
+			return fmt.Errorf("unexpected output %.40q", field)
+		}
+		if commit.FileCount++; commit.FileCount <= MaxFiles {
+			commit.Files = append(commit.Files, File{Status: field[len(field)-1], Path: path})
+		}
+	}
+}
+
+func readHeader(in *bufio.Reader) (*Commit, error) {
+	var f [9]string
+	for i := range f {
+		var err error
+		if f[i], err = readField(in); err != nil {
+			return nil, io.ErrUnexpectedEOF
+		}
+	}
+	// Broken commits have no date; git reads that as 1970, and so do we.
+	authored, _ := strconv.ParseInt(f[6], 10, 64)
+	committed, _ := strconv.ParseInt(f[7], 10, 64)
+	return &Commit{
+		ID: f[0], Parents: strings.Fields(f[1]),
+		Author: f[2], AuthorEmail: f[3], Committer: f[4], CommitterEmail: f[5],
+		Authored: authored, Committed: committed, Message: strings.TrimSpace(f[8]),
+	}, nil
+}
+
+// readField reads up to a NUL. Of a field over MaxMessage it keeps both ends.
+func readField(in *bufio.Reader) (string, error) {
+	const tailSize = MaxMessage / 8
+	field, err := in.ReadSlice(0)
+	if errors.Is(err, bufio.ErrBufferFull) {
+		head := bytes.Clone(field[:MaxMessage-tailSize])
+		tail := bytes.Clone(field[len(head):])
+		for errors.Is(err, bufio.ErrBufferFull) {
+			field, err = in.ReadSlice(0)
+			tail = append(tail, field...)
+			tail = tail[len(tail)-tailSize:]
+		}
+		field = append(append(head, '\n'), tail...)
+	}
+	return strings.ToValidUTF8(string(bytes.TrimSuffix(field, []byte{0})), "\uFFFD"), err
+}

@@ -1,0 +1,117 @@
+// Package git is the only package that starts git.
+//
+// History comes from the git program rather than go-git, which lists changed
+// paths about ninety times slower and cannot read partial or SHA-256 clones.
+package git
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+)
+
+// ErrNoRepository means that a folder is in no git repository.
+var ErrNoRepository = errors.New("not in a git repository; change to a clone and try again")
+
+// Repo is an open repository.
+type Repo struct {
+	Dir       string // where commands run
+	GitDir    string // this worktree's git directory
+	CommonDir string // the git directory that all worktrees share
+	WorkTree  string // empty when there is none
+	Shallow   bool
+
+	configOnce sync.Once
+	config     map[string][]string
+}
+
+// Open finds the repository that holds dir.
+func Open(ctx context.Context, dir string) (*Repo, error) {
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return nil, err
+	}
+	r := &Repo{Dir: dir}
+	out, err := r.Output(ctx, "rev-parse", "--is-shallow-repository", "--is-inside-work-tree",
+		"--path-format=absolute", "--git-dir", "--git-common-dir", "--show-cdup")
+	if err != nil {
+		if strings.Contains(err.Error(), "not a git repository") {
+			return nil, ErrNoRepository
+		}
+		return nil, err
+	}
+	lines := strings.Split(string(out), "\n")
+	if len(lines) < 5 || strings.HasPrefix(lines[2], "--path-format") {
+		return nil, errors.New("this git is too old; install git 2.31 or later")
+	}
+	r.Shallow, r.GitDir, r.CommonDir = lines[0] == "true", lines[2], lines[3]
+	if lines[1] == "true" {
+		// git counts the way up from the real folder, not from a symbolic link to it.
+		if dir, err = filepath.EvalSymlinks(dir); err != nil {
+			return nil, err
+		}
+		r.WorkTree = filepath.Join(dir, lines[4])
+	}
+	return r, nil
+}
+
+// StateDir is the folder that holds what easylink stores for this repository.
+func (r *Repo) StateDir() string { return filepath.Join(r.CommonDir, "easylink") }
+
+// command prepares a git command that sees the history as it is stored, takes
+// no optional lock and downloads nothing.
+func (r *Repo) command(ctx context.Context, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, "git", args...)
+	cmd.Dir = r.Dir
+	cmd.Env = append(os.Environ(), "LC_ALL=C", "GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1",
+		"GIT_NO_REPLACE_OBJECTS=1", "GIT_TERMINAL_PROMPT=0", "GIT_FLUSH=0")
+	return cmd
+}
+
+// Output runs git and returns what it printed.
+func (r *Repo) Output(ctx context.Context, args ...string) ([]byte, error) {
+	cmd := r.command(ctx, args...)
+	var stderr bytes.Buffer
+	cmd.Stderr = &stderr
+	out, err := cmd.Output()
+	return out, failure(ctx, args[0], err, &stderr)
+}
+
+// Error is a git command that failed.
+type Error struct {
+	Command  string
+	Stderr   string
+	ExitCode int
+}
+
+func (e *Error) Error() string {
+	if e.Stderr == "" {
+		return fmt.Sprintf("git %s: exit status %d", e.Command, e.ExitCode)
+	}
+	return fmt.Sprintf("git %s: %s", e.Command, e.Stderr)
+}
+
+func failure(ctx context.Context, command string, err error, stderr *bytes.Buffer) error {
+	var exit *exec.ExitError
+	switch {
+	case err == nil:
+		return nil
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case errors.As(err, &exit):
+		return &Error{Command: command, Stderr: strings.TrimSpace(stderr.String()), ExitCode: exit.ExitCode()}
+	}
+	return fmt.Errorf("git %s: %w", command, err)
+}
+
+// exitedWith reports whether err is git's own answer, given as an exit code.
+func exitedWith(err error, code int) bool {
+	var failed *Error
+	return errors.As(err, &failed) && failed.ExitCode == code
+}

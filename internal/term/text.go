@@ -1,0 +1,46 @@
+// Package term writes to terminals: harmless text, colour and progress.
+package term
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+
+	"github.com/mattn/go-runewidth"
+)
+
+// Line makes untrusted text one harmless line: no escape sequence, line break
+// or change of writing direction survives.
+func Line(text string) string {
+	return strings.Join(strings.Fields(Text(text)), " ")
+}
+
+// Text is Line for text that keeps its line breaks and tabs.
+func Text(text string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r == '\n' || r == '\t':
+			return r
+		case unicode.IsSpace(r):
+			return ' '
+		case unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r):
+			return unicode.ReplacementChar
+		}
+		return r
+	}, strings.ReplaceAll(text, "\r\n", "\n"))
+}
+
+// Fit cuts a line to a width in columns.
+func Fit(line string, width int) string { return runewidth.Truncate(line, width, "…") }
+
+// Count spells a number with its noun: "1 commit", "2,718 commits".
+func Count(n int, noun string) string {
+	digits := fmt.Sprint(n)
+	for i := len(digits) - 3; i > 0; i -= 3 {
+		digits = digits[:i] + "," + digits[i:]
+	}
+	if n != 1 {
+		noun += "s"
+	}
+	return digits + " " + noun
+}
