@@ -28,6 +28,10 @@ type Issue struct {
 	URL         string    `json:"url,omitempty"`
 	OldKeys     []Key     `json:"old_keys,omitempty"` // keys from before a move, which commits still carry
 	Links       []Link    `json:"links,omitempty"`
+
+	ID           string    `json:"-"` // Jira's own id, which outlasts a move
+	Fetched      time.Time `json:"-"` // when the tracker gave this copy; zero for an imported one
+	LinksFetched bool      `json:"-"` // Links has all that the tracker knew of this copy
 }
 
 // Link is a commit or pull request that the tracker ties to an issue.

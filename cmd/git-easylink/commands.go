@@ -8,6 +8,7 @@ func commands() []*cli.Command {
 		// Asking.
 
 		// Issues.
+		importCommand(),
 
 		// Releases.
 

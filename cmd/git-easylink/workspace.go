@@ -21,6 +21,7 @@ type workspace struct {
 	stdout io.Writer
 	stderr io.Writer
 
+	tracking tracking
 	cleanups []func() error
 }
 

@@ -1,0 +1,58 @@
+package issues
+
+import (
+	"maps"
+	"slices"
+	"time"
+)
+
+// Info says what a store holds. Its maps are keyed by Jira project, with "" for
+// GitHub's issues, and must not be changed.
+type Info struct {
+	Counts   map[string]int  `json:"counts"`
+	Syncs    map[string]Sync `json:"syncs"`
+	Imported time.Time       `json:"imported,omitzero"` // the last import
+}
+
+// Sync is how far a project has been pulled from its tracker.
+type Sync struct {
+	Source   string    `json:"source"`            // the tracker's address; a sync from another starts afresh
+	Finished time.Time `json:"finished,omitzero"` // when a sync last reached the end; zero if none has
+	Since    time.Time `json:"since,omitzero"`    // by the tracker's clock, all earlier changes are stored
+	Highest  int       `json:"highest,omitempty"` // on GitHub, the highest number of an issue or pull request
+}
+
+// Count is the number of issues.
+func (i Info) Count() (count int) {
+	for _, n := range i.Counts {
+		count += n
+	}
+	return count
+}
+
+// Projects lists the Jira projects that have issues, in order.
+func (i Info) Projects() []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(i.Counts)), func(project string) bool { return project == "" })
+}
+
+// Numbers reports whether there are issues with keys such as "#12".
+func (i Info) Numbers() bool { return i.Counts[""] > 0 }
+
+// Whole reports whether all of a project is stored, which only a finished sync proves.
+func (i Info) Whole(project string) bool { return !i.Syncs[project].Finished.IsZero() }
+
+// Lacks reports whether a key that is not stored is proven to name nothing in
+// the tracker. On GitHub, a number in use that is no issue is a pull request.
+func (i Info) Lacks(key Key) bool {
+	return i.Whole(key.Project()) && (key.Project() != "" || key.Number() > i.Syncs[""].Highest)
+}
+
+// Synced is when a sync last finished, or zero.
+func (i Info) Synced() (last time.Time) {
+	for _, sync := range i.Syncs {
+		if sync.Finished.After(last) {
+			last = sync.Finished
+		}
+	}
+	return last
+}

@@ -1,0 +1,65 @@
+package issues
+
+import (
+	"cmp"
+	"slices"
+)
+
+// mergePulled takes the tracker's word, unless another process has stored a later copy meanwhile.
+func mergePulled(stored, pulled Issue) Issue {
+	if !stored.Fetched.IsZero() && stored.Updated.After(pulled.Updated) && stored.Fetched.After(pulled.Fetched) {
+		return stored
+	}
+	if !pulled.LinksFetched {
+		// Links cost a request an issue, so they stay until they are fetched again.
+		pulled.Links = addLinks(stored.Links, pulled.Links)
+		pulled.LinksFetched = stored.LinksFetched && stored.Updated.Equal(pulled.Updated)
+	}
+	return pulled
+}
+
+// mergeExported takes the later copy and fills its gaps from the other. Where
+// an export cannot be shown to be later, a copy from the tracker wins.
+func mergeExported(stored, exported Issue) Issue {
+	later, other := exported, stored
+	if !stored.Fetched.IsZero() && !exported.Updated.After(stored.Updated) ||
+		!exported.Updated.IsZero() && stored.Updated.After(exported.Updated) {
+		later, other = stored, exported
+		if !stored.Fetched.IsZero() {
+			return stored
+		}
+	}
+	// The fields of a state go together: a reopened issue must not get its resolution back.
+	if outcome := later.Outcome(); outcome != Unknown && (outcome == Open) != (other.Outcome() == Open) ||
+		outcome == Declined && other.Outcome() == Fixed || later.Resolution != "" && later.Status != "" {
+		other.Status, other.Category, other.Resolution = "", "", ""
+		if outcome == Open {
+			other.Resolved = later.Resolved
+		}
+	}
+	for at, text := range later.texts() {
+		*text = cmp.Or(*text, *other.texts()[at])
+	}
+	for at, time := range later.times() {
+		if time.IsZero() {
+			*time = *other.times()[at]
+		}
+	}
+	for at, list := range later.lists() {
+		if *list == nil {
+			*list = *other.lists()[at]
+		}
+	}
+	later.Body, later.Links = cmp.Or(later.Body, other.Body), addLinks(stored.Links, exported.Links)
+	return later
+}
+
+func addLinks(links, more []Link) []Link {
+	links = slices.Clip(links)
+	for _, link := range more {
+		if !slices.Contains(links, link) {
+			links = append(links, link)
+		}
+	}
+	return links
+}
