@@ -5,6 +5,8 @@ import (
 	"slices"
 )
 
+//go:generate go run ./asmgen
+
 // The shapes that the kernels are built for. The generator in asmgen holds the same values.
 const (
 	tileRows     = 6
@@ -39,7 +41,7 @@ var portable = &kernels{
 }
 
 // supportedKernels lists the sets that this processor runs, fastest first.
-func supportedKernels() []*kernels { return []*kernels{portable} }
+func supportedKernels() []*kernels { return append(vectorKernels(), portable) }
 
 func quantizePortable(levels []int8, x, smooth, shift, spare []float32) float32 {
 	mixed := spare[:len(x)]
