@@ -15,16 +15,16 @@ type attentionSpace struct {
 
 var noBias [headWidth]float32
 
-// attend computes one head for a text of n tokens. Both slices start at that head of its first token.
-func (w *worker) attend(out, projected []float32, n int) {
-	const stride, block = 3 * width, headWidth * headWidth
+// attend computes the head that starts at the given column, for a text of n tokens.
+func (w *worker) attend(out []float32, projected matrix, head, n int) {
+	const block = headWidth * headWidth
+	stride, queries, keys, values := projected.rowStride, projected.at(0, head), projected.at(0, width+head), projected.at(0, 2*width+head)
 	for token := range n {
-		row := projected[token*stride:]
 		column := (*[block - headWidth + 1]float32)(w.keys[token/headWidth*block+token%headWidth:])
-		for i, x := range (*[headWidth]float32)(row[width:]) {
+		for i, x := range (*[headWidth]float32)(keys[token*stride:]) {
 			column[i*headWidth] = x
 		}
-		copy(w.values[token*headWidth:], row[2*width:][:headWidth])
+		copy(w.values[token*headWidth:], values[token*stride:][:headWidth])
 	}
 	padded := ceilDiv(n, headWidth) * headWidth
 	clear(w.mask[:n])
@@ -34,14 +34,14 @@ func (w *worker) attend(out, projected []float32, n int) {
 	for first := 0; first < n; first += tileRows {
 		rows := min(tileRows, n-first)
 		for key := 0; key < n; key += headWidth {
-			w.multiplyFloat(w.scores[key:], padded, projected[first*stride:], stride, w.keys[key*headWidth:][:block], w.mask[key:])
+			w.multiplyFloat(w.scores[key:], padded, queries[first*stride:], stride, w.keys[key*headWidth:][:block], w.mask[key:])
 		}
 		for row := range rows {
 			w.softmax(w.scores[row*padded:][:padded])
 		}
 		w.multiplyFloat(w.mixed[:], headWidth, w.scores[:], padded, w.values[:n*headWidth], noBias[:])
 		for row := range rows {
-			copy(out[(first+row)*width:], w.mixed[row*headWidth:][:headWidth])
+			copy(out[(first+row)*width+head:], w.mixed[row*headWidth:][:headWidth])
 		}
 	}
 }

@@ -20,6 +20,7 @@ const (
 	heads      = 12
 	headWidth  = width / heads
 	innerWidth = 4 * width
+	bands      = width / bandColumns
 	maxTokens  = 256
 
 	// A core takes chunkRows tokens through a layer, so that they stay in its own cache.
@@ -78,7 +79,7 @@ type pass struct {
 	starts []int // the first row of each text, and then the end of the last
 
 	states    []float32 // width columns
-	projected []float32 // 3*width columns: query, key, value
+	projected matrix    // 3*width columns (query, key, value), in bands, since attention reads a head at a time
 	attended  []float32 // width columns
 }
 
@@ -98,7 +99,7 @@ func (p *pass) run() [][]float32 {
 	if rows := len(p.tokens) + tileRows; len(p.states) < rows*width {
 		rows += maxTokens
 		p.states = make([]float32, rows*width)
-		p.projected = make([]float32, rows*3*width)
+		p.projected = matrix{make([]float32, rows*3*width), bandColumns, rows * bandColumns}
 		p.attended = make([]float32, rows*width)
 	}
 	texts := len(p.starts) - 1
@@ -106,11 +107,13 @@ func (p *pass) run() [][]float32 {
 	for i := range p.layers {
 		layer := &p.layers[i]
 		p.parallelRows(func(w *worker, from, to int) {
-			w.apply(&layer.project, p.projected[from*3*width:], p.states[from*width:to*width])
+			w.apply(&layer.project, p.projected.from(from), p.states[from*width:to*width])
 		})
-		p.parallel(texts*heads, func(w *worker, task int) {
-			from, to, head := p.starts[task/heads], p.starts[task/heads+1], task%heads
-			w.attend(p.attended[from*width+head*headWidth:], p.projected[from*3*width+head*headWidth:], to-from)
+		p.parallel(texts*bands, func(w *worker, task int) {
+			from, to, band := p.starts[task/bands], p.starts[task/bands+1], task%bands*bandColumns
+			for head := band; head < band+bandColumns; head += headWidth {
+				w.attend(p.attended[from*width:], p.projected.from(from), head, to-from)
+			}
 		})
 		p.parallelRows(func(w *worker, from, to int) {
 			w.feedForward(layer, p.states[from*width:to*width], p.attended[from*width:to*width])
@@ -139,14 +142,14 @@ func (p *pass) lookUp(w *worker, text int) {
 func (w *worker) feedForward(l *layer, states, attended []float32) {
 	w.addInto(states, &l.merge, attended, l.attentionNorm)
 	inner := w.inner[:len(states)/width*innerWidth]
-	w.apply(&l.expand, w.inner[:], states)
+	w.apply(&l.expand, byRows(w.inner[:], innerWidth), states)
 	w.gelu(inner)
 	w.addInto(states, &l.contract, inner, l.outputNorm)
 }
 
 // addInto sets states to n(states + l(in)).
 func (w *worker) addInto(states []float32, l *linear, in []float32, n norm) {
-	w.apply(l, w.update[:], in)
+	w.apply(l, byRows(w.update[:], width), in)
 	for at := 0; at < len(states); at += width {
 		w.addNorm(states[at:at+width], w.update[at:], n.gain, n.bias)
 	}

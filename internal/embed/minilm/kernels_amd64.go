@@ -5,7 +5,7 @@ import "golang.org/x/sys/cpu"
 func vectorKernels() (sets []*kernels) {
 	if cpu.X86.HasAVX512F && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512VNNI {
 		sets = append(sets, &kernels{
-			"avx512", 4 * stripColumns,
+			"avx512", bandColumns,
 			quantizeAVX512, multiplyInt8AVX512, multiplyFloatAVX512, softmaxAVX512, geluAVX512, addNormAVX512,
 		})
 	}

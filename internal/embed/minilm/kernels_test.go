@@ -41,7 +41,7 @@ var kernelCases = map[string]func(k *kernels, random *rand.Rand) []float32{
 		l.set(normal(random, inputs*outputs, 0.01), normal(random, outputs, 1), nil, outputs)
 		in, out := normal(random, rows*inputs, 1), make([]float32, chunkRows*outputs)
 		clear(in[:inputs])
-		(&worker{kernels: k}).apply(&l, out, in)
+		(&worker{kernels: k}).apply(&l, byRows(out, outputs), in)
 		return out[:rows*outputs]
 	},
 }

@@ -20,8 +20,27 @@ func levelAt(output, input, inputs int) int {
 	return strip + input/dotDepth*stripColumns*dotDepth + output%stripColumns*dotDepth + input%dotDepth
 }
 
+// bandColumns is the width of the widest tile.
+const bandColumns = 4 * stripColumns
+
+// A matrix is stored in bands of columns, so that it can suit a reader of rows or of columns.
+type matrix struct {
+	values                []float32
+	rowStride, bandStride int
+}
+
+func byRows(values []float32, columns int) matrix { return matrix{values, columns, bandColumns} }
+
+// at returns the values from a cell on.
+func (m matrix) at(row, column int) []float32 {
+	return m.values[row*m.rowStride+column/bandColumns*m.bandStride+column%bandColumns:]
+}
+
+// from returns the matrix without the rows before the given one.
+func (m matrix) from(row int) matrix { return matrix{m.at(row, 0), m.rowStride, m.bandStride} }
+
 // apply takes at most chunkRows rows through l. It fills out to a whole number of tiles.
-func (w *worker) apply(l *linear, out, in []float32) {
+func (w *worker) apply(l *linear, out matrix, in []float32) {
 	inputs, outputs := len(l.smooth), len(l.bias)
 	rows := len(in) / inputs
 	for row := range rows {
@@ -29,19 +48,19 @@ func (w *worker) apply(l *linear, out, in []float32) {
 	}
 	for column := 0; column < outputs; column += w.tileColumns {
 		for row := 0; row < rows; row += tileRows {
-			w.multiplyInt8(out[row*outputs+column:], outputs, w.quantized[row*inputs:], inputs, w.steps[row:],
+			w.multiplyInt8(out.at(row, column), out.rowStride, w.quantized[row*inputs:], inputs, w.steps[row:],
 				l.levels[column*inputs:], l.offsets[column:], l.steps[column:], l.bias[column:])
 		}
 	}
 }
 
-// set fills l from a matrix with a row for each output. If its input comes from a layer norm,
+// set fills l from weights with a row for each output. If its input comes from a layer norm,
 // that tells the centre and the spread of each channel; otherwise source is nil.
 // The scaling is chosen to suit the last critical outputs.
-func (l *linear) set(matrix, bias []float32, source *norm, critical int) {
+func (l *linear) set(weights, bias []float32, source *norm, critical int) {
 	inputs := len(l.smooth)
 	squares := make([]float64, inputs)
-	for i, x := range matrix[len(matrix)-critical*inputs:] {
+	for i, x := range weights[len(weights)-critical*inputs:] {
 		squares[i%inputs] += float64(x * x)
 	}
 	centre, inverse := make([]float32, inputs), make([]float32, inputs)
@@ -57,7 +76,7 @@ func (l *linear) set(matrix, bias []float32, source *norm, critical int) {
 	}
 	levels, noShift, spare := make([]int8, inputs), make([]float32, inputs), make([]float32, inputs)
 	for output := range l.bias {
-		row := matrix[output*inputs:][:inputs]
+		row := weights[output*inputs:][:inputs]
 		l.bias[output] = bias[output] + dot(row, centre)
 		l.steps[output] = quantizePortable(levels, row, inverse, noShift, spare) / hadamardSize
 		for input, level := range levels {
