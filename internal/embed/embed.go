@@ -19,7 +19,7 @@ type Model interface {
 
 // Options choose a model and say how it may be fetched.
 type Options struct {
-	// Name is empty for all-MiniLM-L6-v2, a local folder, or OWNER/MODEL on the hub.
+	// Name is empty for all-MiniLM-L6-v2, a local folder, or OWNER/MODEL[@REVISION] on the hub.
 	Name string
 	// Offline keeps Open off the network: an absent model is ErrNotDownloaded.
 	Offline bool
@@ -30,11 +30,16 @@ type Options struct {
 // ErrNotDownloaded is the error of an offline Open of a model that is not on this machine.
 var ErrNotDownloaded = errors.New("the embedding model has not been downloaded")
 
+var errClosed = errors.New("the embedding model is closed")
+
 // Open loads a model, downloading it the first time.
 func Open(ctx context.Context, o Options) (Model, error) {
 	src, err := locate(o.Name)
 	if err != nil {
 		return nil, err
+	}
+	if src.onnx {
+		return openONNX(ctx, src, o)
 	}
 	return openMiniLM(ctx, src, o)
 }

@@ -14,8 +14,6 @@ import (
 	"github.com/git-easylink/git-easylink/internal/embed/minilm"
 )
 
-var errClosed = errors.New("the embedding model is closed")
-
 // A packedModel runs our own encoder, on weights that are mapped from the cache when it can hold them.
 type packedModel struct {
 	id string

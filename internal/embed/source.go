@@ -1,6 +1,7 @@
 package embed
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"os"
@@ -45,17 +46,15 @@ func locate(name string) (source, error) {
 	if info, err := os.Stat(name); err == nil && info.IsDir() {
 		return locateFolder(name)
 	}
-	if !regexp.MustCompile(`^\w[\w.-]*/\w[\w.-]*$`).MatchString(name) {
+	parts := regexp.MustCompile(`^(\w[\w.-]*/\w[\w.-]*)(?:@(\w[\w.-]*))?$`).FindStringSubmatch(name)
+	if parts == nil {
 		return source{}, fmt.Errorf("model %q is neither a folder nor a hub name like OWNER/MODEL; correct --model or easylink.model", name)
 	}
+	repo, revision := parts[1], cmp.Or(parts[2], "main")
 	return source{
-		id: makeID(name, name, onnxPrecision), onnx: true,
-		repo: name, revision: "main",
-		files: []hubFile{
-			{paths: []string{minilm.ConfigFile}},
-			{paths: []string{tokenizerFile}},
-			{paths: onnxPaths},
-		},
+		id: makeID(repo, repo+"@"+revision, onnxPrecision), onnx: true,
+		repo: repo, revision: revision,
+		files: []hubFile{{paths: onnxPaths}, {paths: []string{tokenizerFile}}},
 	}, nil
 }
 
