@@ -1,0 +1,142 @@
+// Package github talks to github.com and GitHub Enterprise Server.
+package github
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/git-easylink/git-easylink/internal/tracker"
+	"github.com/git-easylink/git-easylink/issues"
+)
+
+// Issue is an issue or pull request as the REST API gives it, or an issue as gh prints it.
+type Issue struct {
+	Number             int
+	Title, Body, State string
+	Labels             []struct{ Name string }
+	Assignees          []user
+	Assignee           user
+	Milestone          milestone
+
+	// The REST API.
+	User           user
+	Type           struct{ Name string }
+	Reason         string    `json:"state_reason"`
+	Page           string    `json:"html_url"`
+	Created        time.Time `json:"created_at"`
+	Updated        time.Time `json:"updated_at"`
+	Closed         time.Time `json:"closed_at"`
+	ParentIssueURL string    `json:"parent_issue_url"`
+	PullRequest    *struct {
+		MergedAt json.RawMessage `json:"merged_at"` // absent from older servers
+	} `json:"pull_request"`
+
+	// gh.
+	Author                         user
+	StateReason, URL               string
+	CreatedAt, UpdatedAt, ClosedAt time.Time
+	Comments                       comments
+	ClosedByPullRequestsReferences []struct {
+		Number int
+		URL    string
+	}
+}
+
+type user struct{ Login, Type string }
+
+// name is "" for a deleted user.
+func (u user) name() string {
+	if bot, isBot := strings.CutPrefix(u.Login, "app/"); isBot && bot != "" {
+		return bot + "[bot]"
+	} else if isBot || u.Login == "ghost" {
+		return ""
+	}
+	return u.Login
+}
+
+// milestone is nil if the field is absent, and empty if it is null.
+type milestone []string
+
+func (m *milestone) UnmarshalJSON(data []byte) error {
+	var fields struct{ Title string }
+	err := json.Unmarshal(data, &fields)
+	*m = milestone{fields.Title}
+	return err
+}
+
+// comments is a list from gh, and a count from the REST API.
+type comments []struct{ Body string }
+
+func (c *comments) UnmarshalJSON(data []byte) error {
+	if data[0] != '[' {
+		return nil
+	}
+	return json.Unmarshal(data, (*[]struct{ Body string })(c))
+}
+
+// IsPull reports a pull request, which GitHub lists among the issues.
+func (i *Issue) IsPull() bool {
+	return i.PullRequest != nil || strings.HasSuffix(i.URL, fmt.Sprint("/pull/", i.Number))
+}
+
+// Repository is the OWNER/REPO in the issue's address, or "".
+func (i *Issue) Repository() string { return repositoryOf(cmp.Or(i.Page, i.URL)) }
+
+// repositoryOf reads an address that ends in OWNER/REPO/KIND/NAME.
+func repositoryOf(address string) string {
+	parts := strings.Split(address, "/")
+	if len(parts) < 7 {
+		return ""
+	}
+	return strings.Join(parts[len(parts)-4:len(parts)-2], "/")
+}
+
+// Convert returns the issue, with the links in what gh has printed of it.
+func (i *Issue) Convert() (*issues.Issue, error) {
+	key, ok := issues.ParseKey(strconv.Itoa(i.Number))
+	if !ok || i.Number == 0 {
+		return nil, fmt.Errorf("an issue has %d for its number", i.Number)
+	}
+	issue := &issues.Issue{
+		Key: key, Title: i.Title, Body: i.Body, Type: i.Type.Name, URL: cmp.Or(i.Page, i.URL),
+		Created: cmp.Or(i.Created, i.CreatedAt), Updated: cmp.Or(i.Updated, i.UpdatedAt),
+		Status: strings.ToLower(i.State), Reporter: cmp.Or(i.User.name(), i.Author.name()), Assignee: i.Assignee.name(),
+		FixVersions: i.Milestone,
+	}
+	if issue.Status != "open" {
+		issue.Resolved, issue.Resolution = cmp.Or(i.Closed, i.ClosedAt), strings.ToLower(cmp.Or(i.Reason, i.StateReason))
+	}
+	if len(i.Assignees) > 0 {
+		issue.Assignee = i.Assignees[0].name()
+	}
+	if i.Labels != nil {
+		issue.Labels = []string{}
+	}
+	for _, label := range i.Labels {
+		issue.Labels = append(issue.Labels, label.Name)
+	}
+	if i.ParentIssueURL != "" && repositoryOf(i.ParentIssueURL) == i.Repository() {
+		issue.Parent, _ = issues.ParseKey(i.ParentIssueURL[strings.LastIndexByte(i.ParentIssueURL, '/')+1:])
+	}
+	links := tracker.Links{Repository: i.Repository()}
+	for _, pull := range i.ClosedByPullRequestsReferences {
+		if home := repositoryOf(pull.URL); pull.Number > 0 && (home == "" || links.Repository == "" || home == links.Repository) {
+			links.Add(pullLink(pull.Number, issue.Status != "open"))
+		}
+	}
+	for _, comment := range i.Comments {
+		if !isPublished(comment.Body) {
+			links.Comment(comment.Body)
+		}
+	}
+	issue.Links = links.List
+	return tracker.Tidy(issue), nil
+}
+
+func pullLink(number int, fixes bool) issues.Link {
+	return issues.Link{Pull: number, Fixes: fixes, Source: fmt.Sprintf("pull request #%d", number)}
+}

@@ -1,0 +1,277 @@
+package jira
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"regexp"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/git-easylink/git-easylink/internal/login"
+	"github.com/git-easylink/git-easylink/internal/web"
+	"github.com/git-easylink/git-easylink/issues"
+)
+
+// The kinds of Jira.
+const (
+	Cloud      = "cloud"
+	DataCenter = "datacenter"
+)
+
+// Config says where a Jira is.
+type Config struct {
+	Site       string // where people browse it
+	API        string // if not the site, as with a scoped Cloud token
+	Kind       string // Cloud, DataCenter, or "" to ask the server
+	Repository string // our OWNER/REPO, if known, to tell our pull requests from others
+	Policy     web.Policy
+	Account    func(site *url.URL) login.Account // called when first needed
+}
+
+// Client is a Jira site as a tracker.Tracker.
+type Client struct {
+	site       *url.URL
+	api        web.Client
+	kind       string
+	repository string
+	account    func() login.Account
+
+	signedIn bool            // the credentials have been proved
+	readable map[string]bool // the projects that have been proved
+}
+
+// New prepares a client, and asks nothing yet.
+func New(config Config) (*Client, error) {
+	site, err := web.ParseBase(config.Site)
+	if err != nil {
+		return nil, fmt.Errorf("cannot use this Jira: %w", err)
+	}
+	api, err := web.ParseBase(cmp.Or(config.API, config.Site))
+	if err != nil {
+		return nil, fmt.Errorf("cannot use this Jira API: %w", err)
+	}
+	return &Client{site: site, api: web.Client{Base: api, Policy: config.Policy}, kind: config.Kind,
+		repository: config.Repository, readable: map[string]bool{},
+		account: sync.OnceValue(func() login.Account { return config.Account(site) })}, nil
+}
+
+var (
+	pagePath    = `/(browse|projects|secure|issues|rest|plugins|login\.jsp|jira/(software|core|servicedesk|your-work|projects|for-you|dashboards))(/.*)?$`
+	projectPath = `/(?:browse|projects)/([A-Za-z][A-Za-z0-9_]+)`
+)
+
+// SplitAddress finds the site, and the project if there is one, in the address of any Jira page.
+func SplitAddress(address string) (site, project string, err error) {
+	base, err := web.ParseBase(address)
+	if err != nil {
+		return "", "", fmt.Errorf("cannot use this Jira: %w", err)
+	}
+	if m := regexp.MustCompile(projectPath).FindStringSubmatch(base.Path); m != nil {
+		project = strings.ToUpper(m[1])
+	}
+	if base.Path = regexp.MustCompile(pagePath).ReplaceAllString(base.Path, ""); strings.HasSuffix(base.Host, ".atlassian.net") {
+		base.Path = ""
+	}
+	return base.String(), project, nil
+}
+
+// Name is the site without its scheme.
+func (c *Client) Name() string { return c.site.Host + c.site.Path }
+
+// Source tells an anonymous view, which may lack issues, from an account's.
+func (c *Client) Source() string {
+	if c.account().Secret == "" {
+		return c.site.String() + " (anonymous)"
+	}
+	return c.site.String()
+}
+
+// Account is whom the client acts as.
+func (c *Client) Account() login.Account { return c.account() }
+
+// IssueURL is an issue's page.
+func (c *Client) IssueURL(key issues.Key) string { return c.site.String() + "/browse/" + string(key) }
+
+// Kind tells Cloud from Data Center, which take their tokens in different ways.
+func (c *Client) Kind(ctx context.Context) (string, error) {
+	if c.kind != "" {
+		return c.kind, nil
+	}
+	var info struct{ DeploymentType string }
+	_, err := c.api.Do(ctx, web.Request{Path: "/rest/api/2/serverInfo"}, &info)
+	switch {
+	case info.DeploymentType == "Cloud" || strings.Contains(c.api.Base.Path, "/ex/jira/"):
+		c.kind = Cloud
+	case err == nil || web.HasStatus(err, http.StatusUnauthorized, http.StatusForbidden):
+		c.kind = DataCenter // Cloud answers this to anyone
+	case web.HasStatus(err, http.StatusNotFound):
+		return "", fmt.Errorf("%w; no Jira is at this address, which may need a path such as /jira", err)
+	case c.account().Secret != "" && (errors.Is(err, web.ErrPage) || errors.Is(err, web.ErrElsewhere)):
+		return DataCenter, nil // behind single sign-on, which a token may pass; the next call tells
+	default:
+		return "", err
+	}
+	return c.kind, nil
+}
+
+// call makes a request as the account.
+func (c *Client) call(ctx context.Context, request web.Request, out any) (web.Response, error) {
+	kind, err := c.Kind(ctx)
+	if err != nil {
+		return web.Response{}, err
+	}
+	switch account := c.account(); {
+	case account.Secret == "":
+	case kind == Cloud && account.User == "":
+		return web.Response{}, fmt.Errorf("the token from %s needs its account on Jira Cloud; set JIRA_USER to your e-mail address", account.Source)
+	case kind == Cloud || account.IsPassword:
+		request.Login = web.Basic(account.User, account.Secret)
+	default:
+		request.Login = web.Bearer(account.Secret)
+	}
+	request.Path = "/rest/api/2" + request.Path
+	resp, err := c.api.Do(ctx, request, out)
+	// Cloud treats a bad token as none, and answers with what the public may see.
+	failed := strings.Contains(resp.Header.Get("X-Seraph-LoginReason"), "AUTHENTICATED_FAILED")
+	switch {
+	case resp.Header.Get("X-Authentication-Denied-Reason") != "":
+		return resp, fmt.Errorf("%s wants a CAPTCHA solved after failed logins; log in once in a browser", c.Name())
+	case failed || web.HasStatus(err, http.StatusUnauthorized):
+		return resp, c.rejected(request.Path)
+	}
+	return resp, err
+}
+
+// ErrRejected means that Jira did not accept the credentials, or wants some.
+var ErrRejected = errors.New("access denied")
+
+func (c *Client) rejected(path string) error {
+	problem := "the tracker is not public"
+	if account := c.account(); account.Secret != "" {
+		problem = "the token from " + account.Source + " is wrong or has expired"
+	}
+	return fmt.Errorf("%s%s: %w: %s; %s", c.api.Base, path, ErrRejected, problem, c.loginAdvice())
+}
+
+func (c *Client) loginAdvice() string {
+	if c.kind == Cloud {
+		return "set JIRA_USER to your e-mail address and JIRA_API_TOKEN to a valid API token"
+	}
+	return "set JIRA_API_TOKEN to a valid personal access token"
+}
+
+// signIn proves the credentials, if there are any.
+func (c *Client) signIn(ctx context.Context) error {
+	if c.signedIn || c.account().Secret == "" {
+		return nil
+	}
+	_, err := c.call(ctx, web.Request{Path: "/myself"}, &struct{}{})
+	c.signedIn = err == nil
+	return err
+}
+
+// ScopedAPI is the address at which a Cloud site takes scoped tokens, or "".
+func (c *Client) ScopedAPI(ctx context.Context) string {
+	var tenant struct{ CloudID string }
+	if c.kind != Cloud || *c.api.Base != *c.site || c.account().Secret == "" {
+		return ""
+	}
+	if _, err := c.api.Do(ctx, web.Request{Path: "/_edge/tenant_info"}, &tenant); err != nil || tenant.CloudID == "" {
+		return ""
+	}
+	return "https://api.atlassian.com/ex/jira/" + url.PathEscape(tenant.CloudID)
+}
+
+// ErrNoProject means that a project is absent or hidden.
+var ErrNoProject = errors.New("has no project")
+
+// Project returns a project's present key, which differs from the given one after a renaming.
+func (c *Client) Project(ctx context.Context, key string) (string, error) {
+	if err := c.signIn(ctx); err != nil {
+		return "", err
+	}
+	var project struct{ Key string }
+	_, err := c.call(ctx, web.Request{Path: "/project/" + url.PathEscape(key)}, &project)
+	if web.HasStatus(err, http.StatusNotFound) || err == nil && project.Key == "" {
+		return "", fmt.Errorf("%s %w %s%s", c.Name(), ErrNoProject, key, c.whyHidden())
+	}
+	c.readable[key] = err == nil
+	return project.Key, err
+}
+
+func (c *Client) whyHidden() string {
+	if c.account().Secret == "" {
+		return " that the public may see; check the key, or " + c.loginAdvice()
+	}
+	return " that your account may see; check the key"
+}
+
+// Projects lists the keys of the projects that the account may see.
+func (c *Client) Projects(ctx context.Context) (keys []string, err error) {
+	if err := c.signIn(ctx); err != nil {
+		return nil, err
+	}
+	var projects []struct{ Key string }
+	_, err = c.call(ctx, web.Request{Path: "/project"}, &projects)
+	for _, project := range projects {
+		keys = append(keys, project.Key)
+	}
+	return keys, err
+}
+
+// Check proves that the credentials work and the projects can be read.
+func (c *Client) Check(ctx context.Context, projects []string) error {
+	for _, key := range projects {
+		present, err := c.Project(ctx, key)
+		if err != nil {
+			return err
+		}
+		if present != key {
+			return fmt.Errorf("the project %s is now %s; run 'git easylink init' to take that up", key, present)
+		}
+	}
+	return nil
+}
+
+// Issue fetches an issue, which has another key if it has moved.
+func (c *Client) Issue(ctx context.Context, key issues.Key) (*issues.Issue, error) {
+	var raw Issue
+	_, err := c.call(ctx, web.Request{Path: issuePath(key), Query: url.Values{"fields": {fields}}}, &raw)
+	if err != nil {
+		return nil, c.explainMissing(ctx, key, err)
+	}
+	issue, err := c.convert(&raw)
+	if err == nil && issue.Key != key {
+		issue.OldKeys = []issues.Key{key}
+	}
+	return issue, err
+}
+
+func issuePath(key issues.Key) string { return "/issue/" + url.PathEscape(string(key)) }
+
+func (c *Client) explainMissing(ctx context.Context, key issues.Key, err error) error {
+	if !web.HasStatus(err, http.StatusNotFound) {
+		return err
+	}
+	if err := c.signIn(ctx); err != nil {
+		return err
+	}
+	return fmt.Errorf("%s: %w on %s%s", key, issues.ErrNotFound, c.Name(), c.whyHidden())
+}
+
+func (c *Client) convert(raw *Issue) (*issues.Issue, error) {
+	issue, err := raw.Convert(c.repository)
+	if err != nil {
+		return nil, fmt.Errorf("the answer of %s cannot be read: %w", c.Name(), err)
+	}
+	issue.URL, issue.Fetched = c.IssueURL(issue.Key), time.Now().UTC()
+	if raw.ID != "" {
+		issue.ID = c.site.Host + "/" + raw.ID.String() // ids repeat from site to site
+	}
+	return issue, nil
+}

@@ -1,0 +1,115 @@
+// Package jira talks to Jira Cloud and Jira Data Center.
+package jira
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/git-easylink/git-easylink/internal/tracker"
+	"github.com/git-easylink/git-easylink/issues"
+)
+
+// Issue is an issue as the REST API gives it, in version 2 or 3.
+type Issue struct {
+	ID     json.Number
+	Key    string
+	Self   string
+	Fields *struct {
+		Summary                          string
+		Description                      richText
+		Created, Updated, ResolutionDate timestamp
+		IssueType, Priority, Resolution  named
+		Assignee, Reporter               person
+		Status                           struct {
+			Name           string
+			StatusCategory struct{ Key string }
+		}
+		Labels                  []string
+		Components, FixVersions []named
+		Parent                  struct{ Key string }
+		Comment                 commentPage
+	}
+}
+
+const fields = "summary,description,issuetype,status,resolution,priority,created,updated,resolutiondate," +
+	"assignee,reporter,labels,components,fixVersions,parent,comment"
+
+type named struct{ Name string }
+
+type person struct{ DisplayName, Name string }
+
+type commentPage struct {
+	Total    int
+	Comments []struct{ Body richText }
+}
+
+// Convert returns the issue with the links in its comments. repository is our OWNER/REPO, if known.
+func (i *Issue) Convert(repository string) (*issues.Issue, error) {
+	key, ok := issues.ParseKey(i.Key)
+	if !ok || key.Project() == "" {
+		return nil, fmt.Errorf("an issue has %.40q for its key", i.Key)
+	}
+	f := i.Fields
+	if f == nil {
+		return nil, fmt.Errorf("%s has no fields; ask Jira for fields=%s", key, fields)
+	}
+	links := tracker.Links{Repository: repository}
+	for _, comment := range f.Comment.Comments {
+		links.Comment(comment.Body.withTargets())
+	}
+	issue := &issues.Issue{
+		Key: key, Title: f.Summary, Body: f.Description.text,
+		Created: f.Created.Time, Updated: f.Updated.Time, Resolved: f.ResolutionDate.Time,
+		Status: f.Status.Name, Resolution: f.Resolution.Name, Category: Category(f.Status.StatusCategory.Key),
+		Type: f.IssueType.Name, Priority: f.Priority.Name,
+		Reporter: cmp.Or(f.Reporter.DisplayName, f.Reporter.Name), Assignee: cmp.Or(f.Assignee.DisplayName, f.Assignee.Name),
+		Components: names(f.Components), Labels: f.Labels, FixVersions: names(f.FixVersions), Links: links.List,
+	}
+	issue.Parent, _ = issues.ParseKey(f.Parent.Key)
+	if site, _, found := strings.Cut(i.Self, "/rest/api/"); found && !strings.Contains(site, "/ex/jira/") {
+		issue.URL = site + "/browse/" + string(key)
+	}
+	return tracker.Tidy(issue), nil
+}
+
+// Category returns the key of a status category, given that or its English name, or else "".
+func Category(name string) string {
+	switch strings.ToLower(strings.TrimSpace(name)) {
+	case "new", "to do":
+		return "new"
+	case "indeterminate", "in progress":
+		return "indeterminate"
+	case "done", "complete":
+		return "done"
+	}
+	return ""
+}
+
+func names(list []named) []string {
+	if list == nil {
+		return nil
+	}
+	all := make([]string, len(list))
+	for at, item := range list {
+		all[at] = item.Name
+	}
+	return all
+}
+
+type timestamp struct{ time.Time }
+
+func (t *timestamp) UnmarshalJSON(data []byte) (err error) {
+	var text string
+	if err = json.Unmarshal(data, &text); err != nil || text == "" {
+		return err
+	}
+	for _, layout := range []string{"2006-01-02T15:04:05Z0700", time.RFC3339} {
+		if t.Time, err = time.Parse(layout, text); err == nil {
+			return nil
+		}
+	}
+	return fmt.Errorf("%.40q is not a time", text)
+}
