@@ -242,7 +242,7 @@ func TestEncoderAgreesWithHugot(t *testing.T) {
 	texts := []string{
 		"", "Fix NPE in SessionTracker.touchSession() when the leader restarts",
 		"APP-12: don't re-open the log\n\nThe handle leaked.\r\n\tSigned-off-by: A Dev <dev@example.org>",
-		"Übersetzung für Café", "Исправлена ошибка входа", "bad \xff byte",
+		"Übersetzung für\u00a0Café", "Исправлена ошибка входа", "bad \xff byte",
 		strings.Repeat("the pool runs dry ", 40) + strings.Repeat("when nobody returns a connection ", 1000),
 	}
 	ours, hugots := embedWith(t, Options{}, texts...), embedWith(t, Options{Name: onnxTwin}, texts...)
@@ -254,6 +254,13 @@ func TestEncoderAgreesWithHugot(t *testing.T) {
 		if !(cosine >= 0.999 && cosine < 1.0001) {
 			t.Errorf("%.40q: cosine %v", text, cosine)
 		}
+	}
+}
+
+func TestTextThatBreaksHugotsTokenizerIsEmbedded(t *testing.T) {
+	vectors := embedWith(t, Options{Name: onnxTwin}, "fix 🐛Ⱥ a", "fix a")
+	if !slices.Equal(vectors[0], vectors[1]) {
+		t.Error("the text was not reduced to its ASCII words")
 	}
 }
 

@@ -111,8 +111,9 @@ func (m *onnxModel) embedOne(text string) (_ []float32, err error) {
 	defer recoverTo(&err)
 	text = strings.ToValidUTF8(text[:min(len(text), onnxMaxBytes)], "")
 	if m.uncased {
-		// An uncased vocabulary has no accents, yet hugot's tokenizer leaves them on.
+		// An uncased vocabulary has no accents, yet hugot's tokenizer leaves them on. It also knows only ASCII blanks.
 		text = runes.Remove(runes.In(unicode.Mn)).String(norm.NFD.String(text))
+		text = strings.Join(strings.Fields(text), " ")
 	}
 	if m.tryTokenizer(text) != nil {
 		// The tokenizer trips over some scripts, and one message must not stop an index.

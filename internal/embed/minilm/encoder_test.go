@@ -116,13 +116,15 @@ func TestVectorDependsOnNeitherBatchNorCores(t *testing.T) {
 	for name := range load(t).WithEachKernel() {
 		texts := messages(40, 70) // more than one batch on one core
 		if name == "portable" {
-			texts = texts[:3]
+			texts = messages(4, 12)
 		}
-		var alone [][]float32
+		alone := make([][]float32, len(texts))
 		encoder := load(t).WithEachKernel()[name]
-		for _, text := range texts {
-			alone = append(alone, mustEmbed(t, encoder, text)...)
+		var callers sync.WaitGroup
+		for i, text := range texts {
+			callers.Go(func() { alone[i] = mustEmbed(t, encoder, text)[0] })
 		}
+		callers.Wait()
 		for _, cores := range []int{1, 5} {
 			runtime.GOMAXPROCS(cores)
 			together := mustEmbed(t, load(t).WithEachKernel()[name], texts...)
