@@ -22,10 +22,10 @@ import (
 
 const onnxTwin = "Xenova/all-MiniLM-L6-v2"
 
-// realFiles returns the folder of a hub model in the user's own cache. Call it before moving the cache.
-func realFiles(t *testing.T, name string) (folder string) {
+// realFiles returns the folder of the default model in the user's own cache. Call it before moving the cache.
+func realFiles(t *testing.T) (folder string) {
 	t.Helper()
-	src, err := locate(name)
+	src, err := locate("")
 	if err == nil {
 		err = src.withFiles(t.Context(), Options{}, func(found string) error { folder = found; return nil })
 	}
@@ -103,7 +103,7 @@ func wantError(t *testing.T, o Options, words ...string) {
 func TestModelIsDownloadedOnceAndDamageIsMended(t *testing.T) {
 	want := sample(t, Options{})
 	var requests atomic.Int32
-	folder := newMachine(t, serve(realFiles(t, ""), &requests))
+	folder := newMachine(t, serve(realFiles(t), &requests))
 	if _, err := Open(t.Context(), Options{Offline: true}); !errors.Is(err, ErrNotDownloaded) || requests.Load() != 0 {
 		t.Fatalf("offline: %v after %d requests", err, requests.Load())
 	}
@@ -137,7 +137,7 @@ func TestModelIsDownloadedOnceAndDamageIsMended(t *testing.T) {
 }
 
 func TestFirstRunsAtOnce(t *testing.T) {
-	newMachine(t, serve(realFiles(t, ""), new(atomic.Int32)))
+	newMachine(t, serve(realFiles(t), new(atomic.Int32)))
 	var runs sync.WaitGroup
 	for range 3 {
 		runs.Go(func() {
@@ -153,7 +153,7 @@ func TestFirstRunsAtOnce(t *testing.T) {
 
 func TestUnwritableCacheStillWorks(t *testing.T) {
 	want := sample(t, Options{})
-	newMachine(t, serve(realFiles(t, ""), new(atomic.Int32)))
+	newMachine(t, serve(realFiles(t), new(atomic.Int32)))
 	notAFolder := filepath.Join(t.TempDir(), "file")
 	must(t, os.WriteFile(notAFolder, nil, 0o644))
 	moveCache(t, notAFolder)
@@ -199,7 +199,7 @@ func TestDownloadStopsWhenCancelled(t *testing.T) {
 
 func TestFolder(t *testing.T) {
 	want, o := sample(t, Options{}), Options{Name: filepath.Join(t.TempDir(), "my model"), Offline: true}
-	must(t, os.CopyFS(o.Name, os.DirFS(realFiles(t, ""))))
+	must(t, os.CopyFS(o.Name, os.DirFS(realFiles(t))))
 	newMachine(t, http.NotFound)
 	before := ID(o)
 	if !slices.Equal(sample(t, o), want) || !strings.HasPrefix(before, "my-model-") {

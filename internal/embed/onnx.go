@@ -35,6 +35,8 @@ type onnxModel struct {
 
 	mu       sync.RWMutex // keeps Close from freeing weights that are in use
 	pipeline *pipelines.FeatureExtractionPipeline
+
+	preparing sync.Mutex // hugot writes to the model while it prepares a batch
 }
 
 func openONNX(ctx context.Context, src source, o Options) (Model, error) {
@@ -109,6 +111,25 @@ func (m *onnxModel) Embed(ctx context.Context, texts []string) ([][]float32, err
 
 func (m *onnxModel) embedOne(text string) (_ []float32, err error) {
 	defer recoverTo(&err)
+	batch := backends.NewBatch(1)
+	defer func() { err = errors.Join(err, batch.Destroy()) }()
+	if err := m.prepare(batch, text); err != nil {
+		return nil, err
+	}
+	if err := m.pipeline.Forward(batch); err != nil {
+		return nil, err
+	}
+	output, err := m.pipeline.Postprocess(batch)
+	if err != nil {
+		return nil, err
+	}
+	return output.Embeddings[0], nil
+}
+
+// prepare puts the tokens of a text in batch.
+func (m *onnxModel) prepare(batch *backends.PipelineBatch, text string) error {
+	m.preparing.Lock()
+	defer m.preparing.Unlock()
 	text = strings.ToValidUTF8(text[:min(len(text), onnxMaxBytes)], "")
 	if m.uncased {
 		// An uncased vocabulary has no accents, yet hugot's tokenizer leaves them on. It also knows only ASCII blanks.
@@ -124,14 +145,10 @@ func (m *onnxModel) embedOne(text string) (_ []float32, err error) {
 			return r
 		}, text)
 		if err := m.tryTokenizer(text); err != nil {
-			return nil, err
+			return err
 		}
 	}
-	output, err := m.pipeline.RunPipeline([]string{text})
-	if err != nil {
-		return nil, err
-	}
-	return output.Embeddings[0], nil
+	return m.pipeline.Preprocess(batch, []string{text})
 }
 
 // tryTokenizer finds the errors on which hugot would end the process with log.Fatal.
