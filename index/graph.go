@@ -1,0 +1,90 @@
+package index
+
+import (
+	"math"
+	"sort"
+	"strconv"
+	"strings"
+
+	"github.com/git-easylink/git-easylink/internal/disk"
+)
+
+const graphFile = "graph"
+
+var graphFormat = disk.Format{Name: "graph", Version: 1}
+
+const noRelease uint32 = math.MaxUint32
+
+// graph is what concerns the whole history, a row a commit. Messages and paths are in the months.
+type graph struct {
+	fingerprint column // of the tips that it was built from
+	tips        column
+
+	// Read from git.
+	ids         column // raw ids, end to end
+	time        column
+	parentStart column // into parents; one row more than there are commits
+	parents     column
+	identity    column // 8 bytes a commit: a hash of author, author date and subject
+	origin      column // 8 bytes a commit: how the id that it was first picked from starts, or zero
+	terms       column // sorted: the numbers that messages cite and the commits that they revert
+	postings    column // the commit for each of terms
+
+	// Derived from the above and the tips.
+	byID         column
+	landedBy     column
+	change       column
+	nextTwin     column
+	onDefault    column // a byte a commit
+	release      column // into releases
+	releaseNames column // a line each, the first released first
+
+	releases []string
+}
+
+func (g *graph) sections() []*column {
+	return []*column{&g.fingerprint, &g.tips, &g.ids, &g.time, &g.parentStart, &g.parents, &g.identity, &g.origin,
+		&g.terms, &g.postings, &g.byID, &g.landedBy, &g.change, &g.nextTwin, &g.onDefault, &g.release, &g.releaseNames}
+}
+
+func (g *graph) encode() []byte { return joinSections(g.sections()...) }
+
+// decodeGraph returns nil for anything but a graph.
+func decodeGraph(payload []byte) *graph {
+	g := &graph{}
+	if !splitSections(payload, g.sections()...) || g.time.len() == 0 {
+		return nil
+	}
+	g.releases = strings.Split(string(g.releaseNames), "\n")
+	return g
+}
+
+func (g *graph) id(p Pos) []byte { return g.idsOf(p, p+1) }
+
+func (g *graph) idsOf(start, end Pos) []byte {
+	size := len(g.ids) / g.time.len()
+	return g.ids[int(start)*size : int(end)*size]
+}
+
+func (g *graph) parentsOf(p Pos) []Pos {
+	start, end := int(g.parentStart.at(int(p))), int(g.parentStart.at(int(p)+1))
+	parents := make([]Pos, end-start)
+	for i := range parents {
+		parents[i] = g.parents.pos(start + i)
+	}
+	return parents
+}
+
+func (g *graph) posted(term uint32) (commits []Pos) {
+	at := sort.Search(g.terms.len(), func(i int) bool { return g.terms.at(i) >= term })
+	for ; at < g.terms.len() && g.terms.at(at) == term; at++ {
+		commits = append(commits, g.postings.pos(at))
+	}
+	return commits
+}
+
+// revertTerm is an id's first seven digits, set apart from issue numbers by the top bit.
+func revertTerm(id string) uint32 {
+	start, _ := strconv.ParseUint(id[:7], 16, 32)
+	return 1<<31 | uint32(start)
+}
