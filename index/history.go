@@ -10,6 +10,7 @@ import (
 	"context"
 	"encoding/hex"
 	"errors"
+	"slices"
 	"sort"
 	"strings"
 	"sync"
@@ -117,6 +118,36 @@ func (h *History) OnDefault(p Pos) bool { return h.graph.onDefault[p] != 0 }
 
 // LandedBy returns the nearest merge that brought p in, or None.
 func (h *History) LandedBy(p Pos) Pos { return h.graph.landedBy.pos(int(p)) }
+
+// Brought lists, oldest first, the commits other than merges that a merge brought
+// in. It lists none if they are more than limit.
+func (h *History) Brought(merge Pos, limit int) (commits []Pos) {
+	visited := 0
+	for merges := []Pos{merge}; len(merges) > 0; merges = merges[1:] {
+		for side, p := range h.Parents(merges[0]) {
+			for side > 0 && h.LandedBy(p) == merges[0] {
+				if visited++; len(commits) > limit || visited > 4*limit {
+					return nil
+				}
+				parents := h.Parents(p)
+				if len(parents) > 1 {
+					merges = append(merges, p)
+				} else {
+					commits = append(commits, p)
+				}
+				if len(parents) == 0 {
+					break
+				}
+				p = parents[0]
+			}
+		}
+	}
+	if len(commits) > limit {
+		return nil
+	}
+	slices.Sort(commits)
+	return slices.Compact(commits)
+}
 
 // Release names the first release tag that holds p or a twin of it, or is "".
 // A release candidate counts only while no final release does.

@@ -1,0 +1,147 @@
+// Package links gathers what is on record about issues and commits: what messages
+// cite and what the tracker knows. Guesses belong to package rank.
+package links
+
+import (
+	"cmp"
+	"slices"
+	"sync"
+
+	"github.com/git-easylink/git-easylink/index"
+	"github.com/git-easylink/git-easylink/issues"
+)
+
+// Relation is what a commit is to an issue.
+type Relation string
+
+// The relations.
+const (
+	Fixes    Relation = "fixes"
+	Backport Relation = "backport"
+	Reverts  Relation = "reverts"
+	Mentions Relation = "mentions"
+)
+
+// IsFix reports a fix on any branch.
+func (r Relation) IsFix() bool { return r == Fixes || r == Backport }
+
+// Link is one recorded tie.
+type Link struct {
+	Issue    issues.Key
+	Commit   index.Pos
+	Relation Relation
+	Source   string // a phrase, such as "the commit message" or "pull request #5"
+}
+
+// Book answers from a repository's records. It is safe for concurrent use.
+type Book struct {
+	History *index.History
+	Syntax  issues.Syntax
+	Store   *issues.Store // nil leaves out what the tracker knows
+
+	byCommit sync.Map // index.Pos to []Link
+
+	mu  sync.Mutex
+	err error
+}
+
+// Err returns the first failure to read the records. Check it before using a result.
+func (b *Book) Err() error {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return cmp.Or(b.err, b.History.Err())
+}
+
+func (b *Book) fail(err error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.err = cmp.Or(b.err, err)
+}
+
+// OfIssue returns an issue's links, oldest commit first. The issue needs only its key.
+func (b *Book) OfIssue(issue *issues.Issue) []Link {
+	h := b.History
+	keys := append([]issues.Key{issue.Key}, issue.OldKeys...)
+	var pending []index.Pos
+	for _, key := range keys {
+		pending = append(pending, h.Citing(key.Number())...)
+	}
+	tracked := b.tracked(issue)
+	for _, link := range tracked {
+		pending = append(pending, link.Commit)
+	}
+	var found []Link
+	seen := map[index.Pos]bool{}
+	for i := 0; i < len(pending); i++ {
+		p := pending[i]
+		if seen[p] {
+			continue
+		}
+		seen[p] = true
+		if h.IsMerge(p) {
+			pending = slices.Concat(pending, b.brought(p), h.Reverting(p))
+		}
+		for _, link := range slices.Concat(b.OfCommit(p), tracked) {
+			if link.Commit == p && slices.Contains(keys, link.Issue) {
+				link.Issue = issue.Key
+				found = merge(found, link)
+				pending = slices.Concat(pending, h.Twins(p), h.Reverting(p))
+			}
+		}
+	}
+	slices.SortFunc(found, func(a, b Link) int { return cmp.Compare(a.Commit, b.Commit) })
+	return found
+}
+
+// OfCommit returns a commit's links, with those that it shares with its twins. The caller must not change them.
+func (b *Book) OfCommit(p index.Pos) []Link { return b.ofCommit(p, 0) }
+
+func (b *Book) ofCommit(p index.Pos, depth int) []Link {
+	if cached, ok := b.byCommit.Load(p); ok {
+		return cached.([]Link)
+	}
+	found := b.own(p, depth)
+	for _, twin := range b.History.Twins(p) {
+		if twin == p {
+			continue
+		}
+		for _, link := range b.own(twin, depth) {
+			link.Commit = p
+			found = merge(found, link)
+		}
+	}
+	for i := range found {
+		if found[i].Relation == Fixes && b.isBackport(p) {
+			found[i].Relation = Backport
+		}
+	}
+	b.byCommit.Store(p, found)
+	return found
+}
+
+// own returns the links that rest on this very commit.
+func (b *Book) own(p index.Pos, depth int) (found []Link) {
+	for _, link := range slices.Concat(b.cited(p, depth), b.landed(p), b.trackedTo(p)) {
+		found = merge(found, link)
+	}
+	return found
+}
+
+// merge adds a link, keeping one for each issue and commit: the first, unless that is a mere mention.
+func merge(links []Link, link Link) []Link {
+	at := slices.IndexFunc(links, func(l Link) bool { return l.Issue == link.Issue && l.Commit == link.Commit })
+	if at < 0 {
+		return append(links, link)
+	}
+	if links[at].Relation == Mentions && link.Relation != Mentions {
+		links[at] = link
+	}
+	return links
+}
+
+func relationOf(fixes bool) Relation {
+	if fixes {
+		return Fixes
+	}
+	return Mentions
+}

@@ -1,0 +1,84 @@
+package links
+
+import (
+	"slices"
+
+	"github.com/git-easylink/git-easylink/index"
+	"github.com/git-easylink/git-easylink/issues"
+)
+
+// rebaseSeconds is how far apart the commit times of one rebased pull request may be.
+const rebaseSeconds = 30
+
+// tracked turns what the tracker knows of an issue into links to commits that the clone has.
+func (b *Book) tracked(issue *issues.Issue) (found []Link) {
+	for _, known := range issue.Links {
+		for _, p := range b.commitsOf(known) {
+			found = merge(found, Link{issue.Key, p, relationOf(known.Fixes), known.Source})
+		}
+	}
+	return found
+}
+
+// commitsOf finds a tracker link's commits, whether its pull request was merged, squashed or rebased.
+func (b *Book) commitsOf(known issues.Link) []index.Pos {
+	h := b.History
+	last := h.Lookup(known.Commit)
+	if last == index.None && known.Pull != 0 {
+		citing := h.Citing(known.Pull)
+		if at := slices.IndexFunc(citing, func(p index.Pos) bool { return pullNumber(h.Commit(p).Message) == known.Pull }); at >= 0 {
+			last = citing[at]
+		}
+	}
+	if last == index.None {
+		return nil
+	}
+	if brought := b.brought(last); len(brought) > 0 {
+		return brought
+	}
+	commits := []index.Pos{last}
+	if pullNumber(h.Commit(last).Message) != 0 {
+		return commits
+	}
+	for p := last; len(commits) < known.Count && len(h.Parents(p)) == 1; {
+		if p = h.Parents(p)[0]; h.IsMerge(p) || h.Time(last)-h.Time(p) > rebaseSeconds || pullNumber(h.Commit(p).Message) != 0 {
+			break
+		}
+		commits = append(commits, p)
+	}
+	return commits
+}
+
+// trackedTo returns the tracker's links to a commit. The tracker may name the commit,
+// a merge that landed it, or the last commit of the same rebase.
+func (b *Book) trackedTo(p index.Pos) (found []Link) {
+	if b.Store == nil {
+		return nil
+	}
+	h := b.History
+	named := append(b.landings(p), p)
+	for next := p + 1; int(next) < h.Len() && next-p <= maxBrought && h.Time(next)-h.Time(p) <= rebaseSeconds; next++ {
+		named = append(named, next)
+	}
+	var keys []issues.Key
+	collect := func(more []issues.Key, err error) {
+		keys = append(keys, more...)
+		b.fail(err)
+	}
+	for _, commit := range named {
+		collect(b.Store.LinkedTo(h.ID(commit)))
+		if pull := pullNumber(h.Commit(commit).Message); pull != 0 {
+			collect(b.Store.ClosedByPull(pull))
+		}
+	}
+	slices.Sort(keys)
+	for _, key := range slices.Compact(keys) {
+		issue, err := b.Store.Get(key)
+		if err != nil {
+			b.fail(err)
+			continue
+		}
+		found = append(found, slices.DeleteFunc(b.tracked(issue), func(l Link) bool { return l.Commit != p })...)
+	}
+	return found
+}

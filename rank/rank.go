@@ -1,0 +1,137 @@
+// Package rank guesses which commits fixed an issue, and which issue a commit was for.
+package rank
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/git-easylink/git-easylink/index"
+	"github.com/git-easylink/git-easylink/issues"
+)
+
+// Method is a way to rank commits.
+type Method string
+
+// The methods.
+const (
+	Fused  Method = "fused"  // all the evidence, weighed by a learned model; the default
+	VSM    Method = "vsm"    // the cosine of TF-IDF vectors
+	Vector Method = "vector" // the cosine of embeddings: the EasyLink paper's retrieval
+	Time   Method = "time"   // nearness to the issue's resolution: a baseline
+)
+
+// Verdict is how far the best candidate can be trusted.
+type Verdict string
+
+// The verdicts. Only Fused gives any but Unsure.
+const (
+	Likely Verdict = "likely" // a confidence of 0.9 or more
+	Unsure Verdict = "unsure"
+	None   Verdict = "none" // under 0.3
+)
+
+// Links is what is on record, as far as a query may see it.
+type Links interface {
+	FixesOf(*issues.Issue) []index.Pos
+	FixedBy(index.Pos) []issues.Key
+	Settled(issues.Key, index.Pos) bool // recorded or rejected, so not to be guessed
+}
+
+// Query asks for the commits that fixed an issue.
+type Query struct {
+	Issue  *issues.Issue // free text is an issue with only a title
+	Method Method
+	Limit  int   // the most candidates to return; 0 for all that were scored
+	Links  Links // nil for none
+
+	Among func(index.Pos) bool // narrows the commits that the issue's dates suggest; nil for all
+	Pool  []index.Pos          // if set, exactly these commits are ranked, whatever their dates
+	Blind bool                 // make no use of the issue's number, which would give a benchmark's answer away
+}
+
+// Candidate is a guess.
+type Candidate struct {
+	Commit     index.Pos
+	Issue      *issues.Issue
+	Score      float64  // comparable within one result only
+	Confidence float64  // the chance that the commit is one of the issue's fixes; Fused only
+	Reasons    []string // the weightiest first; Fused only
+}
+
+// Result is the best guesses, the best first.
+type Result struct {
+	Verdict    Verdict
+	Candidates []Candidate
+	Considered int // how many were in the running
+}
+
+// Sources is what a Ranker reads.
+type Sources struct {
+	History  *index.History
+	Issues   *issues.Store  // nil for none
+	Embedder index.Embedder // nil for none
+}
+
+// Ranker answers queries on one repository. It is safe for concurrent use.
+type Ranker struct {
+	history  *index.History
+	issues   *issues.Store
+	embedder index.Embedder
+	vectors  *index.Vectors
+	bags     bags
+}
+
+// New returns a Ranker.
+func New(sources Sources) *Ranker {
+	r := &Ranker{history: sources.History, issues: sources.Issues, embedder: sources.Embedder}
+	if sources.Embedder != nil {
+		r.vectors = sources.History.Vectors(sources.Embedder)
+	}
+	return r
+}
+
+// Find ranks commits for an issue. A change that is on several branches counts once.
+func (r *Ranker) Find(ctx context.Context, q Query) (Result, error) {
+	pool := q.Pool
+	if pool == nil {
+		pool = r.pool(q)
+	}
+	var scores []float64
+	var err error
+	switch q.Method {
+	case VSM, Fused, "":
+		scores = r.scoreVSM(q.Issue, pool)
+	case Vector:
+		scores, err = r.scoreVectors(ctx, q.Issue, pool)
+	case Time:
+		scores = r.scoreTime(q.Issue, pool)
+	default:
+		err = fmt.Errorf("%q is not a ranking method", q.Method)
+	}
+	if err != nil {
+		return Result{}, err
+	}
+	all := make([]Candidate, len(pool))
+	for i, p := range pool {
+		all[i] = Candidate{Commit: p, Issue: q.Issue, Score: scores[i]}
+	}
+	sortByScore(all)
+	result := Result{Verdict: Unsure, Considered: len(pool)}
+	for _, candidate := range all {
+		if q.Limit > 0 && len(result.Candidates) == q.Limit {
+			break
+		}
+		if q.Links == nil || !q.Links.Settled(q.Issue.Key, candidate.Commit) {
+			result.Candidates = append(result.Candidates, candidate)
+		}
+	}
+	return result, r.history.Err()
+}
+
+func sortByScore(candidates []Candidate) {
+	slices.SortStableFunc(candidates, func(a, b Candidate) int {
+		return cmp.Or(cmp.Compare(b.Score, a.Score), cmp.Compare(a.Commit, b.Commit))
+	})
+}
