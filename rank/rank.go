@@ -32,6 +32,12 @@ const (
 	None   Verdict = "none" // under 0.3
 )
 
+// The confidences at which a verdict starts.
+const (
+	LikelyFrom = 0.9
+	UnsureFrom = 0.3
+)
+
 // Links is what is on record, as far as a query may see it.
 type Links interface {
 	FixesOf(*issues.Issue) []index.Pos

@@ -6,6 +6,8 @@ import "github.com/urfave/cli/v2"
 func commands() []*cli.Command {
 	return []*cli.Command{
 		// Asking.
+		findCommand(),
+		whyCommand(),
 
 		// Issues.
 		importCommand(),
@@ -13,6 +15,7 @@ func commands() []*cli.Command {
 		// Releases.
 
 		// Upkeep.
+		indexCommand(),
 
 		// Measuring.
 	}

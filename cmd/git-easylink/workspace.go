@@ -8,6 +8,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/git-easylink/git-easylink/index"
 	"github.com/git-easylink/git-easylink/internal/git"
 	"github.com/git-easylink/git-easylink/internal/term"
 )
@@ -21,6 +22,7 @@ type workspace struct {
 	stdout io.Writer
 	stderr io.Writer
 
+	indexed  *index.History
 	tracking tracking
 	cleanups []func() error
 }

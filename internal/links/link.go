@@ -25,6 +25,9 @@ const (
 // IsFix reports a fix on any branch.
 func (r Relation) IsFix() bool { return r == Fixes || r == Backport }
 
+// FromMessage is the Source of a link that a commit cites itself.
+const FromMessage = "the commit message"
+
 // Link is one recorded tie.
 type Link struct {
 	Issue    issues.Key
@@ -95,6 +98,17 @@ func (b *Book) OfIssue(issue *issues.Issue) []Link {
 
 // OfCommit returns a commit's links, with those that it shares with its twins. The caller must not change them.
 func (b *Book) OfCommit(p index.Pos) []Link { return b.ofCommit(p, 0) }
+
+// Around is OfCommit, but for a merge it gives the links of the commits that the merge brought in.
+func (b *Book) Around(p index.Pos) (found []Link) {
+	for _, commit := range append(b.brought(p), p) {
+		for _, link := range b.OfCommit(commit) {
+			link.Commit = p
+			found = merge(found, link)
+		}
+	}
+	return found
+}
 
 func (b *Book) ofCommit(p index.Pos, depth int) []Link {
 	if cached, ok := b.byCommit.Load(p); ok {

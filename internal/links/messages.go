@@ -44,7 +44,7 @@ func pullNumber(message string) int {
 
 // citations reads a commit's message, leaving out its own pull request and the branch that it merges into.
 func (b *Book) citations(p index.Pos) (cited []issues.Citation, source string) {
-	message, source := b.History.Commit(p).Message, "the commit message"
+	message, source := b.History.Commit(p).Message, FromMessage
 	if b.History.IsMerge(p) {
 		subject, body, _ := strings.Cut(message, "\n")
 		message, source = mergeTarget.ReplaceAllString(subject, "$1")+"\n"+body, fmt.Sprintf("merge %.7s", b.History.ID(p))

@@ -1,0 +1,76 @@
+package main
+
+import (
+	"github.com/urfave/cli/v2"
+
+	"github.com/git-easylink/git-easylink/index"
+	"github.com/git-easylink/git-easylink/internal/embed"
+	"github.com/git-easylink/git-easylink/internal/links"
+	"github.com/git-easylink/git-easylink/rank"
+)
+
+// history opens the index, which catches up with git first.
+func (w *workspace) history() (*index.History, error) {
+	if w.indexed == nil {
+		history, err := index.Open(w.ctx, w.repo.Dir, index.Options{Progress: w.stderr})
+		if err != nil {
+			return nil, err
+		}
+		w.indexed = history
+	}
+	return w.indexed, nil
+}
+
+// book opens what is on record about issues and commits.
+func (w *workspace) book() (*links.Book, error) {
+	history, err := w.history()
+	if err != nil {
+		return nil, err
+	}
+	syntax, err := w.syntax()
+	if err != nil {
+		return nil, err
+	}
+	store, err := w.store()
+	return &links.Book{History: history, Syntax: syntax, Store: store}, err
+}
+
+func modelFlag() cli.Flag {
+	return &cli.StringFlag{Name: "model", Usage: "embed with the model in `FOLDER`, or OWNER/NAME on the hub (easylink.model)"}
+}
+
+func (w *workspace) modelOptions() embed.Options {
+	return embed.Options{Name: w.setting("model", "model"), Progress: w.stderr}
+}
+
+// embedder opens the embedding model, downloading it the first time.
+func (w *workspace) embedder() (index.Embedder, error) {
+	model, err := embed.Open(w.ctx, w.modelOptions())
+	if err != nil {
+		return nil, err
+	}
+	w.onClose(model.Close)
+	return model, nil
+}
+
+// ranker opens what a method needs. Fused does without a model that cannot be had.
+func (w *workspace) ranker(method rank.Method) (*rank.Ranker, error) {
+	history, err := w.history()
+	if err != nil {
+		return nil, err
+	}
+	store, err := w.store()
+	if err != nil {
+		return nil, err
+	}
+	sources := rank.Sources{History: history, Issues: store}
+	if method == rank.Vector || method == rank.Fused {
+		sources.Embedder, err = w.embedder()
+		if err != nil && (method == rank.Vector || w.ctx.Err() != nil) {
+			return nil, err
+		} else if err != nil {
+			w.note("Ranking without vectors: %v", err)
+		}
+	}
+	return rank.New(sources), nil
+}
