@@ -2,6 +2,7 @@ package main
 
 import (
 	"os"
+	"regexp"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -10,6 +11,9 @@ import (
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){"git-easylink": main})
 }
+
+// downloadSetting matches the variables that the model's download may depend on.
+var downloadSetting = regexp.MustCompile(`^(HF_\w+|SSL_CERT_\w+|(?i:https_proxy|no_proxy))=`)
 
 // TestScripts runs testdata/script against real git, with a private home and a fixed author and clock.
 func TestScripts(t *testing.T) {
@@ -22,6 +26,11 @@ func TestScripts(t *testing.T) {
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("HOME", env.WorkDir)
 			env.Setenv("XDG_CACHE_HOME", cache) // the real model, downloaded once
+			for _, variable := range os.Environ() {
+				if downloadSetting.MatchString(variable) {
+					env.Vars = append(env.Vars, variable)
+				}
+			}
 			env.Setenv("GIT_CONFIG_NOSYSTEM", "1")
 			env.Setenv("GIT_CEILING_DIRECTORIES", env.WorkDir)
 			setAuthor(env.Setenv, "A Dev")
