@@ -10,6 +10,8 @@ func commands() []*cli.Command {
 		whyCommand(),
 
 		// Issues.
+		initCommand(),
+		syncCommand(),
 		importCommand(),
 
 		// Releases.

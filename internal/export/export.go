@@ -2,40 +2,175 @@
 package export
 
 import (
-	"encoding/json"
+	"bufio"
+	"bytes"
+	"cmp"
+	"compress/gzip"
 	"errors"
 	"fmt"
 	"io"
+	"strings"
+	"time"
 
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/git-easylink/git-easylink/internal/limit"
+	"github.com/git-easylink/git-easylink/internal/term"
+	"github.com/git-easylink/git-easylink/internal/tracker"
 	"github.com/git-easylink/git-easylink/issues"
 )
 
-// Options say what a file cannot.
-type Options struct{}
+// The limits of one import, over all of its files.
+const (
+	maxFile   = 1 << 30   // bytes in one file, unpacked
+	maxKept   = 256 << 20 // bytes of text kept
+	maxIssues = 250_000
+)
 
-// Result is what a file holds.
-type Result struct {
-	Issues []*issues.Issue
-	Notes  []string // what the user should know of it
+// Options say what a file cannot.
+type Options struct {
+	Columns    map[string]string // a field's name, to the heading of its column
+	DateOrder  string            // "dmy", "mdy" or "ymd"; "" to tell from the dates
+	Zone       *time.Location    // of times that name none; nil for this machine's
+	Encoding   encoding.Encoding // nil for UTF-8
+	Repository string            // our OWNER/REPO, to tell our pull requests from others
 }
 
-// Read reads an export of any kind that the package knows.
-func Read(r io.Reader, _ Options) (*Result, error) {
+// Result is what some files hold.
+type Result struct {
+	Issues []*issues.Issue
+	Notes  []string // what the user should know of the last file
+
+	kept int
+}
+
+// Read reads an export of any kind that the package knows, gzipped or not.
+func Read(r io.Reader, options Options) (*Result, error) {
 	result := &Result{}
-	for decoder := json.NewDecoder(r); ; {
-		issue := &issues.Issue{}
-		err := decoder.Decode(issue)
-		if errors.Is(err, io.EOF) {
-			return result, nil
-		}
-		if err != nil {
-			return nil, fmt.Errorf("line %d: %w", len(result.Issues)+1, err)
-		}
-		key, ok := issues.ParseKey(string(issue.Key))
-		if !ok {
-			return nil, fmt.Errorf("line %d: %q is not a key such as APP-12 or #12", len(result.Issues)+1, issue.Key)
-		}
-		issue.Key = key
-		result.Issues = append(result.Issues, issue)
+	return result, result.Read(r, options)
+}
+
+// file is one export being read.
+type file struct {
+	*Result
+	options Options
+	text    *bufio.Reader
+	record  *limit.Reader // renewed at each record
+	dates   dateReader
+	pulls   int
+}
+
+// Read adds the issues of another file.
+func (r *Result) Read(source io.Reader, options Options) error {
+	r.Notes = nil
+	f := &file{Result: r, options: options, dates: dateReader{order: options.DateOrder, zone: cmp.Or(options.Zone, time.Local)}}
+	first := len(r.Issues)
+	err := f.read(source)
+	switch {
+	case errors.Is(err, encoding.ErrInvalidUTF8):
+		return errors.New("the text is not UTF-8; save it as UTF-8, or name its encoding, as in --encoding windows-1252")
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		return fmt.Errorf("%w: the file is cut off, so export it again", err)
+	case err != nil:
+		return err
+	case len(r.Issues) == first && f.pulls == 0:
+		return errors.New("it holds no issues")
 	}
+	if err := f.dates.settle(); err != nil {
+		return err
+	}
+	f.remark(r.Issues[first:])
+	return nil
+}
+
+const headSize = 256 << 10
+
+func (f *file) read(source io.Reader) (err error) {
+	raw := bufio.NewReader(source)
+	if source = raw; hasMagic(raw, "\x1f\x8b") {
+		if source, err = gzip.NewReader(raw); err != nil {
+			return err
+		}
+	} else if hasMagic(raw, "PK\x03\x04") || hasMagic(raw, "\xd0\xcf\x11\xe0") {
+		return errors.New("it is a workbook or a zip archive; save the sheet as CSV, or unpack the archive")
+	}
+	decoder := unicode.BOMOverride(cmp.Or(f.options.Encoding, encoding.Nop).NewDecoder())
+	source = transform.NewReader(limit.NewReader(source, "the file", maxFile), transform.Chain(decoder, encoding.UTF8Validator))
+	f.record = limit.NewReader(source, "one record", limit.Record)
+	f.text = bufio.NewReaderSize(f.record, headSize)
+	head, err := f.text.Peek(headSize)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return err
+	}
+	switch start := bytes.TrimLeft(head, " \t\r\n"); {
+	case len(start) == 0:
+		return errors.New("it is empty")
+	case start[0] == '<':
+		return f.readXML()
+	case start[0] == '{' || start[0] == '[' && bytes.IndexAny(bytes.TrimSpace(start[1:]), "{[]") == 0:
+		return f.readJSON()
+	}
+	return f.readTable(head)
+}
+
+func hasMagic(r *bufio.Reader, magic string) bool {
+	head, _ := r.Peek(len(magic))
+	return string(head) == magic
+}
+
+// add keeps an issue.
+func (f *file) add(issue *issues.Issue) error {
+	f.record.Renew()
+	tracker.Tidy(issue)
+	f.Issues = append(f.Issues, issue)
+	// The store keeps the body once and the rest three times.
+	const perEntry = 50
+	summary := len(issue.Title + issue.Status + issue.Resolution + issue.Type + issue.Priority + issue.Reporter + issue.Assignee + issue.URL)
+	for _, list := range [][]string{issue.Components, issue.Labels, issue.FixVersions} {
+		summary += len(strings.Join(list, "")) + perEntry*len(list)/3
+	}
+	if f.kept += len(issue.Body) + summary + 4*perEntry*(len(issue.Links)+len(issue.OldKeys)); f.kept > maxKept || len(f.Issues) > maxIssues {
+		return fmt.Errorf("one import takes at most %s and %d MB of their text; import it in parts", term.Count(maxIssues, "issue"), maxKept>>20)
+	}
+	return nil
+}
+
+func (f *file) note(format string, args ...any) {
+	f.Notes = append(f.Notes, fmt.Sprintf(format, args...))
+}
+
+// remark says what the file lacks, and what that costs.
+func (f *file) remark(read []*issues.Issue) {
+	var undated, unresolved int
+	for _, issue := range read {
+		if issue.Created.IsZero() && issue.Resolved.IsZero() {
+			undated++
+		} else if issue.Resolved.IsZero() && issue.Outcome() == issues.Fixed {
+			unresolved++
+		}
+	}
+	if f.pulls > 0 {
+		f.note("left out %s", term.Count(f.pulls, "pull request"))
+	}
+	if undated > 0 {
+		f.note("no dates for %s: guesses then rest on text alone and are right less often, and 'why' cannot offer these issues; "+
+			"export the dates of creation and resolution too, or name their columns, as in --column created=HEADING", term.Count(undated, "issue"))
+	}
+	if unresolved > 0 {
+		f.note("no date of resolution for %s: it is the best sign of which commit was the fix, so export it too", term.Count(unresolved, "fixed issue"))
+	}
+	if f.dates.zoneless && f.options.Zone == nil {
+		f.note("its times name no zone and were read in this machine's (%s); if the export's is another, import it again with --timezone",
+			time.Now().Format("MST"))
+	}
+}
+
+func parseKey(text string) (issues.Key, error) {
+	key, err := issues.Syntax{}.Parse(strings.TrimSuffix(strings.TrimSpace(text), ".0"))
+	if err != nil {
+		return "", fmt.Errorf("%.60q is not a key such as APP-12 or #12", text)
+	}
+	return key, nil
 }

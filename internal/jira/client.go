@@ -60,7 +60,7 @@ func New(config Config) (*Client, error) {
 		account: sync.OnceValue(func() login.Account { return config.Account(site) })}, nil
 }
 
-var (
+const (
 	pagePath    = `/(browse|projects|secure|issues|rest|plugins|login\.jsp|jira/(software|core|servicedesk|your-work|projects|for-you|dashboards))(/.*)?$`
 	projectPath = `/(?:browse|projects)/([A-Za-z][A-Za-z0-9_]+)`
 )
@@ -171,7 +171,9 @@ func (c *Client) signIn(ctx context.Context) error {
 		return nil
 	}
 	_, err := c.call(ctx, web.Request{Path: "/myself"}, &struct{}{})
-	c.signedIn = err == nil
+	if c.signedIn = err == nil; c.signedIn {
+		c.kind = cmp.Or(c.kind, DataCenter)
+	}
 	return err
 }
 
@@ -187,18 +189,18 @@ func (c *Client) ScopedAPI(ctx context.Context) string {
 	return "https://api.atlassian.com/ex/jira/" + url.PathEscape(tenant.CloudID)
 }
 
-// ErrNoProject means that a project is absent or hidden.
-var ErrNoProject = errors.New("has no project")
+// errNoProject means that a project is absent or hidden.
+var errNoProject = errors.New("has no project")
 
-// Project returns a project's present key, which differs from the given one after a renaming.
-func (c *Client) Project(ctx context.Context, key string) (string, error) {
+// project returns a project's present key, which differs from the given one after a renaming.
+func (c *Client) project(ctx context.Context, key string) (string, error) {
 	if err := c.signIn(ctx); err != nil {
 		return "", err
 	}
 	var project struct{ Key string }
 	_, err := c.call(ctx, web.Request{Path: "/project/" + url.PathEscape(key)}, &project)
 	if web.HasStatus(err, http.StatusNotFound) || err == nil && project.Key == "" {
-		return "", fmt.Errorf("%s %w %s%s", c.Name(), ErrNoProject, key, c.whyHidden())
+		return "", fmt.Errorf("%s %w %s%s", c.Name(), errNoProject, key, c.whyHidden())
 	}
 	c.readable[key] = err == nil
 	return project.Key, err
@@ -211,23 +213,10 @@ func (c *Client) whyHidden() string {
 	return " that your account may see; check the key"
 }
 
-// Projects lists the keys of the projects that the account may see.
-func (c *Client) Projects(ctx context.Context) (keys []string, err error) {
-	if err := c.signIn(ctx); err != nil {
-		return nil, err
-	}
-	var projects []struct{ Key string }
-	_, err = c.call(ctx, web.Request{Path: "/project"}, &projects)
-	for _, project := range projects {
-		keys = append(keys, project.Key)
-	}
-	return keys, err
-}
-
 // Check proves that the credentials work and the projects can be read.
 func (c *Client) Check(ctx context.Context, projects []string) error {
 	for _, key := range projects {
-		present, err := c.Project(ctx, key)
+		present, err := c.project(ctx, key)
 		if err != nil {
 			return err
 		}

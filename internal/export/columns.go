@@ -1,0 +1,92 @@
+package export
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// headings are the usual names of each field's column, the surest first.
+var headings = []struct{ field, names string }{
+	{"key", "issue key|work item key|key|ticket key|clé de ticket|clé du ticket|clé|vorgangsschlüssel|schlüssel|clave de incidencia|" +
+		"clave de la incidencia|clave|chave da item|chave do item|chave|chiave ticket|chiave|ключ запроса|ключ задачи|ключ проблемы|" +
+		"課題キー|问题关键字|이슈 키|issue number|number|issue|ticket|ticket id|#|id"},
+	{"title", "summary|title|issue title|subject|résumé|titre|zusammenfassung|titel|resumen|título|resumo|riepilogo|samenvatting|тема|要約|概要|요약"},
+	{"body", "description|body|details|beschreibung|descripción|descrição|descrizione|beschrijving|описание|説明|描述|설명"},
+	{"created", "created|created at|created on|created date|date created|creation date|opened|création|créé|erstellt|creada|creado|" +
+		"criado|creato|aangemaakt|создано|作成日|创建日期|만듦|date"},
+	{"updated", "updated|updated at|updated on|updated date|last updated|mise à jour|mis à jour|aktualisiert|actualizada|actualizado|" +
+		"atualizado|aggiornato|bijgewerkt|обновлено|更新日|已更新"},
+	{"resolved", "resolved|resolved at|resolved on|resolved date|date resolved|resolution date|closed|closed at|closed on|closed date|" +
+		"date closed|résolu|résolue|erledigt|gelöst|resuelta|resuelto|resolvido|risolto|opgelost|дата решения|解決日|已解决"},
+	{"status", "status|state|état|statut|estado|stato|статус|ステータス|状态|상태"},
+	{"category", "status category"},
+	{"resolution", "resolution|state reason|lösung|resolución|resolução|risoluzione|решение|解決状況|解决结果"},
+	{"type", "issue type|work type|type|type de ticket|vorgangstyp|tipo de incidencia|tipo de item|тип задачи|課題タイプ|问题类型"},
+	{"priority", "priority|priorité|priorität|prioridad|prioridade|priorità|приоритет|優先度|优先级"},
+	{"reporter", "reporter|author|rapporteur|autor|informador|relator|автор|報告者|报告人"},
+	{"assignee", "assignee|assigned to|responsable|personne assignée|bearbeiter|zugewiesene person|persona asignada|responsável|" +
+		"исполнитель|担当者|经办人"},
+	{"components", "components|component|composants|komponenten|componentes"},
+	{"labels", "labels|label|étiquettes|stichwörter|stichwort|etiquetas"},
+	{"versions", "fix versions|fix version|milestone|versions corrigées|lösungsversionen|versiones corregidas"},
+	{"parent", "parent key|parent|parent id"},
+	{"comments", "comment|comments|commentaire|kommentar|comentario"},
+	{"url", "url|html url"},
+	{"id", "issue id|work item id"},
+}
+
+// ParseColumns reads pairs such as "key=Clé de ticket" for Options.Columns.
+func ParseColumns(pairs []string) (map[string]string, error) {
+	var fields []string
+	for _, known := range headings {
+		fields = append(fields, known.field)
+	}
+	columns := map[string]string{}
+	for _, pair := range pairs {
+		field, heading, _ := strings.Cut(pair, "=")
+		if field = strings.ToLower(field); heading == "" || !slices.Contains(fields, field) {
+			return nil, fmt.Errorf("%q is not FIELD=HEADING with one of the fields %s", pair, strings.Join(fields, ", "))
+		}
+		columns[field] = heading
+	}
+	return columns, nil
+}
+
+// fold drops what varies in a name: case, accents, spaces and punctuation.
+func fold(name string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) || r == '#' {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, norm.NFD.String(name))
+}
+
+// columns says where each field is. Jira repeats a column for each value of a list.
+type columns map[string][]int
+
+func findColumns(header []string, chosen map[string]string) columns {
+	byName := map[string][]int{}
+	for at, heading := range header {
+		name := fold(heading)
+		byName[name] = append(byName[name], at)
+	}
+	found := columns{}
+	for _, known := range headings {
+		names := strings.Split(known.names, "|")
+		if heading, ok := chosen[known.field]; ok {
+			names = []string{heading}
+		}
+		for _, name := range names {
+			if at := byName[fold(name)]; at != nil {
+				found[known.field] = at
+				break
+			}
+		}
+	}
+	return found
+}

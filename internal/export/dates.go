@@ -1,0 +1,99 @@
+package export
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/git-easylink/git-easylink/issues"
+)
+
+var dateFields = [...]string{"created", "updated", "resolved"}
+
+// dateReader reads the dates of one file. Whether 01/02/2024 is in January may
+// show only in a later row, so such dates wait until the file has been read.
+type dateReader struct {
+	order    string // as the user gave it
+	zone     *time.Location
+	zoneless bool // some time of day named no zone
+
+	shown   string // the order that the file's dates have shown
+	shownBy string
+	waiting []waitingDate
+}
+
+type waitingDate struct {
+	target *time.Time
+	date   spelling
+	place  string
+}
+
+// readAll reads an issue's dates.
+func (d *dateReader) readAll(issue *issues.Issue, texts ...string) error {
+	for at, target := range []*time.Time{&issue.Created, &issue.Updated, &issue.Resolved} {
+		place := func() string { return fmt.Sprintf("%s, field %q", issue.Key, dateFields[at]) }
+		if err := d.read(target, texts[at], place); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// read sets target, now or in settle. Errors begin with the place.
+func (d *dateReader) read(target *time.Time, text string, place func() string) error {
+	text = strings.TrimSpace(text)
+	if at, err := time.Parse(time.RFC3339, text); err == nil {
+		*target = at.UTC()
+		return nil
+	}
+	switch strings.ToLower(text) {
+	case "", "-", "n/a", "na", "none", "null", "nat":
+		return nil
+	}
+	where := fmt.Sprintf("%s: %.60q", place(), text)
+	date, ok := spell(text)
+	d.zoneless = d.zoneless || date.zone == nil && date.hasClock
+	if date.zone == nil {
+		date.zone = d.zone
+	}
+	if !ok || date.order != "" || d.order != "" {
+		return date.set(target, ok, d.order, where)
+	}
+	dayFirst, dayOK := date.in("dmy")
+	monthFirst, monthOK := date.in("mdy")
+	if dayOK && monthOK && !dayFirst.Equal(monthFirst) {
+		d.waiting = append(d.waiting, waitingDate{target, date, where})
+		return nil
+	}
+	order := map[bool]string{true: "dmy", false: "mdy"}[dayOK]
+	if dayOK != monthOK {
+		if d.shown != "" && d.shown != order {
+			return fmt.Errorf("%s has day and month the other way round from %s; spell all dates alike", where, d.shownBy)
+		}
+		d.shown, d.shownBy = order, where
+	}
+	return date.set(target, true, order, where)
+}
+
+// settle reads the dates that were waiting.
+func (d *dateReader) settle() error {
+	for _, w := range d.waiting {
+		if d.shown == "" {
+			return fmt.Errorf("%s could have the day or the month first; say which with --date-order dmy or --date-order mdy", w.place)
+		}
+		if err := w.date.set(w.target, true, d.shown, w.place); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s spelling) set(target *time.Time, ok bool, order, where string) error {
+	if ok {
+		*target, ok = s.in(order)
+	}
+	if !ok {
+		return fmt.Errorf("%s is not a date; write it as 2024-03-21 15:04", where)
+	}
+	return nil
+}

@@ -1,0 +1,249 @@
+package export
+
+import (
+	"bytes"
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/text/runes"
+	"golang.org/x/text/transform"
+
+	"github.com/git-easylink/git-easylink/internal/jira"
+	"github.com/git-easylink/git-easylink/internal/limit"
+	"github.com/git-easylink/git-easylink/internal/tracker"
+	"github.com/git-easylink/git-easylink/issues"
+)
+
+// table is a CSV file being read.
+type table struct {
+	*file
+	comma     rune
+	above     int // lines above the header
+	header    []string
+	columns   columns
+	keysByID  map[string]issues.Key
+	parentIDs map[*issues.Issue]string
+
+	shortRow error // the first row with fewer cells than the header
+	padded   bool  // some row ends in an empty cell
+}
+
+func (f *file) readTable(head []byte) error {
+	var text io.Reader = f.text
+	// A spreadsheet on a Mac may end its lines with CR alone.
+	if end := bytes.IndexAny(head, "\r\n"); end >= 0 && head[end] == '\r' && !bytes.HasPrefix(bytes.TrimLeft(head[end:], "\r"), []byte("\n")) {
+		head = bytes.ReplaceAll(head, []byte("\r"), []byte("\n"))
+		text = transform.NewReader(text, runes.Map(func(r rune) rune {
+			if r == '\r' {
+				return '\n'
+			}
+			return r
+		}))
+	}
+	t := &table{file: f, keysByID: map[string]issues.Key{}, parentIDs: map[*issues.Issue]string{}}
+	offset, err := t.findHeader(head)
+	if err == nil {
+		_, err = f.text.Discard(offset)
+	}
+	if err == nil {
+		err = t.readRows(text)
+	}
+	for issue, id := range t.parentIDs {
+		issue.Parent = t.keysByID[id]
+	}
+	return err
+}
+
+// findHeader looks for the first line that, with some separator, names a key and a title.
+func (t *table) findHeader(head []byte) (offset int, err error) {
+	const mostLines = 50
+	var widest []string
+	for line := range bytes.Lines(head) {
+		for _, t.comma = range ",;\t|^" {
+			reader := t.newReader(bytes.NewReader(line))
+			cells, _ := reader.Read()
+			if t.columns = findColumns(cells, t.options.Columns); t.columns["key"] != nil && t.columns["title"] != nil {
+				t.header = cells
+				return offset, t.checkChosen()
+			}
+			if len(cells) > len(widest) {
+				widest = cells
+			}
+		}
+		if offset, t.above = offset+len(line), t.above+1; t.above > mostLines {
+			break
+		}
+	}
+	if len(widest) < 2 {
+		return 0, errors.New("it is not JSON, Jira's XML, or a table with columns for the key and the title")
+	}
+	return 0, fmt.Errorf("no header names the columns of the key and the title (found %.200q); say which they are, "+
+		"as in --column key=HEADING --column title=HEADING --column created=HEADING", strings.Join(widest, ", "))
+}
+
+func (t *table) checkChosen() error {
+	for _, field := range slices.Sorted(maps.Keys(t.options.Columns)) {
+		if t.columns[field] == nil {
+			return fmt.Errorf("no column has the heading %q", t.options.Columns[field])
+		}
+	}
+	return nil
+}
+
+func (t *table) newReader(text io.Reader) *csv.Reader {
+	reader := csv.NewReader(text)
+	reader.Comma, reader.FieldsPerRecord, reader.TrimLeadingSpace = t.comma, -1, t.comma != '\t'
+	return reader
+}
+
+func (t *table) readRows(text io.Reader) error {
+	cells := &cellLimit{r: text, comma: byte(t.comma)}
+	reader := t.newReader(cells)
+	reader.ReuseRecord = true
+	for {
+		row, err := reader.Read()
+		if broken := (*csv.ParseError)(nil); errors.As(err, &broken) {
+			return fmt.Errorf("line %d: a quote is out of place or never closed; a cell with a quote must be in quotes, with its own doubled",
+				t.above+broken.StartLine)
+		}
+		switch {
+		case errors.Is(err, io.EOF) && t.padded:
+			return t.shortRow // its writer leaves out no empty cells, so it is cut or mangled
+		case errors.Is(err, io.EOF):
+			return nil
+		case err != nil:
+			return err
+		}
+		cells.count = 0
+		line, _ := reader.FieldPos(0)
+		if err := t.takeRow(row, t.above+line); err != nil {
+			return err
+		}
+	}
+}
+
+// cellLimit refuses a row of so many cells that they would take far more memory than their text.
+type cellLimit struct {
+	r     io.Reader
+	comma byte
+	count int
+}
+
+func (c *cellLimit) Read(p []byte) (int, error) {
+	const most = 2_000_000
+	if c.count > most {
+		return 0, fmt.Errorf("one row is %w of %d separators", limit.ErrExceeded, most)
+	}
+	n, err := c.r.Read(p)
+	c.count += bytes.Count(p[:n], []byte{c.comma})
+	return n, err
+}
+
+func blank(cells []string) bool {
+	return !slices.ContainsFunc(cells, func(cell string) bool { return strings.TrimSpace(cell) != "" })
+}
+
+func (t *table) takeRow(row []string, line int) error {
+	if blank(row) {
+		return nil
+	}
+	key, keyErr := parseKey(t.cell(row, "key"))
+	if keyErr != nil {
+		// The header, or that of another export pasted below.
+		if found := findColumns(row, t.options.Columns); found["key"] != nil && found["title"] != nil {
+			t.header, t.columns = slices.Clone(row), found
+			return nil
+		}
+	}
+	if len(row) != len(t.header) {
+		wrong := fmt.Errorf("line %d: the row has %d cells and the header %d", line, len(row), len(t.header))
+		if len(row) > len(t.header) && !blank(row[len(t.header):]) {
+			return fmt.Errorf("%w; a cell with %q in it must be in quotes", wrong, t.comma)
+		}
+		for _, needed := range []string{"key", "title", "created"} {
+			if at := t.columns[needed]; at != nil && at[0] >= len(row) {
+				return wrong
+			}
+		}
+		if len(row) < len(t.header) && t.shortRow == nil {
+			t.shortRow = fmt.Errorf("%w; is it cut off?", wrong)
+		}
+	} else {
+		t.padded = t.padded || row[len(row)-1] == ""
+	}
+	place := func(field string) string {
+		return fmt.Sprintf("line %d, column %q", line, t.header[t.columns[field][0]])
+	}
+	if keyErr != nil {
+		return fmt.Errorf("%s: %w", place("key"), keyErr)
+	}
+	issue := t.convert(key, row)
+	for at, target := range []*time.Time{&issue.Created, &issue.Updated, &issue.Resolved} {
+		if field := dateFields[at]; t.columns[field] != nil {
+			if err := t.dates.read(target, t.cell(row, field), func() string { return place(field) }); err != nil {
+				return err
+			}
+		}
+	}
+	return t.add(issue)
+}
+
+func (t *table) cells(row []string, field string) (values []string) {
+	for _, at := range t.columns[field] {
+		if at < len(row) {
+			values = append(values, strings.TrimSpace(strings.ReplaceAll(row[at], "\x00", "")))
+		}
+	}
+	return values
+}
+
+func (t *table) cell(row []string, field string) string {
+	for _, value := range t.cells(row, field) {
+		if value != "" {
+			return value
+		}
+	}
+	return ""
+}
+
+// list reads a field with several values. Jira, known by its id column, gives each a cell; people use commas.
+func (t *table) list(row []string, field string) []string {
+	values := t.cells(row, field)
+	if len(values) == 1 && t.columns["id"] == nil {
+		return strings.SplitN(strings.ReplaceAll(values[0], ";", ","), ",", limit.List+1)
+	}
+	return values
+}
+
+func (t *table) convert(key issues.Key, row []string) *issues.Issue {
+	cell := func(field string) string { return t.cell(row, field) }
+	links := tracker.Links{Repository: t.options.Repository}
+	for _, comment := range t.cells(row, "comments") {
+		if parts := strings.SplitN(comment, ";", 3); len(parts) == 3 && t.columns["id"] != nil {
+			comment = parts[2] // after the date and the author, whose id looks like a commit's
+		}
+		links.Comment(comment)
+	}
+	issue := &issues.Issue{
+		Key: key, Title: cell("title"), Body: cell("body"), URL: cell("url"),
+		Status: cell("status"), Category: jira.Category(cell("category")), Resolution: cell("resolution"),
+		Type: cell("type"), Priority: cell("priority"), Reporter: cell("reporter"), Assignee: cell("assignee"),
+		Components: t.list(row, "components"), Labels: t.list(row, "labels"), FixVersions: t.list(row, "versions"), Links: links.List,
+	}
+	if id := cell("id"); id != "" {
+		t.keysByID[limit.Text(id, limit.Field)] = key
+	}
+	// Jira names a parent by its id, which only another row can turn into a key.
+	if parent, ok := issues.ParseKey(cell("parent")); ok && (parent.Project() == "") == (key.Project() == "") {
+		issue.Parent = parent
+	} else if ok {
+		t.parentIDs[issue] = strings.Clone(cell("parent"))
+	}
+	return issue
+}
