@@ -13,9 +13,9 @@ import (
 	"github.com/urfave/cli/v2"
 	"golang.org/x/text/encoding/htmlindex"
 
-	"github.com/git-easylink/git-easylink/internal/export"
 	"github.com/git-easylink/git-easylink/internal/term"
 	"github.com/git-easylink/git-easylink/issues"
+	"github.com/git-easylink/git-easylink/issues/export"
 )
 
 func importCommand() *cli.Command {
@@ -23,8 +23,13 @@ func importCommand() *cli.Command {
 		Name:      "import",
 		Usage:     "read issues from exports, with no tracker access",
 		ArgsUsage: "FILE...",
-		Description: "Reads Jira's CSV and XML, saved REST pages of Jira and GitHub, 'gh issue list --json', JSON Lines,\n" +
-			"and any CSV with a key and a title. Files may be gzipped and may overlap; - is standard input.",
+		Description: `Reads Jira's CSV and XML, saved REST pages of Jira and GitHub, the JSON of
+'gh issue list', JSON Lines, and any CSV with a key and a title. Files may be
+gzipped and may overlap; - is standard input.
+
+Examples:
+   git easylink import Jira.csv "Jira (1).csv"
+   git easylink import --column key=Ticket --date-order dmy bugs.csv`,
 		Flags: []cli.Flag{
 			&cli.GenericFlag{Name: "column", Value: &repeated{}, Usage: "read a field from the column with a heading, as `FIELD=HEADING`; repeatable"},
 			&cli.StringFlag{Name: "date-order", Usage: "the `ORDER` in dates such as 01/02/24: dmy, mdy or ymd"},

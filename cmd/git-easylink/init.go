@@ -14,18 +14,23 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/git-easylink/git-easylink/internal/forge"
-	"github.com/git-easylink/git-easylink/internal/github"
-	"github.com/git-easylink/git-easylink/internal/jira"
 	"github.com/git-easylink/git-easylink/internal/login"
+	"github.com/git-easylink/git-easylink/issues/github"
+	"github.com/git-easylink/git-easylink/issues/jira"
 )
 
 func initCommand() *cli.Command {
 	return &cli.Command{
 		Name:  "init",
 		Usage: "say where the issues are, and check access",
-		Description: "For a clone of a GitHub repository no argument is needed, and for Jira only its address.\n" +
-			"Tokens are read from JIRA_API_TOKEN (with JIRA_USER on Jira Cloud), GH_TOKEN, GITHUB_TOKEN, gh\n" +
-			"or git's credential helper, and are never stored. A public tracker needs none.",
+		Description: `For a clone of a GitHub repository no argument is needed, and for Jira only its
+address. Tokens are read from JIRA_API_TOKEN (with JIRA_USER on Jira Cloud),
+GH_TOKEN, GITHUB_TOKEN, gh or git's credential helper, and are never stored.
+A public tracker needs none.
+
+Examples:
+   git easylink init
+   git easylink init --jira https://example.atlassian.net --project APP`,
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "jira", Usage: "the `URL` of a Jira site, or of any page on it"},
 			&cli.StringSliceFlag{Name: "project", Usage: "a Jira project's `KEY`; repeatable", DefaultText: "those that the history cites"},
@@ -120,7 +125,7 @@ func (w *workspace) setUpGitHub(s *setup) error {
 	} else if err != nil {
 		return err
 	}
-	if place.api == github.APIFor("https://github.com") {
+	if place.api == forge.GitHubAPI("https://github.com") {
 		place.api = ""
 	}
 	s.set(gitHubKey, place.repository)
@@ -137,7 +142,7 @@ func (w *workspace) chooseGitHub() (gitHubPlace, error) {
 		place.repository, place.chosen = strings.TrimSuffix(strings.Trim(named, "/"), ".git"), false
 		if remote := forge.Parse(named); remote.Path != "" {
 			parts := strings.Split(remote.Path, "/")
-			return gitHubPlace{repository: strings.Join(parts[:min(2, len(parts))], "/"), api: cmp.Or(api, github.APIFor(remote.Site))}, nil
+			return gitHubPlace{repository: strings.Join(parts[:min(2, len(parts))], "/"), api: cmp.Or(api, forge.GitHubAPI(remote.Site))}, nil
 		}
 	}
 	// A remote of any other name might be any forge, so it is taken only on the user's word.
@@ -145,7 +150,7 @@ func (w *workspace) chooseGitHub() (gitHubPlace, error) {
 		return strings.Contains(r.Host, "github") || r.Host == os.Getenv("GH_HOST") || api != ""
 	})
 	if at >= 0 && !place.chosen {
-		place.repository, place.api = cmp.Or(place.repository, remotes[at].Path), cmp.Or(place.api, github.APIFor(remotes[at].Site))
+		place.repository, place.api = cmp.Or(place.repository, remotes[at].Path), cmp.Or(place.api, forge.GitHubAPI(remotes[at].Site))
 	}
 	if place.api = cmp.Or(api, place.api); place.repository == "" {
 		return place, errors.New("no remote is on GitHub; say where the issues are with --jira URL or --github OWNER/REPO, " +
@@ -177,11 +182,6 @@ func (w *workspace) setUpJira(s *setup, projects []string, aliases map[string]st
 		projects = []string{inAddress}
 	}
 	choice, err := client.ChooseProjects(w.ctx, projects, w.messages(), aliases)
-	if errors.Is(err, jira.ErrRejected) {
-		if api := client.ScopedAPI(w.ctx); api != "" {
-			return fmt.Errorf("%w, or if the token has scopes add --api-url %s", err, api)
-		}
-	}
 	if err != nil {
 		return err
 	}
@@ -208,6 +208,7 @@ func (w *workspace) messages() iter.Seq2[string, error] {
 		refs, err := w.repo.Refs(w.ctx)
 		if err != nil {
 			yield("", err)
+			return
 		}
 		var tips []string
 		for _, ref := range refs {

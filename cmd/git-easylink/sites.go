@@ -9,12 +9,12 @@ import (
 	"time"
 
 	"github.com/git-easylink/git-easylink/internal/forge"
-	"github.com/git-easylink/git-easylink/internal/github"
-	"github.com/git-easylink/git-easylink/internal/jira"
 	"github.com/git-easylink/git-easylink/internal/login"
 	"github.com/git-easylink/git-easylink/internal/tracker"
 	"github.com/git-easylink/git-easylink/internal/web"
 	"github.com/git-easylink/git-easylink/issues"
+	"github.com/git-easylink/git-easylink/issues/github"
+	"github.com/git-easylink/git-easylink/issues/jira"
 )
 
 // The settings that say where the trackers are.
@@ -101,7 +101,7 @@ func (w *workspace) gitHub() gitHubPlace {
 	if place.chosen = place.repository != ""; !place.chosen {
 		for _, remote := range w.remotes() {
 			if remote.Host == "github.com" || strings.HasSuffix(remote.Host, ".ghe.com") {
-				return gitHubPlace{repository: remote.Path, api: cmp.Or(place.api, github.APIFor("https://"+remote.Host))}
+				return gitHubPlace{repository: remote.Path, api: cmp.Or(place.api, forge.GitHubAPI("https://"+remote.Host))}
 			}
 		}
 	}

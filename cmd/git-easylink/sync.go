@@ -15,9 +15,14 @@ import (
 
 func syncCommand() *cli.Command {
 	return &cli.Command{
-		Name:        "sync",
-		Usage:       "pull new and changed issues from the tracker",
-		Description: "The first sync pulls every issue, and later ones only what has changed. One that is cut short goes on where it stopped.",
+		Name:  "sync",
+		Usage: "pull new and changed issues from the tracker",
+		Description: `The first sync pulls every issue, and later ones only what has changed.
+One that is cut short goes on where it stopped.
+
+Examples:
+   git easylink sync
+   git easylink sync --full`,
 		Flags: []cli.Flag{
 			&cli.BoolFlag{Name: "full", Usage: "pull every issue again, and drop those that the tracker no longer has"},
 			&cli.DurationFlag{Name: "max-wait", Value: 65 * time.Minute, Usage: "give up if a rate limit lasts longer than `TIME`"},

@@ -60,3 +60,11 @@ func (r Remote) CommitURL(id string) string {
 	}
 	return r.URL() + "/commit/" + id
 }
+
+// GitHubAPI is the address of the REST API of a site such as https://github.com.
+func GitHubAPI(site string) string {
+	if scheme, host, _ := strings.Cut(site, "://"); host == "github.com" || strings.HasSuffix(host, ".ghe.com") {
+		return scheme + "://api." + host
+	}
+	return site + "/api/v3"
+}

@@ -66,7 +66,7 @@ type reference struct {
 var patterns = sync.OnceValue(func() (p struct{ commitPath, fixLead, fixTail, fixLabel, doubt, noise *regexp.Regexp }) {
 	p.commitPath = regexp.MustCompile(`(/commits?/|/commit/\?id=|/\+/|[;?&]h=|/changeset/|/rev/)$`)
 	p.fixLead = regexp.MustCompile(`\b(fixed|resolved|solved|closed|addressed|implemented|done)( \S+){0,3}? (in|by|with|via|as|through|at)\b` +
-		`|\b(fixed|committed|commited|merged|pushed|landed|applied|backported|cherry-picked)\b( (it|this|the|fix|patch))*( (to|into|on|as|in|at|with|via|commit)\b|\W*$)` +
+		`|\b(fixed|committ?ed|merged|pushed|landed|applied|backported|cherry-picked)\b( (it|this|the|fix|patch))*( (to|into|on|as|in|at|with|via|commit)\b|\W*$)` +
 		`|\bfix( commit)?( is( in)?|:)\W*$`)
 	p.fixTail = regexp.MustCompile(`^\W{0,3}(fixes|fixed|resolves|closes) (this|it|the (issue|bug|problem))\b`)
 	p.fixLabel = regexp.MustCompile(`(?i)\b(fix(ed|es)?|(re)?solved|closed|implemented)\b`)

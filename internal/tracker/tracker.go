@@ -102,10 +102,11 @@ func (s *Stall) Page(news bool) error {
 // Tidy gives an issue from any source one spelling, and cuts it to the limits.
 func Tidy(issue *issues.Issue) *issues.Issue {
 	issue.Body = limit.Text(strings.TrimSpace(strings.ReplaceAll(issue.Body, "\r\n", "\n")), limit.Body)
-	for _, text := range []*string{&issue.Title, &issue.Status, &issue.Category, &issue.Resolution, &issue.Type,
+	for _, text := range []*string{&issue.Title, &issue.Status, &issue.Resolution, &issue.Type,
 		&issue.Priority, &issue.Reporter, &issue.Assignee, &issue.URL} {
 		*text = limit.Text(strings.TrimSpace(*text), limit.Field)
 	}
+	issue.Category = category(issue.Category)
 	for _, list := range []*[]string{&issue.Components, &issue.Labels, &issue.FixVersions} {
 		*list = slices.DeleteFunc(*list, func(name string) bool { return strings.TrimSpace(name) == "" })
 		*list = slices.Clone((*list)[:min(len(*list), limit.List)])
@@ -121,4 +122,17 @@ func Tidy(issue *issues.Issue) *issues.Issue {
 		issue.URL = ""
 	}
 	return issue
+}
+
+// category returns the key of a status category, given that or its English name, or else "".
+func category(name string) string {
+	switch strings.ToLower(strings.TrimSpace(name)) {
+	case "new", "to do":
+		return "new"
+	case "indeterminate", "in progress":
+		return "indeterminate"
+	case "done", "complete":
+		return "done"
+	}
+	return ""
 }

@@ -84,7 +84,7 @@ func (c *Client) Do(ctx context.Context, r Request, out any) (Response, error) {
 	if len(r.Query) > 0 {
 		failure.URL += "?" + r.Query.Encode()
 	}
-	resp, body, err := c.exchange(ctx, r, failure.URL)
+	resp, body, err := c.exchange(ctx, r, failure.URL) //nolint:bodyclose // it has been read and closed
 	if err != nil {
 		return Response{}, failure.because(err)
 	}

@@ -8,12 +8,13 @@ import (
 	"strings"
 	"time"
 
+	"github.com/git-easylink/git-easylink/internal/limit"
 	"github.com/git-easylink/git-easylink/internal/tracker"
 	"github.com/git-easylink/git-easylink/issues"
 )
 
-// Issue is an issue as the REST API gives it, in version 2 or 3.
-type Issue struct {
+// rawIssue is an issue as the REST API gives it, in version 2 or 3.
+type rawIssue struct {
 	ID     json.Number
 	Key    string
 	Self   string
@@ -46,8 +47,17 @@ type commentPage struct {
 	Comments []struct{ Body richText }
 }
 
-// Convert returns the issue with the links in its comments. repository is our OWNER/REPO, if known.
-func (i *Issue) Convert(repository string) (*issues.Issue, error) {
+// Decode reads one issue as the REST API gives it, with the links in its comments.
+// repository is our OWNER/REPO, if known, to tell our pull requests from others.
+func Decode(data []byte, repository string) (*issues.Issue, error) {
+	var raw rawIssue
+	if err := limit.Unmarshal(data, &raw); err != nil {
+		return nil, err
+	}
+	return raw.convert(repository)
+}
+
+func (i *rawIssue) convert(repository string) (*issues.Issue, error) {
 	key, ok := issues.ParseKey(i.Key)
 	if !ok || key.Project() == "" {
 		return nil, fmt.Errorf("an issue has %.40q for its key", i.Key)
@@ -63,7 +73,7 @@ func (i *Issue) Convert(repository string) (*issues.Issue, error) {
 	issue := &issues.Issue{
 		Key: key, Title: f.Summary, Body: f.Description.text,
 		Created: f.Created.Time, Updated: f.Updated.Time, Resolved: f.ResolutionDate.Time,
-		Status: f.Status.Name, Resolution: f.Resolution.Name, Category: Category(f.Status.StatusCategory.Key),
+		Status: f.Status.Name, Resolution: f.Resolution.Name, Category: f.Status.StatusCategory.Key,
 		Type: f.IssueType.Name, Priority: f.Priority.Name,
 		Reporter: cmp.Or(f.Reporter.DisplayName, f.Reporter.Name), Assignee: cmp.Or(f.Assignee.DisplayName, f.Assignee.Name),
 		Components: names(f.Components), Labels: f.Labels, FixVersions: names(f.FixVersions), Links: links.List,
@@ -73,19 +83,6 @@ func (i *Issue) Convert(repository string) (*issues.Issue, error) {
 		issue.URL = site + "/browse/" + string(key)
 	}
 	return tracker.Tidy(issue), nil
-}
-
-// Category returns the key of a status category, given that or its English name, or else "".
-func Category(name string) string {
-	switch strings.ToLower(strings.TrimSpace(name)) {
-	case "new", "to do":
-		return "new"
-	case "indeterminate", "in progress":
-		return "indeterminate"
-	case "done", "complete":
-		return "done"
-	}
-	return ""
 }
 
 func names(list []named) []string {

@@ -14,7 +14,6 @@ import (
 	"golang.org/x/text/runes"
 	"golang.org/x/text/transform"
 
-	"github.com/git-easylink/git-easylink/internal/jira"
 	"github.com/git-easylink/git-easylink/internal/limit"
 	"github.com/git-easylink/git-easylink/internal/tracker"
 	"github.com/git-easylink/git-easylink/issues"
@@ -232,7 +231,7 @@ func (t *table) convert(key issues.Key, row []string) *issues.Issue {
 	}
 	issue := &issues.Issue{
 		Key: key, Title: cell("title"), Body: cell("body"), URL: cell("url"),
-		Status: cell("status"), Category: jira.Category(cell("category")), Resolution: cell("resolution"),
+		Status: cell("status"), Category: cell("category"), Resolution: cell("resolution"),
 		Type: cell("type"), Priority: cell("priority"), Reporter: cell("reporter"), Assignee: cell("assignee"),
 		Components: t.list(row, "components"), Labels: t.list(row, "labels"), FixVersions: t.list(row, "versions"), Links: links.List,
 	}

@@ -23,6 +23,8 @@ type spelling struct {
 }
 
 // months has the names in the languages that Jira is most used in. Three letters or more of a name stand for it.
+//
+//nolint:misspell // other languages
 var months = [12]string{
 	"january januar janner janvier enero janeiro gennaio januari января январь stycznia",
 	"february februar fevrier febrero fevereiro febbraio februari февраля февраль lutego",

@@ -12,7 +12,6 @@ import (
 	"golang.org/x/text/runes"
 	"golang.org/x/text/transform"
 
-	"github.com/git-easylink/git-easylink/internal/jira"
 	"github.com/git-easylink/git-easylink/internal/limit"
 	"github.com/git-easylink/git-easylink/internal/term"
 	"github.com/git-easylink/git-easylink/internal/tracker"
@@ -144,7 +143,7 @@ func (f *file) takeItem(found *item) error {
 	}
 	issue := &issues.Issue{
 		Key: key, Title: cmp.Or(found.Summary, title), Body: plainText(found.Description, false), URL: found.Link,
-		Status: found.Status, Category: jira.Category(found.Category.Key), Resolution: found.Resolution.name(),
+		Status: found.Status, Category: found.Category.Key, Resolution: found.Resolution.name(),
 		Type: found.Type, Priority: found.Priority, Reporter: found.Reporter.name(), Assignee: found.Assignee.name(),
 		Components: found.Components, Labels: found.Labels, FixVersions: found.FixVersions, Links: links.List,
 	}

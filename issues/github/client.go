@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/git-easylink/git-easylink/internal/forge"
 	"github.com/git-easylink/git-easylink/internal/login"
 	"github.com/git-easylink/git-easylink/internal/tracker"
 	"github.com/git-easylink/git-easylink/internal/web"
@@ -35,20 +36,12 @@ type Client struct {
 	hasWritten  bool
 }
 
-// APIFor is the address of the REST API of a site such as https://github.com.
-func APIFor(site string) string {
-	if scheme, host, _ := strings.Cut(site, "://"); host == "github.com" || strings.HasSuffix(host, ".ghe.com") {
-		return scheme + "://api." + host
-	}
-	return site + "/api/v3"
-}
-
 // New prepares a client, and asks nothing yet.
 func New(config Config) (*Client, error) {
 	if !regexp.MustCompile(`^[\w-][\w.-]*/\.*[\w-][\w.-]*$`).MatchString(config.Repository) {
 		return nil, fmt.Errorf("%q is not a GitHub repository; give it as OWNER/REPO", config.Repository)
 	}
-	api, err := web.ParseBase(cmp.Or(config.API, APIFor("https://github.com")))
+	api, err := web.ParseBase(cmp.Or(config.API, forge.GitHubAPI("https://github.com")))
 	if err != nil {
 		return nil, fmt.Errorf("cannot use this GitHub API: %w", err)
 	}
@@ -151,7 +144,7 @@ func (c *Client) whyHidden() string {
 func (c *Client) Changes(ctx context.Context, _ []string, since time.Time, each func(tracker.Page) error) error {
 	var stall tracker.Stall
 	for request := c.listSince(since); ; {
-		var list []*Issue
+		var list []*rawIssue
 		resp, err := c.call(ctx, request, &list)
 		if err != nil {
 			return c.explainHidden(err)
@@ -166,7 +159,7 @@ func (c *Client) Changes(ctx context.Context, _ []string, since time.Time, each 
 				continue
 			}
 			news, page.Latest, page.Highest = true, raw.Updated, max(page.Highest, raw.Number)
-			if !raw.IsPull() {
+			if !raw.isPull() {
 				page.Issues = append(page.Issues, issue)
 			}
 		}
@@ -194,8 +187,8 @@ func (c *Client) listSince(since time.Time) web.Request {
 	return web.Request{Path: c.path("/issues"), Query: query}
 }
 
-func (c *Client) convert(raw *Issue) (*issues.Issue, error) {
-	issue, err := cmp.Or(raw, &Issue{}).Convert()
+func (c *Client) convert(raw *rawIssue) (*issues.Issue, error) {
+	issue, err := cmp.Or(raw, &rawIssue{}).convert()
 	if err != nil {
 		return nil, fmt.Errorf("the answer of %s cannot be read: %w", c.Name(), err)
 	}
@@ -205,11 +198,11 @@ func (c *Client) convert(raw *Issue) (*issues.Issue, error) {
 
 // Issue fetches an issue. One that was transferred keeps the number that our commits know it by.
 func (c *Client) Issue(ctx context.Context, key issues.Key) (*issues.Issue, error) {
-	var raw Issue
+	var raw rawIssue
 	if _, err := c.call(ctx, web.Request{Path: c.path("/issues/%d", key.Number())}, &raw); err != nil {
 		return nil, c.explainMissing(key, err)
 	}
-	if raw.IsPull() {
+	if raw.isPull() {
 		return nil, fmt.Errorf("%s: %w on %s, as that is a pull request; for its issue, run 'git easylink why COMMIT'",
 			key, issues.ErrNotFound, c.Name())
 	}

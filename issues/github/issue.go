@@ -9,12 +9,13 @@ import (
 	"strings"
 	"time"
 
+	"github.com/git-easylink/git-easylink/internal/limit"
 	"github.com/git-easylink/git-easylink/internal/tracker"
 	"github.com/git-easylink/git-easylink/issues"
 )
 
-// Issue is an issue or pull request as the REST API gives it, or an issue as gh prints it.
-type Issue struct {
+// rawIssue is an issue or pull request as the REST API gives it, or an issue as gh prints it.
+type rawIssue struct {
 	Number             int
 	Title, Body, State string
 	Labels             []struct{ Name string }
@@ -78,13 +79,13 @@ func (c *comments) UnmarshalJSON(data []byte) error {
 	return json.Unmarshal(data, (*[]struct{ Body string })(c))
 }
 
-// IsPull reports a pull request, which GitHub lists among the issues.
-func (i *Issue) IsPull() bool {
+// isPull reports a pull request, which GitHub lists among the issues.
+func (i *rawIssue) isPull() bool {
 	return i.PullRequest != nil || strings.HasSuffix(i.URL, fmt.Sprint("/pull/", i.Number))
 }
 
-// Repository is the OWNER/REPO in the issue's address, or "".
-func (i *Issue) Repository() string { return repositoryOf(cmp.Or(i.Page, i.URL)) }
+// repository is the OWNER/REPO in the issue's address, or "".
+func (i *rawIssue) repository() string { return repositoryOf(cmp.Or(i.Page, i.URL)) }
 
 // repositoryOf reads an address that ends in OWNER/REPO/KIND/NAME.
 func repositoryOf(address string) string {
@@ -95,8 +96,17 @@ func repositoryOf(address string) string {
 	return strings.Join(parts[len(parts)-4:len(parts)-2], "/")
 }
 
-// Convert returns the issue, with the links in what gh has printed of it.
-func (i *Issue) Convert() (*issues.Issue, error) {
+// Decode reads one issue as the REST API gives it or gh prints it. A pull request gives nil.
+func Decode(data []byte) (*issues.Issue, error) {
+	var raw rawIssue
+	if err := limit.Unmarshal(data, &raw); err != nil || raw.isPull() {
+		return nil, err
+	}
+	return raw.convert()
+}
+
+// convert returns the issue, with the links in what gh has printed of it.
+func (i *rawIssue) convert() (*issues.Issue, error) {
 	key, ok := issues.ParseKey(strconv.Itoa(i.Number))
 	if !ok || i.Number == 0 {
 		return nil, fmt.Errorf("an issue has %d for its number", i.Number)
@@ -119,10 +129,10 @@ func (i *Issue) Convert() (*issues.Issue, error) {
 	for _, label := range i.Labels {
 		issue.Labels = append(issue.Labels, label.Name)
 	}
-	if i.ParentIssueURL != "" && repositoryOf(i.ParentIssueURL) == i.Repository() {
+	if i.ParentIssueURL != "" && repositoryOf(i.ParentIssueURL) == i.repository() {
 		issue.Parent, _ = issues.ParseKey(i.ParentIssueURL[strings.LastIndexByte(i.ParentIssueURL, '/')+1:])
 	}
-	links := tracker.Links{Repository: i.Repository()}
+	links := tracker.Links{Repository: i.repository()}
 	for _, pull := range i.ClosedByPullRequestsReferences {
 		if home := repositoryOf(pull.URL); pull.Number > 0 && (home == "" || links.Repository == "" || home == links.Repository) {
 			links.Add(pullLink(pull.Number, issue.Status != "open"))

@@ -9,12 +9,12 @@ import (
 	"io"
 	"strings"
 
-	"github.com/git-easylink/git-easylink/internal/github"
-	"github.com/git-easylink/git-easylink/internal/jira"
 	"github.com/git-easylink/git-easylink/internal/limit"
 	"github.com/git-easylink/git-easylink/internal/term"
 	"github.com/git-easylink/git-easylink/internal/tracker"
 	"github.com/git-easylink/git-easylink/issues"
+	"github.com/git-easylink/git-easylink/issues/github"
+	"github.com/git-easylink/git-easylink/issues/jira"
 )
 
 // readJSON reads any run of issues, arrays of them and saved pages, so JSON Lines too.
@@ -105,11 +105,11 @@ func (f *file) takeJSON(raw []byte, mayBePage bool) error {
 	}
 	switch {
 	case bool(shape.Key && (shape.Fields || shape.Self)):
-		return f.takeJira(raw)
+		return f.take(jira.Decode(raw, f.options.Repository))
 	case bool(shape.Key):
 		return f.takePlain(raw)
 	case bool(shape.Number):
-		return f.takeGitHub(raw)
+		return f.take(github.Decode(raw))
 	case mayBePage && bool(shape.Issues || shape.Items):
 		return f.takePage(raw)
 	case shape.Message != "" || len(shape.ErrorMessages) > 0:
@@ -138,31 +138,15 @@ func (f *file) takePage(raw []byte) error {
 	return nil
 }
 
-func (f *file) takeJira(raw []byte) error {
-	var found jira.Issue
-	if err := limit.Unmarshal(raw, &found); err != nil {
-		return err
-	}
-	issue, err := found.Convert(f.options.Repository)
+// take keeps what a tracker's package has decoded: an issue, or nil for a pull request.
+func (f *file) take(issue *issues.Issue, err error) error {
 	if err != nil {
 		return err
 	}
-	return f.add(issue)
-}
-
-func (f *file) takeGitHub(raw []byte) error {
-	var found github.Issue
-	if err := limit.Unmarshal(raw, &found); err != nil {
-		return err
-	}
-	if found.IsPull() {
+	if issue == nil {
 		f.pulls++
 		f.record.Renew()
 		return nil
-	}
-	issue, err := found.Convert()
-	if err != nil {
-		return err
 	}
 	return f.add(issue)
 }

@@ -56,7 +56,7 @@ type search struct {
 }
 
 type searchPage struct {
-	Issues        []*Issue
+	Issues        []*rawIssue
 	Total         int
 	NextPageToken string
 	date          time.Time
@@ -113,7 +113,7 @@ func (s *search) deliver(raw searchPage, left int) (news bool, err error) {
 	return len(page.Issues) > 0, s.each(page)
 }
 
-func (i *Issue) version() string {
+func (i *rawIssue) version() string {
 	if i == nil || i.Fields == nil {
 		return ""
 	}

@@ -22,7 +22,17 @@ type Choice struct {
 
 // ChooseProjects confirms the wanted projects or, if none are, proposes those that
 // commit messages cite. It adds the former key of a renamed project to aliases.
-func (c *Client) ChooseProjects(ctx context.Context, wanted []string, messages iter.Seq2[string, error], aliases map[string]string) (choice Choice, err error) {
+func (c *Client) ChooseProjects(ctx context.Context, wanted []string, messages iter.Seq2[string, error], aliases map[string]string) (Choice, error) {
+	choice, err := c.choose(ctx, wanted, messages, aliases)
+	if errors.Is(err, errRejected) {
+		if api := c.scopedAPI(ctx); api != "" {
+			err = fmt.Errorf("%w, or if the token has scopes add --api-url %s", err, api)
+		}
+	}
+	return choice, err
+}
+
+func (c *Client) choose(ctx context.Context, wanted []string, messages iter.Seq2[string, error], aliases map[string]string) (choice Choice, err error) {
 	candidates, cited := wanted, map[string]int{}
 	if len(wanted) == 0 {
 		if candidates, cited, err = citedProjects(messages); err != nil {

@@ -147,15 +147,15 @@ func (c *Client) call(ctx context.Context, request web.Request, out any) (web.Re
 	return resp, err
 }
 
-// ErrRejected means that Jira did not accept the credentials, or wants some.
-var ErrRejected = errors.New("access denied")
+// errRejected means that Jira did not accept the credentials, or wants some.
+var errRejected = errors.New("access denied")
 
 func (c *Client) rejected(path string) error {
 	problem := "the tracker is not public"
 	if account := c.account(); account.Secret != "" {
 		problem = "the token from " + account.Source + " is wrong or has expired"
 	}
-	return fmt.Errorf("%s%s: %w: %s; %s", c.api.Base, path, ErrRejected, problem, c.loginAdvice())
+	return fmt.Errorf("%s%s: %w: %s; %s", c.api.Base, path, errRejected, problem, c.loginAdvice())
 }
 
 func (c *Client) loginAdvice() string {
@@ -177,8 +177,8 @@ func (c *Client) signIn(ctx context.Context) error {
 	return err
 }
 
-// ScopedAPI is the address at which a Cloud site takes scoped tokens, or "".
-func (c *Client) ScopedAPI(ctx context.Context) string {
+// scopedAPI is the address at which a Cloud site takes scoped tokens, or "".
+func (c *Client) scopedAPI(ctx context.Context) string {
 	var tenant struct{ CloudID string }
 	if c.kind != Cloud || *c.api.Base != *c.site || c.account().Secret == "" {
 		return ""
@@ -229,7 +229,7 @@ func (c *Client) Check(ctx context.Context, projects []string) error {
 
 // Issue fetches an issue, which has another key if it has moved.
 func (c *Client) Issue(ctx context.Context, key issues.Key) (*issues.Issue, error) {
-	var raw Issue
+	var raw rawIssue
 	_, err := c.call(ctx, web.Request{Path: issuePath(key), Query: url.Values{"fields": {fields}}}, &raw)
 	if err != nil {
 		return nil, c.explainMissing(ctx, key, err)
@@ -253,8 +253,8 @@ func (c *Client) explainMissing(ctx context.Context, key issues.Key, err error) 
 	return fmt.Errorf("%s: %w on %s%s", key, issues.ErrNotFound, c.Name(), c.whyHidden())
 }
 
-func (c *Client) convert(raw *Issue) (*issues.Issue, error) {
-	issue, err := raw.Convert(c.repository)
+func (c *Client) convert(raw *rawIssue) (*issues.Issue, error) {
+	issue, err := raw.convert(c.repository)
 	if err != nil {
 		return nil, fmt.Errorf("the answer of %s cannot be read: %w", c.Name(), err)
 	}

@@ -16,7 +16,7 @@ type event struct {
 	Event  string
 	Commit string `json:"commit_id"`
 	Body   string
-	Source struct{ Issue *Issue }
+	Source struct{ Issue *rawIssue }
 }
 
 // Links reads what closed an issue, and what mentions it, from its timeline.
@@ -63,8 +63,8 @@ func (c *Client) Links(ctx context.Context, issue *issues.Issue) ([]issues.Link,
 }
 
 // addCrossReference takes a pull request of ours that names the issue, as a fix if it does so after a closing word.
-func addCrossReference(links *tracker.Links, key issues.Key, source *Issue) {
-	if home := source.Repository(); source.PullRequest == nil || string(source.PullRequest.MergedAt) == "null" ||
+func addCrossReference(links *tracker.Links, key issues.Key, source *rawIssue) {
+	if home := source.repository(); source.PullRequest == nil || string(source.PullRequest.MergedAt) == "null" ||
 		home != "" && !strings.EqualFold(home, links.Repository) {
 		return
 	}

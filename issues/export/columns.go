@@ -10,6 +10,8 @@ import (
 )
 
 // headings are the usual names of each field's column, the surest first.
+//
+//nolint:misspell // other languages
 var headings = []struct{ field, names string }{
 	{"key", "issue key|work item key|key|ticket key|clé de ticket|clé du ticket|clé|vorgangsschlüssel|schlüssel|clave de incidencia|" +
 		"clave de la incidencia|clave|chave da item|chave do item|chave|chiave ticket|chiave|ключ запроса|ключ задачи|ключ проблемы|" +
