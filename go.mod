@@ -12,6 +12,7 @@ require (
 	github.com/mattn/go-runewidth v0.0.33
 	github.com/philippgille/chromem-go v0.7.0
 	github.com/rogpeppe/go-internal v1.16.0
+	github.com/sashabaranov/go-openai v1.43.0
 	github.com/schollz/progressbar/v3 v3.19.1
 	github.com/sugarme/tokenizer v0.3.0
 	github.com/syndtr/goleveldb v1.0.1-0.20220721030215-126854af5e6d

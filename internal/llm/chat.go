@@ -1,0 +1,175 @@
+package llm
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"math"
+	"sync"
+
+	"github.com/sashabaranov/go-openai"
+)
+
+// Chat asks a chat model, and keeps its answers. It is safe for concurrent use.
+type Chat struct {
+	Endpoint
+	CacheDir string // "" to keep nothing
+	Seed     int    // tells repeated runs apart, for the server and the cache
+
+	mu      sync.Mutex
+	dialect dialect
+	usage   Usage
+}
+
+// Usage is what has been asked of a model.
+type Usage struct {
+	Requests         int `json:"requests"` // that the server answered
+	Cached           int `json:"cached"`   // answers that took no request
+	PromptTokens     int `json:"prompt_tokens"`
+	CompletionTokens int `json:"completion_tokens"`
+	CutOff           int `json:"cut_off"`   // answers that ran into the token limit
+	Refused          int `json:"refused"`   // by the model or a content filter
+	Truncated        int `json:"truncated"` // prompts of which the server seems to have read only a part
+}
+
+// Plus returns the sum of two usages.
+func (u Usage) Plus(o Usage) Usage {
+	return Usage{
+		u.Requests + o.Requests, u.Cached + o.Cached, u.PromptTokens + o.PromptTokens, u.CompletionTokens + o.CompletionTokens,
+		u.CutOff + o.CutOff, u.Refused + o.Refused, u.Truncated + o.Truncated,
+	}
+}
+
+// Usage returns the totals so far.
+func (c *Chat) Usage() Usage {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.usage
+}
+
+type question struct {
+	System, User string
+	Schema       json.RawMessage
+}
+
+type reply struct {
+	Text    string `json:"text"`
+	CutOff  bool   `json:"cut_off,omitempty"`
+	Refused bool   `json:"refused,omitempty"`
+}
+
+// Ask returns the model's answer, which is empty if it refused. The server is asked
+// to keep to the JSON schema where it can, so the caller must check the answer.
+func (c *Chat) Ask(ctx context.Context, system, user string, schema []byte) (string, error) {
+	q := question{system, user, schema}
+	answer, cached := c.recall(q)
+	used := Usage{Cached: 1}
+	if !cached {
+		var err error
+		if answer, used, err = c.complete(ctx, q); err != nil {
+			return "", c.explain(err, "easylink.llmModel")
+		}
+		if used.Truncated == 0 { // a longer context will mend it
+			c.remember(q, answer)
+		}
+	}
+	if answer.CutOff {
+		used.CutOff = 1
+	}
+	if answer.Refused {
+		used.Refused = 1
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.usage = c.usage.Plus(used)
+	return answer.Text, nil
+}
+
+func (c *Chat) complete(ctx context.Context, q question) (reply, Usage, error) {
+	resp, err := c.negotiate(ctx, q)
+	switch {
+	case faultOf(err).code == string(openai.FinishReasonContentFilter): // Azure's, on the prompt
+		return reply{Refused: true}, Usage{Requests: 1}, nil
+	case err != nil:
+		return reply{}, Usage{}, err
+	case len(resp.Choices) == 0:
+		return reply{}, Usage{}, errors.New("the answer holds no completion; check the address")
+	}
+	used := Usage{Requests: 1, PromptTokens: resp.Usage.PromptTokens, CompletionTokens: resp.Usage.CompletionTokens}
+	// Ollama cuts a long prompt without a word. No real text has so few tokens, and no context is so short.
+	const mostBytesAToken, shortestContext = 6, 256
+	if used.PromptTokens >= shortestContext && used.PromptTokens*mostBytesAToken < len(q.System)+len(q.User) {
+		used.Truncated = 1
+	}
+	choice := resp.Choices[0]
+	return reply{
+		Text: choice.Message.Content, CutOff: choice.FinishReason == openai.FinishReasonLength,
+		Refused: choice.Message.Refusal != "" || choice.FinishReason == openai.FinishReasonContentFilter,
+	}, used, nil
+}
+
+// dialect is what a server accepts. The zero dialect asks for the most.
+type dialect struct {
+	reasoning bool // takes no temperature, and max_completion_tokens in place of max_tokens
+	format    int
+}
+
+const (
+	bySchema = iota
+	anyJSON
+	anyText
+)
+
+// negotiate asks for less until the server accepts, and remembers what it did accept.
+func (c *Chat) negotiate(ctx context.Context, q question) (openai.ChatCompletionResponse, error) {
+	c.mu.Lock()
+	d := c.dialect
+	c.mu.Unlock()
+	d.reasoning = d.reasoning || openai.NewReasoningValidator().Validate(c.request(q, d)) != nil
+	for {
+		resp, err := c.client().CreateChatCompletion(ctx, c.request(q, d))
+		switch f := faultOf(err); {
+		case err == nil:
+			c.mu.Lock()
+			defer c.mu.Unlock()
+			c.dialect = d
+			return resp, nil
+		case f.isTooLong() || f.isQuota() || f.code == string(openai.FinishReasonContentFilter):
+			return resp, err
+		case !d.reasoning && f.isInvalid() && f.mentions("max_tokens", "temperature"):
+			d.reasoning = true
+		case d.format < anyText && (f.isInvalid() || f.mentions("response_format", "json_schema")):
+			d.format++
+		default:
+			return resp, err
+		}
+	}
+}
+
+const (
+	answerTokens    = 1000
+	reasoningTokens = 16000 // hidden reasoning counts too
+)
+
+func (c *Chat) request(q question, d dialect) openai.ChatCompletionRequest {
+	req := openai.ChatCompletionRequest{Model: c.Model, Seed: &c.Seed, Messages: []openai.ChatCompletionMessage{
+		{Role: openai.ChatMessageRoleSystem, Content: q.System},
+		{Role: openai.ChatMessageRoleUser, Content: q.User},
+	}}
+	if d.reasoning {
+		req.MaxCompletionTokens = reasoningTokens
+	} else {
+		// Ollama knows only max_tokens, and the library leaves out a temperature of 0, which then means 1.
+		req.MaxTokens, req.Temperature = answerTokens, math.SmallestNonzeroFloat32 //nolint:staticcheck // see above
+	}
+	switch d.format {
+	case bySchema:
+		req.ResponseFormat = &openai.ChatCompletionResponseFormat{
+			Type:       openai.ChatCompletionResponseFormatTypeJSONSchema,
+			JSONSchema: &openai.ChatCompletionResponseFormatJSONSchema{Name: "answer", Schema: q.Schema, Strict: true},
+		}
+	case anyJSON:
+		req.ResponseFormat = &openai.ChatCompletionResponseFormat{Type: openai.ChatCompletionResponseFormatTypeJSONObject}
+	}
+	return req
+}

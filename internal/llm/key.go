@@ -1,0 +1,28 @@
+package llm
+
+import (
+	"cmp"
+	"os"
+	"strings"
+)
+
+// EnvironmentKey returns the key in the environment that is meant for the endpoint's host, or "".
+func (e Endpoint) EnvironmentKey() string {
+	variable := func(name string) string { return strings.TrimSpace(os.Getenv(name)) }
+	azure := variable("AZURE_OPENAI_ENDPOINT")
+	if key := variable("AZURE_OPENAI_API_KEY"); key != "" && (e.isAt(azure) || azure == "" && e.IsAzure() && e.Base.Scheme == "https") {
+		return key
+	}
+	if e.isAt(cmp.Or(variable("OPENAI_BASE_URL"), OpenAI)) {
+		return variable("OPENAI_API_KEY")
+	}
+	return ""
+}
+
+// NeedsKey reports a host that is known to answer nobody without one.
+func (e Endpoint) NeedsKey() bool { return e.isAt(OpenAI) || e.IsAzure() }
+
+func (e Endpoint) isAt(address string) bool {
+	other, err := ParseEndpoint(address)
+	return err == nil && other.Base.Scheme == e.Base.Scheme && other.Base.Host == e.Base.Host
+}
