@@ -1,0 +1,49 @@
+package corpus
+
+import (
+	"slices"
+	"time"
+
+	"github.com/git-easylink/git-easylink/index"
+	"github.com/git-easylink/git-easylink/issues"
+	"github.com/git-easylink/git-easylink/rank"
+)
+
+// view is the project's links, less some that are hidden.
+type view struct {
+	project *Project
+	cited   bool // with what messages cite, which reaches issues that the project lacks
+	hidden  func(issues.Key, index.Pos) bool
+}
+
+// Before shows the known fixes that were committed before a time, but for those of one issue.
+func (p *Project) Before(at time.Time, except issues.Key) rank.Links {
+	return view{project: p, hidden: func(key issues.Key, commit index.Pos) bool {
+		return key == except || p.History.Time(commit) >= at.Unix()
+	}}
+}
+
+// Hiding shows the known fixes and all that messages cite, but for the hidden ones.
+func (p *Project) Hiding(hidden func(issues.Key, index.Pos) bool) rank.Links {
+	return view{project: p, cited: true, hidden: hidden}
+}
+
+func (v view) FixesOf(issue *issues.Issue) []index.Pos {
+	return slices.DeleteFunc(slices.Clone(v.project.fixes[issue.Key]), func(fix index.Pos) bool { return v.hidden(issue.Key, fix) })
+}
+
+func (v view) FixedBy(commit index.Pos) []issues.Key {
+	keys := slices.Clone(v.project.fixedBy[v.project.History.Change(commit)])
+	if v.cited {
+		for _, key := range v.project.book.FixedBy(commit) {
+			if !slices.Contains(keys, key) {
+				keys = append(keys, key)
+			}
+		}
+	}
+	return slices.DeleteFunc(keys, func(key issues.Key) bool { return v.hidden(key, commit) })
+}
+
+func (v view) Settled(key issues.Key, commit index.Pos) bool {
+	return slices.Contains(v.FixedBy(commit), key)
+}
