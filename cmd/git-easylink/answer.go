@@ -25,6 +25,7 @@ type answer struct {
 	Verdict      rank.Verdict `json:"verdict"`
 	Recorded     []entry      `json:"recorded"`
 	Candidates   []entry      `json:"candidates"`
+	LLM          *reranking   `json:"llm,omitempty"`
 
 	outcome issues.Outcome
 }

@@ -46,6 +46,9 @@ func (a *answer) text(style term.Style, everyGuess bool) []byte {
 		p.WriteString("\n" + lead + "\n")
 	}
 	p.guesses(guesses)
+	if caption := a.LLM.caption(a.Method); caption != "" && len(guesses) > 0 {
+		p.WriteString("\n" + caption + "\n")
+	}
 	if command := a.linkCommand(); command != "" {
 		fmt.Fprintf(p, "\nIf that is right, record it: git easylink link %s\n", command)
 	}
@@ -71,6 +74,16 @@ func (a *answer) atLeast(confidence float64) []entry {
 		}
 	}
 	return nil
+}
+
+// proposal is the first guess and, if that is likely, any others that are. An LLM may have set them apart.
+func (a *answer) proposal() (guesses []entry) {
+	for i, guess := range a.Candidates {
+		if i == 0 || a.Verdict == rank.Likely && *guess.Confidence >= rank.LikelyFrom {
+			guesses = append(guesses, guess)
+		}
+	}
+	return guesses
 }
 
 // lead is the sentence that introduces the guesses.
@@ -99,8 +112,8 @@ func (a *answer) lead(guesses []entry) string {
 		return state + ", and nothing from that time could be it."
 	case a.Method != rank.Fused:
 		return fmt.Sprintf("%s. Best matches by %s:", state, a.Method)
-	case len(a.atLeast(rank.LikelyFrom)) > 1 && a.Issue != nil:
-		return fmt.Sprintf("%s. Likely fix, in %d commits:", state, len(a.atLeast(rank.LikelyFrom)))
+	case len(a.proposal()) > 1 && a.Issue != nil:
+		return fmt.Sprintf("%s. Likely fix, in %d commits:", state, len(a.proposal()))
 	case a.Verdict == rank.Likely:
 		return fmt.Sprintf("%s. Likely %s:", state, sought)
 	case a.Verdict == rank.Unsure:
@@ -123,7 +136,7 @@ func (a *answer) linkCommand() string {
 		return ""
 	}
 	command := name(a.Issue.Key)
-	for _, guess := range a.Candidates[:max(1, len(a.atLeast(rank.LikelyFrom)))] {
+	for _, guess := range a.proposal() {
 		command += fmt.Sprintf(" %.10s", guess.Commit)
 	}
 	return command

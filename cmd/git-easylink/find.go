@@ -20,21 +20,26 @@ and its reasons. ISSUE is a key, a number or a URL.
 
 Examples:
    git easylink find APP-812
-   git easylink find --text "session expires while the tab is active"`,
-		Flags: append([]cli.Flag{
+   git easylink find --text "session expires while the tab is active"
+   git easylink find APP-812 --llm --llm-url http://localhost:11434 --llm-model llama3.1`,
+		Flags: slices.Concat([]cli.Flag{
 			&cli.StringFlag{Name: "text", Usage: "search for `WORDS` in place of an issue"},
-			&cli.StringFlag{Name: "method", Value: string(rank.Fused), Usage: "rank by `METHOD`: fused, vsm or vector"},
-		}, answerFlags()...),
-		Action: inRepository(find),
+			&cli.StringFlag{Name: "method", Value: string(rank.Fused), Usage: "rank by `METHOD`: fused, vsm, vector, or easylink (vector, then an LLM)"},
+		}, answerFlags(), rerankFlags()),
+		Action: inRepository(orDryRun(find)),
 	}
 }
 
 func find(w *workspace) error {
 	method := rank.Method(strings.ToLower(w.flags.String("method")))
-	if !slices.Contains([]rank.Method{rank.Fused, rank.VSM, rank.Vector}, method) {
+	if !slices.Contains([]rank.Method{rank.Fused, rank.VSM, rank.Vector, methodEasyLink}, method) {
 		return misuse(w.flags, "%q is not a method", method)
 	}
 	limit, err := w.limit()
+	if err != nil {
+		return err
+	}
+	reranking, err := w.askedReranking(method)
 	if err != nil {
 		return err
 	}
@@ -46,15 +51,16 @@ func find(w *workspace) error {
 	if err != nil {
 		return err
 	}
-	ranker, err := w.ranker(method)
+	ranker, err := w.ranker(retrieval(method))
 	if err != nil {
 		return err
 	}
-	result, err := ranker.Find(w.ctx, rank.Query{Issue: issue, Method: method, Limit: limit, Links: book})
+	result, err := w.findReranked(ranker, rank.Query{Issue: issue, Method: retrieval(method), Limit: limit, Links: book}, reranking)
 	if err != nil {
 		return err
 	}
 	found := answerForIssue(book, issue, method, result)
+	found.LLM = reranking
 	if err := book.Err(); err != nil {
 		return err
 	}

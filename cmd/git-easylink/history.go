@@ -64,13 +64,14 @@ func (w *workspace) ranker(method rank.Method) (*rank.Ranker, error) {
 		return nil, err
 	}
 	sources := rank.Sources{History: history, Issues: store}
-	if method == rank.Vector || method == rank.Fused {
-		sources.Embedder, err = w.embedder()
-		if err != nil && (method == rank.Vector || w.ctx.Err() != nil) {
-			return nil, err
-		} else if err != nil {
+	switch method {
+	case rank.Vector:
+		sources.Embedder, err = w.vectorEmbedder()
+	case rank.Fused:
+		if sources.Embedder, err = w.embedder(); err != nil && w.ctx.Err() == nil {
 			w.note("Ranking without vectors: %v", err)
+			err = nil
 		}
 	}
-	return rank.New(sources), nil
+	return rank.New(sources), err
 }

@@ -105,7 +105,7 @@ func (e Endpoint) advice(err error, f fault, modelSetting string) string {
 	case f.isTooLong():
 		return "; give the model a longer context, or for a reranker lower easylink.llmBudget"
 	case denied && e.Key == "":
-		return "; no key was sent, since OPENAI_API_KEY goes only to the host of OPENAI_BASE_URL. Set both"
+		return "; no key was sent. Set " + e.KeyAdvice()
 	case denied:
 		return "; check the key"
 	case f.status == http.StatusNotFound || f.status == http.StatusNotImplemented:
