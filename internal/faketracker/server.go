@@ -1,0 +1,241 @@
+// Package faketracker serves Jira Cloud, Jira Data Center and GitHub on loopback for tests,
+// with the paging caps, rate limits, time zones and traps that the real services are known for.
+package faketracker
+
+import (
+	"encoding/json"
+	"net/http"
+	"net/http/httptest"
+	"strconv"
+	"sync"
+	"testing"
+	"time"
+)
+
+// Kind is the service to imitate.
+type Kind string
+
+// The services.
+const (
+	Cloud      Kind = "cloud"
+	DataCenter Kind = "datacenter"
+	GitHub     Kind = "github"     // pages by cursor
+	Enterprise Kind = "enterprise" // below /api/v3, and pages by number
+)
+
+// Kinds lists the services.
+var Kinds = []Kind{Cloud, DataCenter, GitHub, Enterprise}
+
+// IsJira tells Jira from GitHub.
+func (k Kind) IsJira() bool { return k == Cloud || k == DataCenter }
+
+// What every server knows.
+const (
+	User       = "dev@example.org"
+	Token      = "s3cr3t/t0ken+4f9a"
+	Project    = "APP"
+	Repository = "acme/app"
+)
+
+// Options are how a server is set up.
+type Options struct {
+	Token       string            // the one that works
+	Private     bool              // the public sees nothing
+	ReadOnly    bool              // the account may not write
+	PageCap     int               // the most issues on a page
+	Window      int               // the deepest offset, where pages go by offset
+	Quota       int               // requests a minute; 0 for any number
+	Lag         time.Duration     // how long a changed issue is missing from Jira's search
+	RichText    bool              // Jira gives text as trees
+	OtherSearch bool              // Cloud has only Data Center's search, and the other way round
+	Renamed     map[string]string // a Jira project's former key, to its present one
+}
+
+// Server is one tracker. It is safe for concurrent use.
+type Server struct {
+	Kind Kind
+	URL  string // Jira's site, or GitHub's API
+
+	mu       sync.Mutex
+	options  Options
+	issues   []*Issue
+	ordered  []*Issue // by update; nil after a change
+	serial   int      // the last id given out
+	skew     time.Duration
+	requests []string
+	fault    func(request int) Fault
+	quotaEnd time.Time
+	spent    int
+	routes   *http.ServeMux
+	http     *httptest.Server
+}
+
+// Start serves a public tracker with some made-up issues. On GitHub, pull requests lie between them.
+func Start(kind Kind, issues int) *Server {
+	s := &Server{Kind: kind, routes: http.NewServeMux(), options: Options{Token: Token, PageCap: 100, Window: 1000}}
+	s.http = httptest.NewUnstartedServer(s)
+	base := map[Kind]string{DataCenter: "/jira", Enterprise: "/api/v3"}[kind]
+	if s.URL = "http://" + s.http.Listener.Addr().String() + base; kind.IsJira() {
+		s.routeJira(base)
+	} else {
+		s.routeGitHub(base)
+	}
+	s.invent(issues)
+	s.http.Start()
+	return s
+}
+
+// New is Start for the length of a test.
+func New(t testing.TB, kind Kind, issues int) *Server {
+	s := Start(kind, issues)
+	t.Cleanup(s.Close)
+	return s
+}
+
+// Close takes the server down.
+func (s *Server) Close() {
+	s.http.CloseClientConnections()
+	s.http.Close()
+}
+
+// InitArgs are the arguments of 'git easylink init' for this server.
+func (s *Server) InitArgs() []string {
+	if s.Kind.IsJira() {
+		return []string{"--jira", s.URL, "--project", Project}
+	}
+	return []string{"--github", Repository, "--api-url", s.URL}
+}
+
+// Env holds the variables that log in to this server.
+func (s *Server) Env() []string {
+	return map[Kind][]string{
+		Cloud:      {"JIRA_USER=" + User, "JIRA_API_TOKEN=" + Token},
+		DataCenter: {"JIRA_API_TOKEN=" + Token},
+		GitHub:     {"GH_TOKEN=" + Token},
+		Enterprise: {"GH_ENTERPRISE_TOKEN=" + Token},
+	}[s.Kind]
+}
+
+func (s *Server) lock() (unlock func()) {
+	s.mu.Lock()
+	return s.mu.Unlock
+}
+
+// Set changes the options.
+func (s *Server) Set(change func(*Options)) {
+	defer s.lock()()
+	change(&s.options)
+}
+
+// Advance moves the server's clock, which otherwise runs with this machine's.
+func (s *Server) Advance(by time.Duration) {
+	defer s.lock()()
+	s.skew += by
+}
+
+func (s *Server) now() time.Time { return time.Now().Add(s.skew) }
+
+// Requests returns the method and path of each request since the last call.
+func (s *Server) Requests() []string {
+	defer s.lock()()
+	requests := s.requests
+	s.requests = nil
+	return requests
+}
+
+// Inject has choose called before each further request, counted from 1.
+// It may change the server, and returns the request's fault or nil.
+func (s *Server) Inject(choose func(request int) Fault) {
+	defer s.lock()()
+	s.requests, s.fault = nil, choose
+}
+
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	s.mu.Lock()
+	s.requests = append(s.requests, r.Method+" "+r.URL.Path)
+	count, choose := len(s.requests), s.fault
+	s.mu.Unlock()
+	if choose != nil {
+		if fault := choose(count); fault != nil {
+			fault(w, r, s.answer)
+			return
+		}
+	}
+	s.answer(w, r)
+}
+
+func (s *Server) answer(w http.ResponseWriter, r *http.Request) {
+	defer s.lock()()
+	w.Header().Set("Date", s.now().UTC().Format(http.TimeFormat))
+	if !s.throttle(w) {
+		s.routes.ServeHTTP(w, r)
+	}
+}
+
+// throttle refuses a request past the quota, in the service's own way.
+func (s *Server) throttle(w http.ResponseWriter) bool {
+	if s.now().After(s.quotaEnd) {
+		s.quotaEnd, s.spent = s.now().Add(time.Minute).Truncate(time.Second), 0
+	}
+	if s.spent++; s.options.Quota == 0 || s.spent <= s.options.Quota {
+		return false
+	}
+	switch header := w.Header(); s.Kind {
+	case Cloud:
+		header.Set("X-RateLimit-Reset", s.quotaEnd.Add(time.Minute).UTC().Format("2006-01-02T15:04Z"))
+		jiraError(w, http.StatusTooManyRequests, "Rate limit exceeded.")
+	case DataCenter:
+		header.Set("Retry-After", strconv.Itoa(int(s.quotaEnd.Sub(s.now()).Seconds())+1))
+		jiraError(w, http.StatusTooManyRequests, "Rate limit exceeded.")
+	default:
+		header.Set("X-RateLimit-Remaining", "0")
+		header.Set("X-RateLimit-Reset", strconv.FormatInt(s.quotaEnd.Unix(), 10))
+		gitHubError(w, http.StatusForbidden, "API rate limit exceeded")
+	}
+	return true
+}
+
+type object = map[string]any
+
+func reply(w http.ResponseWriter, status int, body any) {
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(status)
+	_ = json.NewEncoder(w).Encode(body)
+}
+
+// number reads a parameter of the query.
+func number(r *http.Request, name string, absent int) int {
+	if n, err := strconv.Atoi(r.URL.Query().Get(name)); err == nil {
+		return n
+	}
+	return absent
+}
+
+// window is a part of a list, as far as the list has it.
+func window[T any](list []T, start, count int) []T {
+	return list[min(start, len(list)):min(start+count, len(list))]
+}
+
+// mapped is never nil, so that JSON has a list.
+func mapped[T any](list []T, convert func(T) object) []object {
+	out := []object{}
+	for _, item := range list {
+		out = append(out, convert(item))
+	}
+	return out
+}
+
+// orNull makes an object with one field, or null for an empty value.
+func orNull(field, value string) object {
+	if value == "" {
+		return nil
+	}
+	return object{field: value}
+}
+
+func timeOrNull(at time.Time, layout string) any {
+	if at.IsZero() {
+		return nil
+	}
+	return at.Format(layout)
+}
