@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"iter"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 	"time"
@@ -147,10 +146,15 @@ func (w *workspace) chooseGitHub() (gitHubPlace, error) {
 	}
 	// A remote of any other name might be any forge, so it is taken only on the user's word.
 	at := slices.IndexFunc(remotes, func(r forge.Remote) bool {
-		return strings.Contains(r.Host, "github") || r.Host == os.Getenv("GH_HOST") || api != ""
+		return strings.Contains(r.Host, "github") || login.NamesGitHubHost(r.Site) || api != ""
 	})
 	if at >= 0 && !place.chosen {
-		place.repository, place.api = cmp.Or(place.repository, remotes[at].Path), cmp.Or(place.api, forge.GitHubAPI(remotes[at].Site))
+		remote := remotes[at]
+		if variable := login.EnterpriseToken().Source; variable != "" && api == "" && !remote.OnGitHub() && !login.NamesGitHubHost(remote.Site) {
+			return place, fmt.Errorf("the token in %s may be for another server than %s; if it is for this one, run 'git easylink init --github %s'",
+				variable, remote.Host, remote.URL())
+		}
+		place.repository, place.api = cmp.Or(place.repository, remote.Path), cmp.Or(place.api, forge.GitHubAPI(remote.Site))
 	}
 	if place.api = cmp.Or(api, place.api); place.repository == "" {
 		return place, errors.New("no remote is on GitHub; say where the issues are with --jira URL or --github OWNER/REPO, " +

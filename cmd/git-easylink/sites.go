@@ -100,7 +100,7 @@ func (w *workspace) gitHub() gitHubPlace {
 	place := gitHubPlace{repository: w.repo.Config(gitHubKey), api: w.repo.Config(gitHubAPIKey)}
 	if place.chosen = place.repository != ""; !place.chosen {
 		for _, remote := range w.remotes() {
-			if remote.Host == "github.com" || strings.HasSuffix(remote.Host, ".ghe.com") {
+			if remote.OnGitHub() {
 				return gitHubPlace{repository: remote.Path, api: cmp.Or(place.api, forge.GitHubAPI("https://"+remote.Host))}
 			}
 		}

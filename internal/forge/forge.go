@@ -61,9 +61,14 @@ func (r Remote) CommitURL(id string) string {
 	return r.URL() + "/commit/" + id
 }
 
+// OnGitHub reports a repository on GitHub's own servers.
+func (r Remote) OnGitHub() bool {
+	return r.Host == "github.com" || strings.HasSuffix(r.Host, ".ghe.com")
+}
+
 // GitHubAPI is the address of the REST API of a site such as https://github.com.
 func GitHubAPI(site string) string {
-	if scheme, host, _ := strings.Cut(site, "://"); host == "github.com" || strings.HasSuffix(host, ".ghe.com") {
+	if scheme, host, _ := strings.Cut(site, "://"); (Remote{Host: host}).OnGitHub() {
 		return scheme + "://api." + host
 	}
 	return site + "/api/v3"

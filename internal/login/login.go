@@ -54,7 +54,7 @@ func GitHub(ctx context.Context, repo *git.Repo, site, api *url.URL) Account {
 
 // GitHubVariables names the variables whose token is meant for a site, the usual one first.
 func GitHubVariables(site, api *url.URL) []string {
-	cloud, enterprise := []string{"GH_TOKEN", "GITHUB_TOKEN"}, []string{"GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN"}
+	cloud, enterprise := []string{"GH_TOKEN", "GITHUB_TOKEN"}, enterpriseVariables()
 	host := api.Hostname()
 	switch {
 	case host == "api.github.com" || strings.HasSuffix(host, ".ghe.com"):
@@ -65,6 +65,19 @@ func GitHubVariables(site, api *url.URL) []string {
 		return append(enterprise, cloud...)
 	}
 	return enterprise
+}
+
+func enterpriseVariables() []string {
+	return []string{"GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN"}
+}
+
+// EnterpriseToken is the environment's token for a GitHub Enterprise Server. It does not say for which.
+func EnterpriseToken() Account { return fromEnvironment(enterpriseVariables()...) }
+
+// NamesGitHubHost reports whether the environment says that a site such as https://git.example.org runs GitHub.
+func NamesGitHubHost(site string) bool {
+	_, host, _ := strings.Cut(site, "://")
+	return strings.EqualFold(os.Getenv("GH_HOST"), host) || strings.EqualFold(os.Getenv("GITHUB_SERVER_URL"), site)
 }
 
 const programTimeout = 3 * time.Second

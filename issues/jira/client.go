@@ -55,10 +55,15 @@ func New(config Config) (*Client, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot use this Jira API: %w", err)
 	}
+	if config.Kind == "" && isCloudHost(site) {
+		config.Kind = Cloud
+	}
 	return &Client{site: site, api: web.Client{Base: api, Policy: config.Policy}, kind: config.Kind,
 		repository: config.Repository, readable: map[string]bool{},
 		account: sync.OnceValue(func() login.Account { return config.Account(site) })}, nil
 }
+
+func isCloudHost(site *url.URL) bool { return strings.HasSuffix(site.Host, ".atlassian.net") }
 
 const (
 	pagePath    = `/(browse|projects|secure|issues|rest|plugins|login\.jsp|jira/(software|core|servicedesk|your-work|projects|for-you|dashboards))(/.*)?$`
@@ -74,7 +79,7 @@ func SplitAddress(address string) (site, project string, err error) {
 	if m := regexp.MustCompile(projectPath).FindStringSubmatch(base.Path); m != nil {
 		project = strings.ToUpper(m[1])
 	}
-	if base.Path = regexp.MustCompile(pagePath).ReplaceAllString(base.Path, ""); strings.HasSuffix(base.Host, ".atlassian.net") {
+	if base.Path = regexp.MustCompile(pagePath).ReplaceAllString(base.Path, ""); isCloudHost(base) {
 		base.Path = ""
 	}
 	return base.String(), project, nil
@@ -119,6 +124,9 @@ func (c *Client) Kind(ctx context.Context) (string, error) {
 	return c.kind, nil
 }
 
+// cloudTokenPrefix starts the API tokens of Atlassian accounts.
+const cloudTokenPrefix = "ATATT"
+
 // call makes a request as the account.
 func (c *Client) call(ctx context.Context, request web.Request, out any) (web.Response, error) {
 	kind, err := c.Kind(ctx)
@@ -129,6 +137,8 @@ func (c *Client) call(ctx context.Context, request web.Request, out any) (web.Re
 	case account.Secret == "":
 	case kind == Cloud && account.User == "":
 		return web.Response{}, fmt.Errorf("the token from %s needs its account on Jira Cloud; set JIRA_USER to your e-mail address", account.Source)
+	case kind != Cloud && strings.HasPrefix(account.Secret, cloudTokenPrefix):
+		return web.Response{}, fmt.Errorf("the token from %s is for Jira Cloud, so it is not sent to %s; unset it, or %s", account.Source, c.Name(), c.loginAdvice())
 	case kind == Cloud || account.IsPassword:
 		request.Login = web.Basic(account.User, account.Secret)
 	default:

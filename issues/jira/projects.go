@@ -89,20 +89,25 @@ func citedProjects(messages iter.Seq2[string, error]) (commonest []string, count
 	return commonest[:min(len(commonest), most)], counts, nil
 }
 
-// onlyProject returns the site's project if it has just one.
-func (c *Client) onlyProject(ctx context.Context) ([]string, error) {
+// visibleProjects lists the projects that the account may see.
+func (c *Client) visibleProjects(ctx context.Context) (keys []string, err error) {
 	if err := c.signIn(ctx); err != nil {
 		return nil, err
 	}
 	var projects []struct{ Key string }
-	if _, err := c.call(ctx, web.Request{Path: "/project"}, &projects); err != nil {
-		return nil, err
-	}
-	var keys []string
+	_, err = c.call(ctx, web.Request{Path: "/project"}, &projects)
 	for _, project := range projects {
-		keys = append(keys, project.Key)
+		keys, c.readable[project.Key] = append(keys, project.Key), true
 	}
+	return keys, err
+}
+
+// onlyProject returns the site's project if it has just one.
+func (c *Client) onlyProject(ctx context.Context) ([]string, error) {
+	keys, err := c.visibleProjects(ctx)
 	switch {
+	case err != nil:
+		return nil, err
 	case len(keys) == 0 && c.account().Secret == "":
 		return nil, c.rejected("")
 	case len(keys) == 0:

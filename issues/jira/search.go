@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -17,12 +18,7 @@ import (
 
 // Changes passes on the issues updated at or after a time, the earliest first.
 func (c *Client) Changes(ctx context.Context, projects []string, since time.Time, each func(tracker.Page) error) error {
-	// With a bad token, or none, a search of a private project succeeds and finds nothing.
-	err := c.signIn(ctx)
-	if err == nil && !c.signedIn && !c.readable[projects[0]] {
-		err = c.Check(ctx, projects[:1])
-	}
-	if err != nil {
+	if err := c.proveReadable(ctx, projects); err != nil {
 		return err
 	}
 	s := &search{client: c, projects: projects, bound: since, latest: since, each: each, pageSize: 100}
@@ -31,7 +27,7 @@ func (c *Client) Changes(ctx context.Context, projects []string, since time.Time
 		usual, other = other, usual
 	}
 	// Each kind has one of the two searches, but a site may be ahead of its kind or behind it.
-	err = usual(ctx)
+	err := usual(ctx)
 	if !s.answered && (web.HasStatus(err, http.StatusGone, http.StatusNotFound, http.StatusMethodNotAllowed) || errors.Is(err, web.ErrPage)) {
 		if second := other(ctx); s.answered {
 			err = second
@@ -41,6 +37,23 @@ func (c *Client) Changes(ctx context.Context, projects []string, since time.Time
 		return fmt.Errorf("searching %s: %w", c.Name(), err)
 	}
 	return err
+}
+
+// proveReadable takes at most two requests. Without it a search may succeed and find
+// nothing: with a bad token or none, and on Cloud also in a project that is now hidden.
+func (c *Client) proveReadable(ctx context.Context, projects []string) error {
+	if err := c.signIn(ctx); err != nil || c.signedIn && c.kind == DataCenter {
+		return err
+	}
+	unproven := func() []string {
+		return slices.DeleteFunc(slices.Clone(projects), func(key string) bool { return c.readable[key] })
+	}
+	if len(unproven()) > 1 {
+		if _, err := c.visibleProjects(ctx); err != nil {
+			return err
+		}
+	}
+	return c.Check(ctx, unproven())
 }
 
 type search struct {
