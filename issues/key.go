@@ -1,6 +1,7 @@
 package issues
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -39,6 +40,11 @@ func (k Key) Project() string {
 func (k Key) Number() int {
 	number, _ := strconv.Atoi(string(k[strings.LastIndexAny(string(k), "-#")+1:]))
 	return number
+}
+
+// Compare orders keys by project and then by number.
+func (k Key) Compare(other Key) int {
+	return cmp.Or(cmp.Compare(k.Project(), other.Project()), cmp.Compare(k.Number(), other.Number()))
 }
 
 // Syntax says which references in a repository's messages are its own issues.

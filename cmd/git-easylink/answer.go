@@ -55,8 +55,9 @@ type entry struct {
 	Title string     `json:"title,omitempty"`
 	State string     `json:"state,omitempty"`
 
-	Relation links.Relation `json:"relation,omitempty"`
-	Source   string         `json:"source,omitempty"`
+	Relation  links.Relation `json:"relation,omitempty"`
+	Source    string         `json:"source,omitempty"`
+	Automatic bool           `json:"automatic,omitempty"`
 
 	Score      *float64 `json:"score,omitempty"`
 	Confidence *float64 `json:"confidence,omitempty"`
@@ -105,7 +106,7 @@ func newAnswer(method rank.Method, result rank.Result) *answer {
 }
 
 func (a *answer) record(e entry, link links.Link) {
-	e.Relation, e.Source = link.Relation, link.Source
+	e.Relation, e.Source, e.Automatic = link.Relation, link.Source, link.Automatic
 	a.Recorded = append(a.Recorded, e)
 	if link.Relation.IsFix() || link.Relation == links.Reverts && a.Issue == nil {
 		a.Verdict = verdictRecorded

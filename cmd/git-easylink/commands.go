@@ -15,6 +15,10 @@ func commands() []*cli.Command {
 		importCommand(),
 
 		// Releases.
+		linkCommand(),
+		rejectCommand(),
+		waiveCommand(),
+		unlinkCommand(),
 
 		// Upkeep.
 		indexCommand(),

@@ -32,7 +32,11 @@ func (w *workspace) book() (*links.Book, error) {
 		return nil, err
 	}
 	store, err := w.store()
-	return &links.Book{History: history, Syntax: syntax, Store: store}, err
+	if err != nil {
+		return nil, err
+	}
+	decided, err := w.decisions(syntax)
+	return &links.Book{History: history, Syntax: syntax, Store: store, Decisions: decided}, err
 }
 
 func modelFlag() cli.Flag {

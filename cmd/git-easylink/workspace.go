@@ -24,6 +24,7 @@ type workspace struct {
 
 	indexed  *index.History
 	tracking tracking
+	badLines []string // of .easylinks, as reported
 	cleanups []func() error
 }
 

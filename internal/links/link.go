@@ -1,5 +1,5 @@
 // Package links gathers what is on record about issues and commits: what messages
-// cite and what the tracker knows. Guesses belong to package rank.
+// cite, what the tracker knows and what people decided. Guesses belong to package rank.
 package links
 
 import (
@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/git-easylink/git-easylink/index"
+	"github.com/git-easylink/git-easylink/internal/decisions"
 	"github.com/git-easylink/git-easylink/issues"
 )
 
@@ -34,15 +35,25 @@ type Link struct {
 	Commit   index.Pos
 	Relation Relation
 	Source   string // a phrase, such as "the commit message" or "pull request #5"
+
+	Automatic bool // a guess that was accepted in bulk, unseen by a person
 }
 
 // Book answers from a repository's records. It is safe for concurrent use.
 type Book struct {
-	History *index.History
-	Syntax  issues.Syntax
-	Store   *issues.Store // nil leaves out what the tracker knows
+	History   *index.History
+	Syntax    issues.Syntax
+	Store     *issues.Store // nil leaves out what the tracker knows
+	Decisions []decisions.Decision
 
 	byCommit sync.Map // index.Pos to []Link
+
+	placeOnce sync.Once
+	placed    decided
+
+	copiesOnce sync.Once
+	byMark     map[uint64]index.Pos
+	byOrigin   map[string]index.Pos
 
 	mu  sync.Mutex
 	err error
@@ -68,8 +79,11 @@ func (b *Book) OfIssue(issue *issues.Issue) []Link {
 	var pending []index.Pos
 	for _, key := range keys {
 		pending = append(pending, h.Citing(key.Number())...)
+		for _, d := range b.decided().ofIssue[key] {
+			pending = append(pending, b.Changes(d)...)
+		}
 	}
-	tracked := b.tracked(issue)
+	tracked := slices.DeleteFunc(b.tracked(issue), func(l Link) bool { return b.rejected(issue.Key, l.Commit) })
 	for _, link := range tracked {
 		pending = append(pending, link.Commit)
 	}
@@ -82,13 +96,16 @@ func (b *Book) OfIssue(issue *issues.Issue) []Link {
 		}
 		seen[p] = true
 		if h.IsMerge(p) {
-			pending = slices.Concat(pending, b.brought(p), h.Reverting(p))
+			pending = slices.Concat(pending, b.brought(p))
 		}
 		for _, link := range slices.Concat(b.OfCommit(p), tracked) {
 			if link.Commit == p && slices.Contains(keys, link.Issue) {
 				link.Issue = issue.Key
 				found = merge(found, link)
-				pending = slices.Concat(pending, h.Twins(p), h.Reverting(p))
+				pending = slices.Concat(pending, h.Twins(p), b.reverters(p))
+				for _, by := range b.landings(p) {
+					pending = append(pending, b.reverters(by)...)
+				}
 			}
 		}
 	}
@@ -114,7 +131,10 @@ func (b *Book) ofCommit(p index.Pos, depth int) []Link {
 	if cached, ok := b.byCommit.Load(p); ok {
 		return cached.([]Link)
 	}
-	found := b.own(p, depth)
+	var found []Link
+	for _, link := range slices.Concat(b.linked(p, false), b.own(p, depth)) {
+		found = merge(found, link)
+	}
 	for _, twin := range b.History.Twins(p) {
 		if twin == p {
 			continue
@@ -124,6 +144,10 @@ func (b *Book) ofCommit(p index.Pos, depth int) []Link {
 			found = merge(found, link)
 		}
 	}
+	for _, link := range b.linked(p, true) {
+		found = merge(found, link)
+	}
+	found = slices.DeleteFunc(found, func(l Link) bool { return b.rejected(l.Issue, p) })
 	for i := range found {
 		if found[i].Relation == Fixes && b.isBackport(p) {
 			found[i].Relation = Backport
@@ -135,7 +159,7 @@ func (b *Book) ofCommit(p index.Pos, depth int) []Link {
 
 // own returns the links that rest on this very commit.
 func (b *Book) own(p index.Pos, depth int) (found []Link) {
-	for _, link := range slices.Concat(b.cited(p, depth), b.landed(p), b.trackedTo(p)) {
+	for _, link := range slices.Concat(b.inherited(p, depth), b.cited(p), b.landed(p), b.trackedTo(p)) {
 		found = merge(found, link)
 	}
 	return found

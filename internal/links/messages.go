@@ -12,18 +12,11 @@ import (
 	"github.com/git-easylink/git-easylink/issues"
 )
 
-const (
-	// maxBrought is the most commits that a merge's citation passes on to. A larger merge is a branch catching up.
-	maxBrought = 100
-	// maxReverts bounds a chain of reverts of reverts.
-	maxReverts = 50
-)
+// maxBrought is the most commits that a merge's citation passes on to. A larger merge is a branch catching up.
+const maxBrought = 100
 
 var (
-	pullSubject = regexp.MustCompile(`^Merge (?:pull request |[\w.-]+/[\w.-]+)?#(\d+)\b|\(#(\d+)\)$`)
-	// What stands before the key in "Revert APP-1" or "Back out the fix for APP-1".
-	undoLead = regexp.MustCompile(`(?i)^(revert(s|ed|ing)?|back(ed|ing)? ?out|undo|roll ?back)\W+` +
-		`((the )?(fix(es)?|changes?|commits?|patch(es)?)( (for|of|from))?\W*)?$`)
+	pullSubject   = regexp.MustCompile(`^Merge (?:pull request |[\w.-]+/[\w.-]+)?#(\d+)\b|\(#(\d+)\)$`)
 	backportWords = regexp.MustCompile(`(?i)\bback-?port|\b(merg|port)(e|ed|ing)?\b.{0,80}\bfrom (the )?(trunk|master|main)\b`)
 	mergeTarget   = regexp.MustCompile(`^(Merge .*) into \S+$`)
 )
@@ -47,10 +40,13 @@ func (b *Book) citations(p index.Pos) (cited []issues.Citation, source string) {
 	message, source := b.History.Commit(p).Message, FromMessage
 	if b.History.IsMerge(p) {
 		subject, body, _ := strings.Cut(message, "\n")
-		message, source = mergeTarget.ReplaceAllString(subject, "$1")+"\n"+body, fmt.Sprintf("merge %.7s", b.History.ID(p))
+		message, source = mergeTarget.ReplaceAllString(subject, "$1")+"\n"+body, fmt.Sprintf("merge %.10s", b.History.ID(p))
 	}
 	cited = b.Syntax.Citations(message)
-	if pull := pullNumber(message); pull != 0 {
+	for i := range cited {
+		cited[i].Key = b.present(cited[i].Key)
+	}
+	if pull := pullNumber(message); pull != 0 && !b.isIssue(pull) {
 		source = fmt.Sprintf("pull request #%d", pull)
 		cited = slices.DeleteFunc(cited, func(c issues.Citation) bool {
 			return !c.Fixes && c.Key.Project() == "" && c.Key.Number() == pull
@@ -59,55 +55,27 @@ func (b *Book) citations(p index.Pos) (cited []issues.Citation, source string) {
 	return cited, source
 }
 
-// cited returns the links in a commit's own message. A revert undoes the fixes of
-// what it reverts, whether or not it repeats their keys, and restores what that undid.
-func (b *Book) cited(p index.Pos, depth int) (found []Link) {
+// isIssue tells an issue's number from a pull request's, which are spelled alike.
+func (b *Book) isIssue(number int) bool {
+	return b.Syntax.Numbers && b.stored(issues.Key("#"+strconv.Itoa(number))) != nil
+}
+
+// cited returns the links in a commit's own message. A merge passes its own on to what it brought in.
+func (b *Book) cited(p index.Pos) (found []Link) {
 	h := b.History
 	if h.IsMerge(p) && len(b.brought(p)) > 0 {
 		return nil
 	}
-	message := h.Commit(p).Message
-	for _, id := range cite.Reverted(message) {
-		target := h.Lookup(id)
-		if target == index.None || target == p || depth >= maxReverts {
-			continue
-		}
-		for _, undone := range append(b.brought(target), target) {
-			for _, link := range b.ofCommit(undone, depth+1) {
-				if link.Relation.IsFix() {
-					found = merge(found, Link{link.Issue, p, Reverts, fmt.Sprintf("its revert of %.7s", id)})
-				} else if link.Relation == Reverts {
-					found = merge(found, Link{link.Issue, p, Fixes, fmt.Sprintf("its revert of the revert %.7s", id)})
-				}
-			}
-		}
-	}
 	cited, source := b.citations(p)
-	undone := b.undoneInSubject(cite.Subject(message))
+	undone := b.undoneInSubject(cite.Subject(h.Commit(p).Message))
 	for _, c := range cited {
-		link := Link{c.Key, p, relationOf(c.Fixes && !h.IsMerge(p)), source}
-		if slices.ContainsFunc(undone, func(u issues.Citation) bool { return u.Key == c.Key && u.Fixes }) {
+		link := Link{Issue: c.Key, Commit: p, Relation: relationOf(c.Fixes && !h.IsMerge(p)), Source: source}
+		if slices.Contains(undone, c.Key) {
 			link.Relation = Reverts
 		}
 		found = merge(found, link)
 	}
 	return found
-}
-
-// undoneInSubject returns the citations that a subject says it takes back.
-func (b *Book) undoneInSubject(subject string) []issues.Citation {
-	if original, undone := cite.Unwrap(subject); undone%2 == 1 {
-		return b.Syntax.Citations(original)
-	} else if undone > 0 {
-		return nil
-	}
-	for ref := range cite.Scan(subject) {
-		if undoLead.MatchString(subject[:ref.Start]) {
-			return b.Syntax.Citations(subject[ref.Start:ref.End])
-		}
-		break
-	}
-	return nil
 }
 
 // landed returns the links that a commit has through the merges that brought it in.
@@ -121,7 +89,7 @@ func (b *Book) landed(p index.Pos) (found []Link) {
 		cited, source := b.citations(by)
 		for _, c := range cited {
 			if !b.citesAnother(p, c.Key) && !b.merelyRepeats(by, c.Key) {
-				found = append(found, Link{c.Key, p, relationOf(c.Fixes), source})
+				found = append(found, Link{Issue: c.Key, Commit: p, Relation: relationOf(c.Fixes), Source: source})
 			}
 		}
 	}
@@ -155,6 +123,14 @@ func (b *Book) landings(p index.Pos) (merges []index.Pos) {
 }
 
 func (b *Book) brought(merge index.Pos) []index.Pos { return b.History.Brought(merge, maxBrought) }
+
+// Work is the commits that a commit stands for: those that a merge brought in, or else itself.
+func (b *Book) Work(p index.Pos) []index.Pos {
+	if brought := b.brought(p); len(brought) > 0 {
+		return brought
+	}
+	return []index.Pos{p}
+}
 
 func (b *Book) isBackport(p index.Pos) bool {
 	h := b.History

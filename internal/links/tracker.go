@@ -1,6 +1,7 @@
 package links
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/git-easylink/git-easylink/index"
@@ -10,11 +11,33 @@ import (
 // rebaseSeconds is how far apart the commit times of one rebased pull request may be.
 const rebaseSeconds = 30
 
+// stored returns an issue, or nil.
+func (b *Book) stored(key issues.Key) *issues.Issue {
+	if b.Store == nil {
+		return nil
+	}
+	issue, err := b.Store.Get(key)
+	if !errors.Is(err, issues.ErrNotFound) {
+		b.fail(err)
+	}
+	return issue
+}
+
+// present returns the key that an issue has now, if it was moved between our projects.
+func (b *Book) present(key issues.Key) issues.Key {
+	if len(b.Syntax.Projects) > 1 {
+		if issue := b.stored(key); issue != nil {
+			return issue.Key
+		}
+	}
+	return key
+}
+
 // tracked turns what the tracker knows of an issue into links to commits that the clone has.
 func (b *Book) tracked(issue *issues.Issue) (found []Link) {
 	for _, known := range issue.Links {
 		for _, p := range b.commitsOf(known) {
-			found = merge(found, Link{issue.Key, p, relationOf(known.Fixes), known.Source})
+			found = merge(found, Link{Issue: issue.Key, Commit: p, Relation: relationOf(known.Fixes), Source: known.Source})
 		}
 	}
 	return found
@@ -73,12 +96,9 @@ func (b *Book) trackedTo(p index.Pos) (found []Link) {
 	}
 	slices.Sort(keys)
 	for _, key := range slices.Compact(keys) {
-		issue, err := b.Store.Get(key)
-		if err != nil {
-			b.fail(err)
-			continue
+		if issue := b.stored(key); issue != nil {
+			found = append(found, slices.DeleteFunc(b.tracked(issue), func(l Link) bool { return l.Commit != p })...)
 		}
-		found = append(found, slices.DeleteFunc(b.tracked(issue), func(l Link) bool { return l.Commit != p })...)
 	}
 	return found
 }

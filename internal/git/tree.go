@@ -1,0 +1,32 @@
+package git
+
+import (
+	"context"
+	"fmt"
+	"strings"
+)
+
+// Entry is a path in a tree.
+type Entry struct {
+	ID      string // empty if there is no such path
+	Regular bool   // a file: no symbolic link, folder or submodule
+	Size    int64
+}
+
+// HeadEntry describes a path in HEAD without reading it. A branch with no commits has none.
+func (r *Repo) HeadEntry(ctx context.Context, path string) (Entry, error) {
+	head, err := r.Resolve(ctx, "HEAD")
+	if err != nil {
+		return Entry{}, ctx.Err()
+	}
+	out, err := r.Output(ctx, "ls-tree", "--long", "--full-tree", head, "--", path)
+	if err != nil {
+		return Entry{}, err
+	}
+	var entry Entry
+	var mode, kind string
+	// Only a file has a size, and an absent path has no line.
+	_, _ = fmt.Sscan(string(out), &mode, &kind, &entry.ID, &entry.Size)
+	entry.Regular = strings.HasPrefix(mode, "100")
+	return entry, nil
+}
