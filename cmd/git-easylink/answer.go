@@ -1,6 +1,7 @@
 package main
 
 import (
+	"io"
 	"math"
 	"time"
 
@@ -9,6 +10,7 @@ import (
 	"github.com/git-easylink/git-easylink/index"
 	"github.com/git-easylink/git-easylink/internal/cite"
 	"github.com/git-easylink/git-easylink/internal/links"
+	"github.com/git-easylink/git-easylink/internal/term"
 	"github.com/git-easylink/git-easylink/issues"
 	"github.com/git-easylink/git-easylink/rank"
 )
@@ -80,11 +82,13 @@ func (w *workspace) limit() (int, error) {
 }
 
 func (w *workspace) printAnswer(a *answer) error {
-	if w.flags.Bool("json") {
-		return printJSON(w.stdout, a)
-	}
-	_, err := w.stdout.Write(a.text(w.style(), w.flags.IsSet("n")))
-	return err
+	return w.show(func(out io.Writer, style term.Style) error {
+		if w.flags.Bool("json") {
+			return printJSON(out, a)
+		}
+		_, err := out.Write(a.text(style, w.flags.IsSet("n")))
+		return err
+	})
 }
 
 func answerForIssue(book *links.Book, issue *issues.Issue, method rank.Method, result rank.Result) *answer {

@@ -24,5 +24,12 @@ func commands() []*cli.Command {
 		indexCommand(),
 
 		// Measuring.
+
+		// The program itself.
+		completionCommand(),
+		completeCommand(),
+		manualCommand(),
+		versionCommand(),
+		helpCommand(),
 	}
 }

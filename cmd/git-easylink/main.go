@@ -35,7 +35,7 @@ func main() {
 func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	app := newApp()
 	app.Reader, app.Writer, app.ErrWriter = stdin, stdout, stderr
-	err := app.RunContext(ctx, flagsFirst(app, args))
+	err := app.RunContext(ctx, append([]string{app.Name}, parseCommandLine(app, args[1:]).args()...))
 	switch {
 	case err == nil:
 		return exitOK
@@ -50,10 +50,20 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 
 func newApp() *cli.App {
 	app := &cli.App{
-		Name:     "git-easylink",
-		HelpName: "git easylink",
-		Usage:    "recover the links between issues and commits",
+		Name:      "git-easylink",
+		HelpName:  programName,
+		Usage:     "recover the links between issues and commits",
+		ArgsUsage: "COMMAND [ARGUMENTS]",
+		Description: `Many commits never cite their issue. This finds them, on your own machine, and
+says how sure it is and why. A guess becomes a record only on your word.
+
+Examples:
+   git easylink find --text "session expires while the tab is active"
+   git easylink init && git easylink sync
+   git easylink find APP-812`,
+		Flags:    displayFlags(),
 		Commands: commands(),
+		HideHelp: true,
 		Action:   unknownCommand,
 		// run alone turns errors into messages and exit statuses.
 		ExitErrHandler: func(*cli.Context, error) {},

@@ -2,15 +2,12 @@ package main
 
 import (
 	"context"
-	"encoding/json"
-	"fmt"
 	"io"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/git-easylink/git-easylink/index"
 	"github.com/git-easylink/git-easylink/internal/git"
-	"github.com/git-easylink/git-easylink/internal/term"
 )
 
 // workspace is the repository that a command runs in, and the command's streams.
@@ -56,19 +53,4 @@ func (w *workspace) setting(flag, key string) string {
 		return w.flags.String(flag)
 	}
 	return w.repo.Config("easylink." + key)
-}
-
-// note tells the user something that is not the result.
-func (w *workspace) note(format string, args ...any) {
-	fmt.Fprintln(w.stderr, term.Text(fmt.Sprintf(format, args...)))
-}
-
-// style is how the result may look.
-func (w *workspace) style() term.Style { return term.StyleFor(w.stdout, w.repo.Config("color.ui")) }
-
-func printJSON(w io.Writer, value any) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetIndent("", "  ")
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(value)
 }

@@ -1,4 +1,4 @@
-// Package term writes to terminals: harmless text, colour and progress.
+// Package term writes to terminals: harmless text, colour, paging and progress.
 package term
 
 import (
@@ -32,6 +32,18 @@ func Text(text string) string {
 
 // Fit cuts a line to a width in columns.
 func Fit(line string, width int) string { return runewidth.Truncate(line, width, "…") }
+
+// Wrap breaks a line at blanks into lines of a width in columns. A longer word stays whole.
+func Wrap(line string, width int) (lines []string) {
+	for word := range strings.FieldsSeq(line) {
+		if last := len(lines) - 1; last >= 0 && runewidth.StringWidth(lines[last]+" "+word) <= width {
+			lines[last] += " " + word
+		} else {
+			lines = append(lines, word)
+		}
+	}
+	return lines
+}
 
 // Count spells a number with its noun: "1 commit", "2,718 commits".
 func Count(n int, noun string) string {
