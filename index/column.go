@@ -11,6 +11,15 @@ func (c column) at(i int) uint32 { return binary.LittleEndian.Uint32(c[4*i:]) }
 func (c column) pos(i int) Pos   { return Pos(c.at(i)) }
 func (c *column) add(n uint32)   { *c = binary.LittleEndian.AppendUint32(*c, n) }
 
+// wide reads a column of 64-bit numbers.
+func (c column) wide(p Pos) uint64 { return binary.LittleEndian.Uint64(c[8*int(p):]) }
+func (c *column) addWide(n uint64) { *c = binary.LittleEndian.AppendUint64(*c, n) }
+
+func (c column) positions(yield func(Pos) bool) {
+	for i := 0; i < c.len() && yield(c.pos(i)); i++ {
+	}
+}
+
 func columnOf[T Pos | uint32](values []T) column {
 	c := make(column, 0, 4*len(values))
 	for _, value := range values {

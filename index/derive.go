@@ -11,45 +11,41 @@ import (
 )
 
 // derive fills the columns that follow from the commits and the tips.
-func (g *graph) derive(current tips, find func(id string) Pos) {
+func (g *graph) derive(current tips) {
 	g.fingerprint = current.fingerprint()
+	g.sortIDs()
 	for _, id := range current.all {
-		if tip := find(id); tip != None {
+		if tip := g.find(raw(id)); tip != None { // a tag may be of a tree or a blob
 			g.tips.add(uint32(tip))
 		}
 	}
 	g.onDefault = make(column, g.time.len())
 	for _, id := range current.defaults {
-		g.walk(find(id), func(p Pos) bool {
+		g.walk(g.find(raw(id)), func(p Pos) bool {
 			unseen := g.onDefault[p] == 0
 			g.onDefault[p] = 1
 			return unseen
 		})
 	}
-	byID := g.positions()
-	slices.SortFunc(byID, func(a, b Pos) int { return bytes.Compare(g.id(a), g.id(b)) })
-	g.byID = columnOf(byID)
 	g.deriveLandings()
 	g.deriveTwins()
-	g.deriveReleases(current, find)
+	g.deriveReleases(current)
 }
 
-func (g *graph) positions() []Pos {
-	all := make([]Pos, g.time.len())
-	for i := range all {
-		all[i] = Pos(i)
+func (g *graph) sortIDs() {
+	// Plain numbers sort several times faster than ids, and few ids start alike.
+	starts := make([]uint64, g.time.len())
+	for i := range starts {
+		starts[i] = uint64(binary.BigEndian.Uint32(g.id(Pos(i))))<<32 | uint64(i)
 	}
-	return all
-}
-
-// walk visits start and its ancestors, going no further where visit returns false.
-func (g *graph) walk(start Pos, visit func(Pos) bool) {
-	for stack := []Pos{start}; len(stack) > 0; {
-		p := stack[len(stack)-1]
-		stack = stack[:len(stack)-1]
-		if p != None && visit(p) {
-			stack = append(stack, g.parentsOf(p)...)
+	slices.Sort(starts)
+	for i := range starts {
+		alike := i + 1
+		for alike < len(starts) && starts[alike]>>32 == starts[i]>>32 {
+			alike++
 		}
+		slices.SortFunc(starts[i:alike], func(a, b uint64) int { return bytes.Compare(g.id(Pos(a)), g.id(Pos(b))) })
+		g.byID.add(uint32(starts[i]))
 	}
 }
 
@@ -61,18 +57,14 @@ func (g *graph) deriveLandings() {
 	var follow func(p, by Pos)
 	follow = func(p, by Pos) {
 		var merges []Pos
-		for !seen[p] {
+		for ; p != None && !seen[p]; p = g.firstParent(p) {
 			seen[p], landedBy[p] = true, by
-			parents := g.parentsOf(p)
-			if len(parents) > 1 {
+			if g.parentsOf(p).len() > 1 {
 				merges = append(merges, p)
-			}
-			if len(parents) > 0 {
-				p = parents[0]
 			}
 		}
 		for _, merge := range slices.Backward(merges) {
-			for _, side := range g.parentsOf(merge)[1:] {
+			for side := range g.parentsOf(merge)[4:].positions {
 				follow(side, merge)
 			}
 		}
@@ -83,43 +75,8 @@ func (g *graph) deriveLandings() {
 	g.landedBy = columnOf(landedBy)
 }
 
-// deriveTwins joins commits that share a cherry-pick's origin, or author, author date and subject.
-func (g *graph) deriveTwins() {
-	change := g.positions()
-	root := func(p Pos) Pos {
-		for change[p] != p {
-			change[p] = change[change[p]]
-			p = change[p]
-		}
-		return p
-	}
-	holder := make(map[uint64]Pos, 2*len(change))
-	for i := range change {
-		for _, mark := range [][]byte{g.id(Pos(i)), g.origin[8*i:], g.identity[8*i:]} {
-			key := binary.LittleEndian.Uint64(mark)
-			other, shared := holder[key]
-			if !shared || key == 0 {
-				holder[key] = Pos(i)
-				continue
-			}
-			a, b := root(other), root(Pos(i))
-			if cmp.Or(cmp.Compare(g.onDefault[b], g.onDefault[a]), cmp.Compare(a, b)) > 0 {
-				a, b = b, a
-			}
-			change[b] = a
-		}
-	}
-	nextTwin := slices.Repeat([]Pos{None}, len(change))
-	for p := Pos(len(change) - 1); p >= 0; p-- {
-		if first := root(p); first != p {
-			change[p], nextTwin[p], nextTwin[first] = first, nextTwin[first], p
-		}
-	}
-	g.change, g.nextTwin = columnOf(change), columnOf(nextTwin)
-}
-
 // deriveReleases gives each commit the earliest release that holds it.
-func (g *graph) deriveReleases(current tips, find func(id string) Pos) {
+func (g *graph) deriveReleases(current tips) {
 	type tagged struct {
 		name    string
 		commit  Pos
@@ -128,7 +85,7 @@ func (g *graph) deriveReleases(current tips, find func(id string) Pos) {
 	var finals, candidates []tagged
 	for _, tag := range current.tags {
 		version, ok := release.Parse(tag.Name)
-		if t := (tagged{tag.Name, find(tag.ID), version}); ok && t.commit != None && version.Final() {
+		if t := (tagged{tag.Name, g.find(raw(tag.ID)), version}); ok && t.commit != None && version.Final() {
 			finals = append(finals, t)
 		} else if ok && t.commit != None {
 			candidates = append(candidates, t)

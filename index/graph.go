@@ -1,7 +1,9 @@
 package index
 
 import (
+	"bytes"
 	"math"
+	"slices"
 	"sort"
 	"strconv"
 	"strings"
@@ -11,7 +13,7 @@ import (
 
 const graphFile = "graph"
 
-var graphFormat = disk.Format{Name: "graph", Version: 1}
+var graphFormat = disk.Format{Name: "graph", Version: 1, Cache: true}
 
 const noRelease uint32 = math.MaxUint32
 
@@ -39,6 +41,7 @@ type graph struct {
 	release      column // into releases
 	releaseNames column // a line each, the first released first
 
+	idSize   int
 	releases []string
 }
 
@@ -49,30 +52,53 @@ func (g *graph) sections() []*column {
 
 func (g *graph) encode() []byte { return joinSections(g.sections()...) }
 
-// decodeGraph returns nil for anything but a graph.
+// decodeGraph returns an empty graph for anything but a graph.
 func decodeGraph(payload []byte) *graph {
 	g := &graph{}
 	if !splitSections(payload, g.sections()...) || g.time.len() == 0 {
-		return nil
+		return &graph{}
 	}
-	g.releases = strings.Split(string(g.releaseNames), "\n")
+	g.idSize, g.releases = len(g.ids)/g.time.len(), strings.Split(string(g.releaseNames), "\n")
 	return g
 }
 
 func (g *graph) id(p Pos) []byte { return g.idsOf(p, p+1) }
 
-func (g *graph) idsOf(start, end Pos) []byte {
-	size := len(g.ids) / g.time.len()
-	return g.ids[int(start)*size : int(end)*size]
+func (g *graph) idsOf(start, end Pos) []byte { return g.ids[int(start)*g.idSize : int(end)*g.idSize] }
+
+// searchID returns the first row of byID whose id is not below id.
+func (g *graph) searchID(id []byte) int {
+	return sort.Search(g.byID.len(), func(i int) bool { return bytes.Compare(g.id(g.byID.pos(i)), id) >= 0 })
 }
 
-func (g *graph) parentsOf(p Pos) []Pos {
-	start, end := int(g.parentStart.at(int(p))), int(g.parentStart.at(int(p)+1))
-	parents := make([]Pos, end-start)
-	for i := range parents {
-		parents[i] = g.parents.pos(start + i)
+// find returns the commit with a raw id, or None.
+func (g *graph) find(id []byte) Pos {
+	if at := g.searchID(id); at < g.byID.len() && bytes.Equal(g.id(g.byID.pos(at)), id) {
+		return g.byID.pos(at)
 	}
-	return parents
+	return None
+}
+
+func (g *graph) parentsOf(p Pos) column {
+	return g.parents[4*g.parentStart.at(int(p)) : 4*g.parentStart.at(int(p)+1)]
+}
+
+func (g *graph) firstParent(p Pos) Pos {
+	if parents := g.parentsOf(p); parents.len() > 0 {
+		return parents.pos(0)
+	}
+	return None
+}
+
+// walk visits start and its ancestors, going no further where visit returns false.
+func (g *graph) walk(start Pos, visit func(Pos) bool) {
+	for stack := []Pos{start}; len(stack) > 0; {
+		p := stack[len(stack)-1]
+		stack = stack[:len(stack)-1]
+		if p != None && visit(p) {
+			stack = slices.AppendSeq(stack, g.parentsOf(p).positions)
+		}
+	}
 }
 
 func (g *graph) posted(term uint32) (commits []Pos) {

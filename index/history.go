@@ -5,7 +5,6 @@
 package index
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/hex"
@@ -42,14 +41,15 @@ type File struct {
 	Deleted bool
 }
 
-// History is every commit reachable from a branch, remote branch, tag or HEAD
-// when it was opened. It is safe for concurrent use.
+// History is every commit reachable from a branch, remote branch, tag or worktree's
+// HEAD when it was opened. It is safe for concurrent use.
 type History struct {
 	ctx     context.Context // for reading a month again from git, long after Open
 	repo    *git.Repo
 	options Options
 	graph   *graph
 	months  []*month
+	release func() error // of the stored graph; nil if that is not in use
 
 	mu       sync.Mutex
 	err      error
@@ -66,12 +66,10 @@ func (h *History) ID(p Pos) string { return hex.EncodeToString(h.graph.id(p)) }
 func (h *History) Time(p Pos) int64 { return int64(h.graph.time.at(int(p))) }
 
 // Parents lists a commit's parents in order.
-func (h *History) Parents(p Pos) []Pos { return h.graph.parentsOf(p) }
+func (h *History) Parents(p Pos) []Pos { return slices.Collect(h.graph.parentsOf(p).positions) }
 
 // IsMerge reports a commit with several parents.
-func (h *History) IsMerge(p Pos) bool {
-	return h.graph.parentStart.at(int(p)+1)-h.graph.parentStart.at(int(p)) > 1
-}
+func (h *History) IsMerge(p Pos) bool { return h.graph.parentsOf(p).len() > 1 }
 
 // Since returns the first commit at or after a Unix time, or Len.
 func (h *History) Since(unix int64) Pos {
@@ -85,7 +83,7 @@ func (h *History) Lookup(prefix string) Pos {
 	if err != nil || prefix == "" {
 		return None
 	}
-	at := sort.Search(h.Len(), func(i int) bool { return bytes.Compare(h.graph.id(h.graph.byID.pos(i)), low) >= 0 })
+	at := h.graph.searchID(low)
 	matches := func(i int) bool { return i < h.Len() && strings.HasPrefix(h.ID(h.graph.byID.pos(i)), prefix) }
 	if !matches(at) || matches(at+1) {
 		return None

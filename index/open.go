@@ -8,78 +8,102 @@ import (
 	"io"
 	"path/filepath"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/git-easylink/git-easylink/internal/disk"
 	"github.com/git-easylink/git-easylink/internal/git"
 )
+
+const lockFile = "index.lock"
 
 // Options adjust Open. The zero value is the repository's own index.
 type Options struct {
 	Dir      string              // where the index lives, if not in the repository
 	Rewrite  func(string) string // changes each message as it is read; needs a Dir of its own
 	Progress io.Writer           // nil for silence
+	Wait     bool                // wait for another writer, so that what is read gets saved
 }
 
 // Open returns the history of the repository that holds dir, having read from git
-// whatever is new. It never waits for another process.
+// whatever is new. Unless told to, it never waits for another process.
 func Open(ctx context.Context, dir string, options Options) (*History, error) {
 	h, current, err := openStored(ctx, dir, options)
-	if err != nil {
-		return nil, err
+	if err != nil || bytes.Equal(h.graph.fingerprint, current.fingerprint()) {
+		return h, err
 	}
-	if h.graph != nil && bytes.Equal(h.graph.fingerprint, current.fingerprint()) {
-		h.months = splitMonths(h)
-		return h, nil
-	}
-	before := h.graph
-	if h.graph, err = h.catchUp(before, current); err != nil {
+	stored := h
+	defer stored.Close()
+	h = &History{ctx: ctx, repo: stored.repo, options: stored.options}
+	if h.graph, err = h.catchUp(stored.graph, current); err != nil {
 		return nil, err
 	}
 	h.months = splitMonths(h)
-	// Months are read ahead only by the writer; anyone else reads those that its query needs.
-	unlock, err := disk.TryLock(h.path("index.lock"))
-	if err != nil {
-		h.noteWrite(err)
-		return h, nil
-	}
-	defer unlock()
-	if err := h.fill(changedMonths(h, before)); err != nil {
+	if err := h.save(changedMonths(h, stored)); err != nil {
 		return nil, err
 	}
-	h.noteWrite(graphFormat.Write(h.path(graphFile), h.graph.encode()))
-	h.tidy()
 	return h, nil
 }
 
-// openStored returns the history as it was last saved, with no graph if there is none, and the refs as they are now.
+// Close releases the mapped graph, for a program that opens many. The History must not be used afterwards.
+func (h *History) Close() error {
+	release := h.release
+	if h.release = nil; release == nil {
+		return nil
+	}
+	return release()
+}
+
+// openStored returns the history as it was last saved, which may be empty, and the refs as they are now.
 func openStored(ctx context.Context, dir string, options Options) (*History, tips, error) {
 	repo, err := git.Open(ctx, dir)
 	if err != nil {
 		return nil, tips{}, err
 	}
-	if repo.Shallow {
-		return nil, tips{}, errShallow
-	}
-	refs, err := repo.Refs(ctx)
-	if err != nil {
-		return nil, tips{}, err
-	}
-	if len(refs) == 0 {
-		return nil, tips{}, errEmpty
-	}
 	options.Dir = cmp.Or(options.Dir, repo.StateDir())
 	h := &History{ctx: ctx, repo: repo, options: options}
-	payload, err := readCache(graphFormat, h.path(graphFile))
-	h.graph = decodeGraph(payload)
-	return h, arrange(refs), err
+	// Checking the graph is the one step that grows with the history, so it runs while git lists the refs.
+	var group errgroup.Group
+	group.Go(func() error {
+		payload, release, err := graphFormat.Map(h.path(graphFile))
+		h.graph, h.release = decodeGraph(payload), release
+		h.months = splitMonths(h)
+		return ifNewer(err)
+	})
+	current, err := readTips(ctx, repo)
+	if err := cmp.Or(err, group.Wait()); err != nil {
+		_ = h.Close()
+		return nil, tips{}, err
+	}
+	return h, current, nil
 }
 
-// readCache returns nothing for a file that can be built again, and an error for one that must be left alone.
-func readCache(format disk.Format, path string) ([]byte, error) {
-	payload, err := format.Read(path)
-	if errors.Is(err, disk.ErrNewer) {
-		return nil, err
+// save writes months, and then the graph. They are read ahead only by the
+// one writer; anyone else reads those that its query needs.
+func (h *History) save(changed []*month) error {
+	unlock, err := disk.TryLock(h.path(lockFile))
+	if h.options.Wait && errors.Is(err, disk.ErrBusy) {
+		unlock, err = disk.Lock(h.ctx, h.path(lockFile))
 	}
-	return payload, nil
+	if err != nil {
+		h.noteWrite(err)
+		return h.ctx.Err()
+	}
+	defer unlock()
+	if err := h.fill(changed); err != nil {
+		return err
+	}
+	h.noteWrite(graphFormat.Write(h.path(graphFile), h.graph.encode()))
+	disk.Sweep(h.path())
+	h.tidy(commitsFormat, h.path(commitsDir))
+	return nil
+}
+
+// ifNewer keeps the error about a file that must be left alone. Any other can be built again.
+func ifNewer(err error) error {
+	if errors.Is(err, disk.ErrNewer) {
+		return err
+	}
+	return nil
 }
 
 func (h *History) path(names ...string) string {

@@ -2,7 +2,7 @@ package index
 
 import "github.com/git-easylink/git-easylink/internal/disk"
 
-var commitsFormat = disk.Format{Name: "commits", Version: 1}
+var commitsFormat = disk.Format{Name: "commits", Version: 1, Cache: true}
 
 // records is a month's file. Each distinct string is stored once, and a commit is a run of numbers:
 // its five strings, the author date in two halves, the count of files, and then a number a stored file.
@@ -23,12 +23,12 @@ const (
 	statusBits = 2
 )
 
-// decodeRecords returns nil for anything but a month.
+// decodeRecords returns no records for anything but a month.
 func decodeRecords(payload []byte) *records {
 	r := &records{}
 	var text column
 	if !splitSections(payload, &r.ids, &r.starts, &r.numbers, &r.bounds, &text) {
-		return nil
+		return &records{}
 	}
 	r.text = string(text)
 	return r

@@ -16,23 +16,23 @@ type Status struct {
 // Inspect reports on the index of the repository that holds dir, and changes nothing.
 func Inspect(ctx context.Context, dir, modelID string) (Status, error) {
 	h, current, err := openStored(ctx, dir, Options{})
-	if err != nil || h.graph == nil {
+	if err != nil {
 		return Status{}, err
 	}
+	defer h.Close()
 	status := Status{Commits: h.Len(), Current: bytes.Equal(h.graph.fingerprint, current.fingerprint())}
-	for _, m := range splitMonths(h) {
-		held, err := heldBy(h, modelID, m)
+	for p := range Pos(h.Len()) {
+		if !h.IsMerge(p) {
+			status.Embeddable++
+		}
+	}
+	status.Embedded = status.Embeddable
+	for _, m := range h.months {
+		lacking, err := h.unembedded(modelID, m)
 		if err != nil {
 			return Status{}, err
 		}
-		for p := m.start; p < m.end; p++ {
-			if !h.IsMerge(p) {
-				status.Embeddable++
-				if held[string(h.graph.id(p))] {
-					status.Embedded++
-				}
-			}
-		}
+		status.Embedded -= len(lacking)
 	}
 	return status, nil
 }

@@ -1,6 +1,7 @@
 package index
 
 import (
+	"context"
 	"crypto/sha256"
 	"fmt"
 	"slices"
@@ -16,45 +17,81 @@ type tips struct {
 	tags     []git.Ref // by short name
 }
 
-// The default branch goes by name and not by HEAD, so that worktrees share one graph.
-var defaultBranches = []string{
-	"refs/remotes/origin/HEAD",
-	"refs/remotes/origin/main", "refs/heads/main",
-	"refs/remotes/origin/master", "refs/heads/master",
-	"refs/remotes/origin/trunk", "refs/heads/trunk",
+const (
+	localPrefix  = "refs/heads/"
+	originPrefix = "refs/remotes/origin/"
+)
+
+func readTips(ctx context.Context, repo *git.Repo) (tips, error) {
+	if repo.Shallow {
+		return tips{}, errShallow
+	}
+	refs, err := repo.Refs(ctx)
+	if err != nil {
+		return tips{}, err
+	}
+	if len(refs) == 0 {
+		return tips{}, errEmpty
+	}
+	heads, err := repo.Heads(ctx)
+	return arrange(refs, heads), err
 }
 
-func arrange(refs []git.Ref) tips {
+// arrange orders refs, and the heads of the worktrees, alike from whichever worktree they are seen.
+func arrange(refs []git.Ref, heads []string) tips {
 	var t tips
+	var named []string
 	ids := make(map[string]string, len(refs))
 	for _, ref := range refs {
 		ids[ref.Name] = ref.ID
 		if name, isTag := strings.CutPrefix(ref.Name, "refs/tags/"); isTag {
 			t.tags = append(t.tags, git.Ref{Name: name, ID: ref.ID})
 		}
-	}
-	for _, name := range defaultBranches {
-		if id, ok := ids[name]; ok {
-			t.defaults = append(t.defaults, id)
+		if ref.Name == "HEAD" {
+			heads = append(heads, ref.ID)
+		} else {
+			named = append(named, ref.ID)
 		}
 	}
-	ordered := slices.Clone(t.defaults)
-	for _, ref := range refs {
-		if ref.Name != "HEAD" {
-			ordered = append(ordered, ref.ID)
+	for _, name := range defaultNames(refs, ids) {
+		for _, prefix := range []string{originPrefix, localPrefix} {
+			if id, ok := ids[prefix+name]; ok {
+				t.defaults = append(t.defaults, id)
+			}
 		}
 	}
-	seen := map[string]bool{"": true}
-	for _, id := range append(ordered, ids["HEAD"]) {
+	if len(t.defaults) == 0 {
+		t.defaults = slices.Concat(heads, named)[:1]
+	}
+	seen := map[string]bool{}
+	for _, id := range slices.Concat(t.defaults, named, heads) {
 		if !seen[id] {
 			seen[id] = true
 			t.all = append(t.all, id)
 		}
 	}
-	if len(t.defaults) == 0 {
-		t.defaults = t.all[:1]
-	}
 	return t
+}
+
+// defaultNames names the default branch: origin's, or else those with a usual name.
+// HEAD is the last resort, since it moves with every checkout.
+func defaultNames(refs []git.Ref, ids map[string]string) (names []string) {
+	usual := []string{"main", "master", "trunk"}
+	if head, known := ids[originPrefix+"HEAD"]; known {
+		if at := slices.IndexFunc(usual, func(name string) bool { return ids[originPrefix+name] == head }); at >= 0 {
+			return usual[at : at+1]
+		}
+		for _, ref := range refs {
+			if name, ok := strings.CutPrefix(ref.Name, originPrefix); ok && ref.ID == head {
+				names = append(names, name)
+			}
+		}
+		return names
+	}
+	if slices.ContainsFunc(usual, func(name string) bool { return ids[originPrefix+name]+ids[localPrefix+name] != "" }) {
+		return usual
+	}
+	return []string{"develop"}
 }
 
 // fingerprint changes whenever the graph would.

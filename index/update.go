@@ -1,6 +1,7 @@
 package index
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/binary"
 	"encoding/hex"
@@ -12,181 +13,205 @@ import (
 
 	"github.com/git-easylink/git-easylink/internal/cite"
 	"github.com/git-easylink/git-easylink/internal/git"
+	"github.com/git-easylink/git-easylink/internal/term"
 )
-
-// node is a commit while the graph is being rebuilt.
-type node struct {
-	id               string // raw
-	parents          []string
-	time             uint32
-	identity, origin uint64
-	terms            []uint32
-	reached          bool
-	pos              Pos
-}
 
 // catchUp returns the graph for the current tips. It reads from git only the commits
 // that the old graph lacks, and derives all else afresh, so that the result does
 // not depend on the steps by which the repository got here.
 func (h *History) catchUp(old *graph, current tips) (*graph, error) {
-	nodes, known := map[string]*node{}, []string(nil)
-	if old != nil {
-		nodes = old.nodes()
-		for i := range old.tips.len() {
-			known = append(known, hex.EncodeToString(old.id(old.tips.pos(i))))
-		}
-	}
-	fresh := slices.DeleteFunc(slices.Clone(current.all), func(id string) bool { return nodes[raw(id)] != nil })
+	d := newDraft(old)
+	fresh := slices.DeleteFunc(slices.Clone(current.all), func(id string) bool { return d.row(id) != None })
 	if len(fresh) > 0 {
+		var known []string
+		for tip := range old.tips.positions {
+			known = append(known, hex.EncodeToString(old.id(tip)))
+		}
+		progress := term.NewProgress(h.options.Progress, "Listing commits", -1)
+		defer progress.Done()
 		for commit, err := range h.repo.Walk(h.ctx, fresh, known) {
 			if err != nil {
 				return nil, err
 			}
-			n := newNode(commit, h.rewrite(commit.Message))
-			nodes[n.id] = n
+			d.add(commit, h.rewrite(commit.Message))
+			progress.Add(1)
 		}
 	}
-	order, whole := reachable(nodes, current.all)
-	if !whole && old != nil {
-		return h.catchUp(nil, current)
+	if err := d.linkParents(); err != nil {
+		return nil, err
 	}
+	order := d.reachable(current.all)
 	if len(order) == 0 {
 		return nil, errEmpty
 	}
-	g := layOut(order, nodes)
-	g.derive(current, func(id string) Pos {
-		if n := nodes[raw(id)]; n != nil {
-			return n.pos
-		}
-		return None // a tag of a tree or a blob
-	})
+	g := d.layOut(order)
+	g.derive(current)
 	return g, nil
 }
 
-func raw(id string) string {
-	decoded, _ := hex.DecodeString(id)
-	return string(decoded)
+// draft is the rows of an old graph, and then those read since. It has only the columns that come from git.
+type draft struct {
+	graph
+	old       *graph
+	added     map[string]Pos
+	parentIDs []string // of the added rows, until all are there
 }
 
-func newNode(c *git.Commit, message string) *node {
-	n := &node{id: raw(c.ID), time: uint32(min(max(c.Committed, 0), math.MaxUint32))}
-	for _, parent := range c.Parents {
-		n.parents = append(n.parents, raw(parent))
+func newDraft(old *graph) *draft {
+	d := &draft{old: old, added: map[string]Pos{}}
+	// Clipped, so that adding to a column copies it.
+	d.idSize, d.ids, d.time = old.idSize, slices.Clip(old.ids), slices.Clip(old.time)
+	d.parentStart, d.parents = slices.Clip(old.parentStart), slices.Clip(old.parents)
+	d.identity, d.origin = slices.Clip(old.identity), slices.Clip(old.origin)
+	d.terms, d.postings = slices.Clip(old.terms), slices.Clip(old.postings)
+	if d.parentStart == nil {
+		d.parentStart.add(0)
 	}
-	if len(c.Parents) < 2 {
-		identity := fnv.New64a()
-		fmt.Fprint(identity, c.Author, "\x00", c.Authored, "\x00", cite.Subject(message))
-		n.identity = identity.Sum64()
-		if picked := cite.PickedFrom(message); len(picked) > 0 && len(picked[0]) >= 16 {
-			n.origin = binary.LittleEndian.Uint64([]byte(raw(picked[0][:16])))
-		}
+	return d
+}
+
+func raw(id string) []byte {
+	decoded, _ := hex.DecodeString(id)
+	return decoded
+}
+
+func (d *draft) row(id string) Pos {
+	if row, ok := d.added[id]; ok {
+		return row
 	}
+	return d.old.find(raw(id))
+}
+
+func (d *draft) add(c *git.Commit, message string) {
+	// git repeats old commits when a tip that it was told to stop at has been pruned.
+	if d.row(c.ID) != None {
+		return
+	}
+	row := Pos(d.time.len())
+	d.added[c.ID] = row
+	d.idSize, d.ids = len(c.ID)/2, append(d.ids, raw(c.ID)...)
+	d.time.add(uint32(min(max(c.Committed, 0), math.MaxUint32)))
+	d.parentIDs = append(d.parentIDs, c.Parents...)
+	d.parentStart.add(uint32(d.parents.len() + len(d.parentIDs)))
+	identity, origin := twinMarks(c, message)
+	d.identity.addWide(identity)
+	d.origin.addWide(origin)
+	for _, term := range termsOf(message) {
+		d.terms.add(term)
+		d.postings.add(uint32(row))
+	}
+}
+
+func twinMarks(c *git.Commit, message string) (identity, origin uint64) {
+	if len(c.Parents) > 1 {
+		return 0, 0
+	}
+	sum := fnv.New64a()
+	fmt.Fprint(sum, c.Author, "\x00", c.Authored, "\x00", cite.Subject(message))
+	if picked := cite.PickedFrom(message); len(picked) > 0 && len(picked[0]) >= 16 {
+		origin = binary.LittleEndian.Uint64(raw(picked[0][:16]))
+	}
+	return sum.Sum64(), origin
+}
+
+func termsOf(message string) (terms []uint32) {
 	for ref := range cite.Scan(message) {
 		// The first group of a UUID, as in every git-svn-id line, is no project.
 		if ref.Project == "" || strings.Contains(ref.Project, "_") || ref.Project[0] > '9' {
-			n.terms = append(n.terms, uint32(ref.Number))
+			terms = append(terms, uint32(ref.Number))
 		}
 	}
 	for _, id := range cite.Reverted(message) {
-		n.terms = append(n.terms, revertTerm(id))
+		terms = append(terms, revertTerm(id))
 	}
-	slices.Sort(n.terms)
-	n.terms = slices.Compact(n.terms)
-	return n
+	slices.Sort(terms)
+	return slices.Compact(terms)
 }
 
-func (g *graph) nodes() map[string]*node {
-	list := make([]node, g.time.len())
-	nodes := make(map[string]*node, len(list))
-	for i := range list {
-		list[i] = node{
-			id: string(g.id(Pos(i))), time: g.time.at(i),
-			identity: binary.LittleEndian.Uint64(g.identity[8*i:]), origin: binary.LittleEndian.Uint64(g.origin[8*i:]),
+func (d *draft) linkParents() error {
+	for _, id := range d.parentIDs {
+		parent := d.row(id)
+		if parent == None {
+			return fmt.Errorf("git does not show commit %s, which is the parent of another; run git fsck", id)
 		}
-		nodes[list[i].id] = &list[i]
+		d.parents.add(uint32(parent))
 	}
-	for i := range list {
-		for _, parent := range g.parentsOf(Pos(i)) {
-			list[i].parents = append(list[i].parents, list[parent].id)
-		}
-	}
-	for i := range g.terms.len() {
-		n := &list[g.postings.at(i)]
-		n.terms = append(n.terms, g.terms.at(i))
-	}
-	return nodes
+	return nil
 }
 
-// reachable orders the commits that the tips reach by time, and reports whether every parent was there.
-func reachable(nodes map[string]*node, tipIDs []string) (order []*node, whole bool) {
-	visit := func(id string) bool {
-		n := nodes[id]
-		if n != nil && !n.reached {
-			n.reached = true
-			order = append(order, n)
-		}
-		return n != nil
-	}
+// reachable orders the rows that the tips reach by time.
+func (d *draft) reachable(tipIDs []string) (order []Pos) {
+	reached := make([]bool, d.time.len())
 	for _, id := range tipIDs {
-		visit(raw(id))
+		d.walk(d.row(id), func(row Pos) bool {
+			unseen := !reached[row]
+			reached[row] = true
+			return unseen
+		})
 	}
-	whole = true
-	for i := 0; i < len(order); i++ {
-		for _, parent := range order[i].parents {
-			whole = visit(parent) && whole
+	for row := range Pos(len(reached)) {
+		if reached[row] {
+			order = append(order, row)
 		}
 	}
-	slices.SortFunc(order, func(a, b *node) int {
-		if a.time != b.time {
-			return cmp.Compare(a.time, b.time)
+	slices.SortFunc(order, func(a, b Pos) int {
+		if byTime := cmp.Compare(d.time.at(int(a)), d.time.at(int(b))); byTime != 0 {
+			return byTime
 		}
-		return strings.Compare(a.id, b.id)
+		return bytes.Compare(d.id(a), d.id(b))
 	})
-	return parentsFirst(order, nodes), whole
+	return d.parentsFirst(order)
 }
 
 // parentsFirst settles commits of the same second, as a rebase makes, into the order of their ancestry.
-func parentsFirst(order []*node, nodes map[string]*node) []*node {
-	settled := make([]*node, 0, len(order))
-	var place func(*node)
-	place = func(n *node) {
-		if !n.reached {
+func (d *draft) parentsFirst(order []Pos) []Pos {
+	settled, placed := make([]Pos, 0, len(order)), make([]bool, d.time.len())
+	var place func(Pos)
+	place = func(row Pos) {
+		if placed[row] {
 			return
 		}
-		n.reached = false
-		for _, id := range n.parents {
-			if parent := nodes[id]; parent != nil && parent.time == n.time {
+		placed[row] = true
+		for parent := range d.parentsOf(row).positions {
+			if d.time.at(int(parent)) == d.time.at(int(row)) {
 				place(parent)
 			}
 		}
-		n.pos = Pos(len(settled))
-		settled = append(settled, n)
+		settled = append(settled, row)
 	}
-	for _, n := range order {
-		place(n)
+	for _, row := range order {
+		place(row)
 	}
 	return settled
 }
 
-func layOut(order []*node, nodes map[string]*node) *graph {
-	g := &graph{}
-	var posted []uint64
-	for _, n := range order {
-		g.ids = append(g.ids, n.id...)
-		g.time.add(n.time)
+// layOut copies rows into a new graph.
+func (d *draft) layOut(order []Pos) *graph {
+	places := slices.Repeat([]Pos{None}, d.time.len())
+	for p, row := range order {
+		places[row] = Pos(p)
+	}
+	g := &graph{idSize: d.idSize}
+	for i, section := range g.sections() {
+		*section = make(column, 0, len(*d.sections()[i]))
+	}
+	for _, row := range order {
+		g.ids = append(g.ids, d.id(row)...)
+		g.time.add(d.time.at(int(row)))
 		g.parentStart.add(uint32(g.parents.len()))
-		for _, id := range n.parents {
-			if parent := nodes[id]; parent != nil {
-				g.parents.add(uint32(parent.pos))
-			}
+		for parent := range d.parentsOf(row).positions {
+			g.parents.add(uint32(places[parent]))
 		}
-		g.identity = binary.LittleEndian.AppendUint64(g.identity, n.identity)
-		g.origin = binary.LittleEndian.AppendUint64(g.origin, n.origin)
-		for _, term := range n.terms {
-			posted = append(posted, uint64(term)<<32|uint64(n.pos))
-		}
+		g.identity.addWide(d.identity.wide(row))
+		g.origin.addWide(d.origin.wide(row))
 	}
 	g.parentStart.add(uint32(g.parents.len()))
+	posted := make([]uint64, 0, d.terms.len())
+	for i := range d.terms.len() {
+		if p := places[d.postings.pos(i)]; p != None {
+			posted = append(posted, uint64(d.terms.at(i))<<32|uint64(p))
+		}
+	}
 	slices.Sort(posted)
 	for _, entry := range posted {
 		g.terms.add(uint32(entry >> 32))

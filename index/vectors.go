@@ -3,10 +3,13 @@ package index
 import (
 	"context"
 	"fmt"
+	"runtime"
 	"slices"
 	"sync"
+	"time"
 
-	"github.com/git-easylink/git-easylink/internal/disk"
+	"golang.org/x/sync/errgroup"
+
 	"github.com/git-easylink/git-easylink/internal/term"
 )
 
@@ -22,7 +25,7 @@ type Vectors struct {
 	history *History
 	model   Embedder
 
-	mu   sync.Mutex
+	mu   sync.RWMutex
 	open map[*month]*segment
 }
 
@@ -35,37 +38,44 @@ func (h *History) Vectors(model Embedder) *Vectors {
 // is saved as it goes, so an interrupted update resumes. It returns how many it embedded.
 func (v *Vectors) Update(ctx context.Context) (int, error) {
 	h := v.history
+	var months []*month
 	lacking, total := map[*month][]Pos{}, 0
 	for _, m := range h.months {
-		held, err := heldBy(h, v.model.ID(), m)
+		commits, err := h.unembedded(v.model.ID(), m)
 		if err != nil {
 			return 0, err
 		}
-		for p := m.start; p < m.end; p++ {
-			if !h.IsMerge(p) && !held[string(h.graph.id(p))] {
-				lacking[m] = append(lacking[m], p)
-				total++
-			}
+		if len(commits) > 0 {
+			months, lacking[m], total = append(months, m), commits, total+len(commits)
 		}
 	}
 	progress := term.NewProgress(h.options.Progress, "Embedding commits", total)
 	defer progress.Done()
-	for _, m := range slices.Backward(h.months) {
-		if len(lacking[m]) == 0 {
-			continue
-		}
-		s, err := openSegment(h, v.model.ID(), m)
-		if err == nil {
-			err = v.extend(ctx, s, lacking[m], progress)
-		}
+	for _, batch := range batches(months) {
+		// Neither messages nor segments are kept, so memory does not grow with the history.
+		read, err := h.readMonths(batch)
 		if err != nil {
+			return 0, err
+		}
+		segments, err := v.openSegments(batch)
+		if err != nil {
+			return 0, err
+		}
+		var jobs []job
+		for i, m := range batch {
+			for _, p := range lacking[m] {
+				jobs = append(jobs, job{segments[i], p, read[i].commit(int(p - m.start)).Message})
+			}
+		}
+		slices.Reverse(jobs)
+		if err := v.embed(ctx, jobs, progress); err != nil {
 			return 0, err
 		}
 		if err := h.WriteErr(); err != nil {
 			return 0, err
 		}
 	}
-	disk.Sweep(h.path(vectorsDir, v.model.ID()))
+	h.tidy(vectorsFormat, h.path(vectorsDir, v.model.ID()))
 	return total, nil
 }
 
@@ -79,6 +89,8 @@ func (v *Vectors) Similarities(ctx context.Context, text string, commits []Pos) 
 	if err != nil {
 		return nil, err
 	}
+	v.mu.RLock()
+	defer v.mu.RUnlock()
 	cosines := make(map[Pos]float32, len(commits))
 	for _, s := range segments {
 		if err := s.search(ctx, query[0], cosines); err != nil {
@@ -96,62 +108,90 @@ func (v *Vectors) Similarities(ctx context.Context, text string, commits []Pos) 
 func (v *Vectors) cover(ctx context.Context, commits []Pos) (segments []*segment, err error) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	lacking, total := map[*segment][]Pos{}, 0
+	h := v.history
+	commits = slices.Compact(slices.Sorted(slices.Values(commits)))
+	var months []*month
 	for _, p := range commits {
-		m := v.history.monthOf(p)
-		if v.open[m] == nil {
-			if v.open[m], err = openSegment(v.history, v.model.ID(), m); err != nil {
-				return nil, err
-			}
-		}
-		s := v.open[m]
-		if _, listed := lacking[s]; !listed {
-			segments, lacking[s] = append(segments, s), nil
-		}
-		if !s.held[p-m.start] {
-			lacking[s] = append(lacking[s], p)
-			total++
+		if len(months) == 0 || p >= months[len(months)-1].end {
+			months = append(months, h.monthOf(p))
 		}
 	}
-	progress := term.NewProgress(v.history.options.Progress, "Embedding commits", total)
+	opened, err := v.openSegments(slices.DeleteFunc(slices.Clone(months), func(m *month) bool { return v.open[m] != nil }))
+	if err != nil {
+		return nil, err
+	}
+	for _, s := range opened {
+		v.open[s.month] = s
+	}
+	for _, m := range months {
+		segments = append(segments, v.open[m])
+	}
+	var jobs []job
+	for _, p := range commits {
+		if s := v.open[h.monthOf(p)]; !s.held[p-s.month.start] {
+			jobs = append(jobs, job{s, p, h.Commit(p).Message})
+		}
+	}
+	if err := h.Err(); err != nil {
+		return nil, err
+	}
+	progress := term.NewProgress(h.options.Progress, "Embedding commits", len(jobs))
 	defer progress.Done()
-	for _, s := range segments {
-		if err := v.extend(ctx, s, lacking[s], progress); err != nil {
-			return nil, err
-		}
+	return segments, v.embed(ctx, jobs, progress)
+}
+
+func (v *Vectors) openSegments(months []*month) ([]*segment, error) {
+	segments := make([]*segment, len(months))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, m := range months {
+		group.Go(func() (err error) {
+			segments[i], err = v.history.openSegment(v.model.ID(), m)
+			return err
+		})
 	}
-	return segments, nil
+	return segments, group.Wait()
+}
+
+// job is a message that waits for its vector.
+type job struct {
+	segment *segment
+	commit  Pos
+	message string
 }
 
 const (
 	embedBatch = 128
-	saveEvery  = 16 // batches; a busy month is not lost whole to a kill
+	saveEvery  = 3 * time.Second // the most work, and one batch, that a kill loses
 )
 
-// extend embeds commits into their segment, and saves as far as it got.
-func (v *Vectors) extend(ctx context.Context, s *segment, commits []Pos, progress *term.Progress) error {
-	defer s.save()
-	batches := 0
-	for batch := range slices.Chunk(commits, embedBatch) {
-		texts := make([]string, len(batch))
-		for i, p := range batch {
-			texts[i] = v.history.Commit(p).Message
+// embed adds vectors to their segments, and saves as far as it got.
+func (v *Vectors) embed(ctx context.Context, jobs []job, progress *term.Progress) error {
+	saved := time.Now()
+	save := func() {
+		for _, j := range jobs {
+			j.segment.save()
 		}
-		if err := v.history.Err(); err != nil {
-			return err
+		saved = time.Now()
+	}
+	defer save()
+	for batch := range slices.Chunk(jobs, embedBatch) {
+		texts := make([]string, len(batch))
+		for i, j := range batch {
+			texts[i] = j.message
 		}
 		vectors, err := v.model.Embed(ctx, texts)
 		if err != nil {
 			return fmt.Errorf("embedding commit messages: %w", err)
 		}
-		for i, p := range batch {
-			if err := s.add(ctx, p, vectors[i]); err != nil {
+		for i, j := range batch {
+			if err := j.segment.add(ctx, j.commit, shortened(vectors[i])); err != nil {
 				return err
 			}
 		}
 		progress.Add(len(batch))
-		if batches++; batches%saveEvery == 0 {
-			s.save()
+		if time.Since(saved) > saveEvery {
+			save()
 		}
 	}
 	return nil

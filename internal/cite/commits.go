@@ -18,7 +18,7 @@ func Subject(message string) string {
 
 // Reverted returns the ids, perhaps abbreviated, of the commits that a message says it reverts.
 func Reverted(message string) []string {
-	if !strings.Contains(message, "everts") {
+	if !strings.Contains(message, "everts") && !strings.Contains(message, "EVERTS") {
 		return nil
 	}
 	return captures(revertLine, message)

@@ -2,6 +2,7 @@ package git
 
 import (
 	"context"
+	"strconv"
 	"strings"
 )
 
@@ -19,11 +20,9 @@ func (r *Repo) Config(key string) string {
 
 // ConfigBool reads a key as git reads booleans.
 func (r *Repo) ConfigBool(key string) bool {
-	switch strings.ToLower(r.Config(key)) {
-	case "true", "yes", "on", "1":
-		return true
-	}
-	return false
+	value := strings.ToLower(r.Config(key))
+	number, _ := strconv.Atoi(value)
+	return number != 0 || value == "true" || value == "yes" || value == "on"
 }
 
 // SetConfig replaces a key's values in the repository's own config. No values removes the key.

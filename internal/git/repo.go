@@ -70,7 +70,7 @@ func (r *Repo) command(ctx context.Context, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, "git", args...)
 	cmd.Dir = r.Dir
 	cmd.Env = append(os.Environ(), "LC_ALL=C", "GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1",
-		"GIT_NO_REPLACE_OBJECTS=1", "GIT_TERMINAL_PROMPT=0", "GIT_FLUSH=0")
+		"GIT_NO_REPLACE_OBJECTS=1", "GIT_GRAFT_FILE=", "GIT_TERMINAL_PROMPT=0", "GIT_FLUSH=0")
 	return cmd
 }
 

@@ -1,0 +1,95 @@
+package index
+
+import (
+	"bytes"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/git-easylink/git-easylink/internal/disk"
+	"github.com/git-easylink/git-easylink/internal/term"
+)
+
+// Verify checks every file of the index. It mends the catalogue, and drops damaged vectors for Update to replace.
+func (h *History) Verify() error {
+	segments, _ := fs.Glob(os.DirFS(h.path(vectorsDir)), "*/????-??")
+	for _, name := range segments {
+		path := h.path(vectorsDir, name)
+		if _, err := vectorsFormat.Read(path); errors.Is(err, disk.ErrDamaged) {
+			h.noteWrite(os.Remove(path))
+		} else if err := ifNewer(err); err != nil {
+			return err
+		}
+	}
+	return h.fill(h.months)
+}
+
+func changedMonths(h, before *History) []*month {
+	old := map[string][]byte{}
+	for _, m := range before.months {
+		old[m.name] = before.graph.idsOf(m.start, m.end)
+	}
+	return slices.DeleteFunc(slices.Clone(h.months), func(m *month) bool {
+		return bytes.Equal(old[m.name], h.graph.idsOf(m.start, m.end))
+	})
+}
+
+// fill brings months up to date on disk without keeping them in memory.
+func (h *History) fill(months []*month) error {
+	progress := term.NewProgress(h.options.Progress, "Reading commits", commitsIn(months))
+	defer progress.Done()
+	group, failed := errgroup.WithContext(h.ctx)
+	group.SetLimit(min(runtime.GOMAXPROCS(0), 8))
+	for _, batch := range batches(months) {
+		group.Go(func() error {
+			if failed.Err() != nil || h.WriteErr() != nil {
+				return h.ctx.Err()
+			}
+			_, err := h.readMonths(batch)
+			progress.Add(commitsIn(batch))
+			return err
+		})
+	}
+	return group.Wait()
+}
+
+func commitsIn(months []*month) (count int) {
+	for _, m := range months {
+		count += m.len()
+	}
+	return count
+}
+
+// batches groups months, the newest first, so that a quiet one does not cost a run of git or of the model.
+func batches(months []*month) (all [][]*month) {
+	const enough = 1000
+	for end, start, count := len(months), len(months)-1, 0; start >= 0; start-- {
+		if count += months[start].len(); count >= enough || start == 0 {
+			all = append(all, months[start:end])
+			end, count = start, 0
+		}
+	}
+	return all
+}
+
+// tidy removes the files of months that have no commits any more, and what killed writers left.
+func (h *History) tidy(format disk.Format, dir string) {
+	disk.Sweep(dir)
+	live := map[string]bool{}
+	for _, m := range h.months {
+		live[m.name] = true
+	}
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if path := filepath.Join(dir, entry.Name()); !live[entry.Name()] && filepath.Ext(path) == "" {
+			if _, err := format.Peek(path, 0); ifNewer(err) == nil {
+				_ = os.Remove(path)
+			}
+		}
+	}
+}
