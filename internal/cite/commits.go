@@ -42,18 +42,19 @@ func captures(pattern *regexp.Regexp, text string) (found []string) {
 // Unwrap peels the Revert "…" and Reapply "…" that git puts around a subject.
 // It returns the original subject and how often that was undone: an odd count is a revert.
 func Unwrap(subject string) (original string, undone int) {
-	for {
-		inner, isRevert := strings.CutPrefix(subject, `Revert "`)
-		if isRevert {
-			undone++
-		} else if reapplied, ok := strings.CutPrefix(subject, `Reapply "`); ok {
-			inner, undone = reapplied, undone+2
+	layers := 0
+	for ; ; layers++ {
+		if inner, ok := strings.CutPrefix(subject, `Revert "`); ok {
+			subject, undone = inner, undone+1
+		} else if inner, ok := strings.CutPrefix(subject, `Reapply "`); ok {
+			subject, undone = inner, undone+2
 		} else {
-			return subject, undone
+			break
 		}
-		if end := strings.LastIndexByte(inner, '"'); end >= 0 {
-			inner = inner[:end]
-		}
-		subject = inner
 	}
+	// A subject that was cut short has lost its closing quotes.
+	for range min(layers, strings.Count(subject, `"`)) {
+		subject = subject[:strings.LastIndexByte(subject, '"')]
+	}
+	return subject, undone
 }

@@ -43,7 +43,7 @@ func (r *Repo) Resolve(ctx context.Context, revision string) (string, error) {
 		if ctx.Err() != nil {
 			return "", ctx.Err()
 		}
-		if err != nil {
+		if err != nil || out[0] == '^' {
 			return "", fmt.Errorf("%q names no commit here; check the spelling, or run git fetch", revision)
 		}
 		id = strings.TrimSpace(string(out))

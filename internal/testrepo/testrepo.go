@@ -20,6 +20,7 @@ type Repo struct {
 
 	t     testing.TB
 	files int
+	input string
 }
 
 // New makes an empty repository on the branch main. Options go to git init.
@@ -33,7 +34,7 @@ func New(t testing.TB, options ...string) *Repo {
 // Try runs git and returns its output, errors included.
 func (r *Repo) Try(args ...string) (string, error) {
 	cmd := exec.Command("git", args...)
-	cmd.Dir = r.Dir
+	cmd.Dir, cmd.Stdin = r.Dir, strings.NewReader(r.input)
 	cmd.Env = append(os.Environ(), "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1", "GIT_EDITOR=true")
 	email := strings.ToLower(strings.ReplaceAll(r.Author, " ", ".")) + "@example.org"
 	for _, role := range []string{"GIT_AUTHOR", "GIT_COMMITTER"} {

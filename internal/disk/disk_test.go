@@ -1,0 +1,125 @@
+package disk
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+)
+
+var format = Format{Name: "sample", Version: 1}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// readers gives what Read and Map make of a file.
+func readers(path string) map[string]func() ([]byte, error) {
+	return map[string]func() ([]byte, error){
+		"Read": func() ([]byte, error) { return format.Read(path) },
+		"Map": func() ([]byte, error) {
+			payload, release, err := format.Map(path)
+			if err != nil {
+				return nil, err
+			}
+			return bytes.Clone(payload), release()
+		},
+	}
+}
+
+func TestTheHeaderIsAsReleased(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "new", "file")
+	must(t, format.Write(path, []byte("123456789")))
+	if content, _ := os.ReadFile(path); string(content) != "easylink sample 1 e3069283\n123456789" {
+		t.Errorf("wrote %q", content)
+	}
+	for name, read := range readers(path) {
+		if payload, err := read(); string(payload) != "123456789" || err != nil {
+			t.Errorf("%s: got %q, %v", name, payload, err)
+		}
+	}
+	if start, err := format.Peek(path, 4); !bytes.HasPrefix(start, []byte("1234")) || err != nil {
+		t.Errorf("Peek: got %q, %v", start, err)
+	}
+	if _, err := format.Read(path + "-absent"); !errors.Is(err, fs.ErrNotExist) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestNoCutOrFlippedBitGivesOtherBytes(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "file")
+	must(t, format.Write(path, []byte("payload")))
+	whole, _ := os.ReadFile(path)
+	var variants [][]byte
+	for i := range whole {
+		variants = append(variants, whole[:i])
+		for bit := range 8 {
+			flipped := bytes.Clone(whole)
+			flipped[i] ^= 1 << bit
+			variants = append(variants, flipped)
+		}
+	}
+	for _, variant := range variants {
+		must(t, os.WriteFile(path, variant, 0o666))
+		for name, read := range readers(path) {
+			payload, err := read()
+			named := (errors.Is(err, ErrDamaged) || errors.Is(err, ErrNewer)) && strings.Contains(err.Error(), path)
+			if !named && string(payload) != "payload" {
+				t.Errorf("%s of %q: got %q, %v", name, variant, payload, err)
+			}
+		}
+	}
+}
+
+func TestAFailedWriteLeavesTheOldFileAlone(t *testing.T) {
+	dir := t.TempDir()
+	path := filepath.Join(dir, "file")
+	must(t, format.Write(path, []byte("old")))
+	err := Replace(path, 0o666, func(w io.Writer) error {
+		_, _ = io.WriteString(w, "half")
+		return io.ErrShortWrite
+	})
+	payload, _ := format.Read(path)
+	if entries, _ := os.ReadDir(dir); !errors.Is(err, io.ErrShortWrite) || string(payload) != "old" || len(entries) != 1 {
+		t.Errorf("got %v, %q and %v", err, payload, entries)
+	}
+}
+
+func TestSweepSparesLiveWriters(t *testing.T) {
+	dir := t.TempDir()
+	for name, age := range map[string]time.Duration{"dead.1.part": 2 * time.Hour, "live.1.part": 0, "old": 2 * time.Hour} {
+		must(t, os.WriteFile(filepath.Join(dir, name), nil, 0o666))
+		must(t, os.Chtimes(filepath.Join(dir, name), time.Time{}, time.Now().Add(-age)))
+	}
+	Sweep(dir)
+	if entries, _ := os.ReadDir(dir); len(entries) != 2 || entries[0].Name() != "live.1.part" {
+		t.Errorf("left %v", entries)
+	}
+}
+
+func TestOneWriterAtATime(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "lock")
+	unlock, err := TryLock(path)
+	must(t, err)
+	if _, err := TryLock(path); !errors.Is(err, ErrBusy) {
+		t.Errorf("got %v", err)
+	}
+	cancelled, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := Lock(cancelled, path); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+	time.AfterFunc(50*time.Millisecond, unlock)
+	release, err := Lock(t.Context(), path)
+	must(t, err)
+	release()
+}

@@ -1,0 +1,65 @@
+package git
+
+import (
+	"reflect"
+	"strings"
+	"testing"
+	"testing/iotest"
+	"unicode/utf8"
+)
+
+func entry(message, files string) string {
+	return "\x00c1\x00p1 p2\x00An\x00a@example.org\x00Cn\x00c@example.org\x001\x002\x00" + message + "\x00" + files
+}
+
+func parse(log string) (commits []*Commit, err error) {
+	err = parseLog(iotest.HalfReader(strings.NewReader(log)), func(c *Commit) bool {
+		commits = append(commits, c)
+		return true
+	})
+	return commits, err
+}
+
+func TestLongMessagesKeepBothEnds(t *testing.T) {
+	for _, size := range []int{MaxMessage - 14, MaxMessage - 13, MaxMessage - 12, 2*MaxMessage - 13, 5 * MaxMessage} {
+		commits, err := parse(entry("Start "+strings.Repeat("x", size)+" finish", "\nM\x00path\x00") + entry("Next", ""))
+		if err != nil || len(commits) != 2 {
+			t.Fatalf("%d bytes: got %d commits, %v", size, len(commits), err)
+		}
+		if m := commits[0].Message; !strings.HasPrefix(m, "Start ") || !strings.HasSuffix(m, " finish") || len(m) > MaxMessage+1 || commits[0].FileCount != 1 {
+			t.Errorf("%d bytes: kept %d", size, len(m))
+		}
+	}
+}
+
+func FuzzLog(f *testing.F) {
+	f.Add(entry("Subject\n", "\nA\x00a\x00D\x00b\x00") + entry("", ""))
+	f.Add("gpg: Signature made\n" + entry("caf\xe9", "\nM\x00"))
+	f.Fuzz(func(t *testing.T, log string) {
+		commits, _ := parse(log)
+		for _, c := range commits {
+			if !utf8.ValidString(c.Message+c.Author) || len(c.Files) != min(c.FileCount, MaxFiles) {
+				t.Errorf("got %+v", c)
+			}
+		}
+	})
+}
+
+// No message or path can pass for the framing around it.
+func FuzzLogFraming(f *testing.F) {
+	f.Add("Subject\n\nM\nfile", "\nA")
+	f.Add("", "c1")
+	f.Fuzz(func(t *testing.T, message, path string) {
+		if both := message + " " + path; path == "" || strings.Contains(both, "\x00") || !utf8.ValidString(both) || len(both) >= MaxMessage {
+			t.Skip()
+		}
+		want := &Commit{
+			ID: "c1", Parents: []string{"p1", "p2"}, Author: "An", AuthorEmail: "a@example.org", Committer: "Cn", CommitterEmail: "c@example.org",
+			Authored: 1, Committed: 2, Message: strings.TrimSpace(message), Files: []File{{'A', path}, {'M', path}}, FileCount: 2,
+		}
+		got, err := parse(strings.Repeat(entry(message, "\nA\x00"+path+"\x00M\x00"+path+"\x00"), 2))
+		if err != nil || !reflect.DeepEqual(got, []*Commit{want, want}) {
+			t.Errorf("got %+v, %v", got, err)
+		}
+	})
+}

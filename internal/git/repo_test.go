@@ -1,0 +1,122 @@
+package git
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/git-easylink/git-easylink/internal/testrepo"
+)
+
+func TestMain(m *testing.M) {
+	testrepo.Isolate()
+	os.Exit(m.Run())
+}
+
+func open(t *testing.T, dir string) *Repo {
+	t.Helper()
+	repo, err := Open(t.Context(), dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return repo
+}
+
+func TestOpenFindsTheFolders(t *testing.T) {
+	r := testrepo.New(t)
+	r.Commit("Start", "a/b/file")
+	link := filepath.Join(t.TempDir(), "link")
+	if err := os.Symlink(filepath.Join(r.Dir, "a", "b"), link); err != nil {
+		t.Fatal(err)
+	}
+	linked, bare := r.Worktree("--detach"), r.Clone("--bare")
+	top := func(r *testrepo.Repo) string { return r.Git("rev-parse", "--show-toplevel") }
+	for dir, want := range map[string][2]string{
+		link:       {top(r), top(r) + "/.git"},
+		linked.Dir: {top(linked), top(r) + "/.git"},
+		bare.Dir:   {"", bare.Git("rev-parse", "--absolute-git-dir")},
+	} {
+		if repo := open(t, dir); [2]string{repo.WorkTree, repo.CommonDir} != want {
+			t.Errorf("%s: got %+v, want %v", dir, repo, want)
+		}
+	}
+}
+
+func TestConfigReadsAsGitDoes(t *testing.T) {
+	r := testrepo.New(t)
+	r.Write(".git/extra", "[EasyLink]\nProject = A\nproject = \"B\\nC\"\nbare\ntwo = 2\noff = No\n[easylink \"Host\"]\nKey = v\n")
+	r.Git("config", "include.path", "extra")
+	repo := open(t, r.Dir)
+	if got := repo.ConfigAll("easylink.PROJECT"); !slices.Equal(got, []string{"A", "B\nC"}) || repo.Config("easylink.project") != "B\nC" {
+		t.Errorf("got %q", got)
+	}
+	if repo.Config("EASYLINK.Host.key") != "v" || repo.Config("easylink.host.key") != "" {
+		t.Error("a subsection lost its case")
+	}
+	for key, want := range map[string]bool{"bare": true, "two": true, "off": false, "absent": false} {
+		if repo.ConfigBool("easylink."+key) != want {
+			t.Errorf("%s is not %v", key, want)
+		}
+	}
+	for _, values := range [][]string{{"x", "-y"}, {"z"}, nil, nil} {
+		if err := repo.SetConfig(t.Context(), "easylink.alias", values...); err != nil {
+			t.Fatal(err)
+		}
+		if got := open(t, r.Dir).ConfigAll("easylink.alias"); !slices.Equal(got, values) || !slices.Equal(repo.ConfigAll("easylink.alias"), values) {
+			t.Errorf("got %q, want %q", got, values)
+		}
+	}
+}
+
+func TestResolveAndBlame(t *testing.T) {
+	r := testrepo.New(t)
+	first := r.Commit("Start here", "-file")
+	r.Git("tag", "-a", "-m", "Release", "v1")
+	r.Commit("Go on")
+	r.Write("-file", "1\nnot committed\n")
+	repo := open(t, r.Dir)
+	for revision, want := range map[string]string{"v1": first, ":/Start here": first, "HEAD~": first, "--all": "", "HEAD^{tree}": "", "^HEAD": "", "": ""} {
+		if got, err := repo.Resolve(t.Context(), revision); got != want || (err == nil) != (want != "") {
+			t.Errorf("%q: got %q, %v", revision, got, err)
+		}
+	}
+	for line, want := range map[int]string{1: first, 2: "", 3: ""} {
+		if got, err := repo.Blame(t.Context(), "-file", line); got != want || (err == nil) != (want != "") {
+			t.Errorf("line %d: got %q, %v", line, got, err)
+		}
+	}
+}
+
+func TestALogEndsEarlyOrSaysWhy(t *testing.T) {
+	r := testrepo.New(t)
+	lost := r.Commit("Start")
+	r.Commit("Middle")
+	tips := []string{r.Commit("End")}
+	repo := open(t, r.Dir)
+	last := func(ctx context.Context) (failure error) {
+		for _, failure = range repo.Walk(ctx, tips, nil) {
+		}
+		return failure
+	}
+	for c, err := range repo.Walk(t.Context(), tips, []string{strings.Repeat("1", 40)}) {
+		if err != nil || c.Message != "End" {
+			t.Errorf("got %+v, %v", c, err)
+		}
+		break
+	}
+	cancelled, cancel := context.WithCancel(t.Context())
+	cancel()
+	if err := last(cancelled); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+	if err := os.Remove(filepath.Join(repo.CommonDir, "objects", lost[:2], lost[2:])); err != nil {
+		t.Fatal(err)
+	}
+	if err := last(t.Context()); err == nil || !strings.Contains(err.Error(), lost) {
+		t.Errorf("got %v", err)
+	}
+}
