@@ -24,6 +24,7 @@ func commands() []*cli.Command {
 		indexCommand(),
 
 		// Measuring.
+		benchCommand(),
 
 		// The program itself.
 		completionCommand(),

@@ -27,6 +27,10 @@ func (w *workspace) book() (*links.Book, error) {
 	if err != nil {
 		return nil, err
 	}
+	return w.bookOf(history)
+}
+
+func (w *workspace) bookOf(history *index.History) (*links.Book, error) {
 	syntax, err := w.syntax()
 	if err != nil {
 		return nil, err

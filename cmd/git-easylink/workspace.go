@@ -32,10 +32,14 @@ func inRepository(action func(*workspace) error) cli.ActionFunc {
 		if err != nil {
 			return err
 		}
-		w := &workspace{ctx: c.Context, flags: c, repo: repo, stdin: c.App.Reader, stdout: c.App.Writer, stderr: c.App.ErrWriter}
-		defer w.close()
-		return action(w)
+		return inWorkspace(c, repo, action)
 	}
+}
+
+func inWorkspace(c *cli.Context, repo *git.Repo, action func(*workspace) error) error {
+	w := &workspace{ctx: c.Context, flags: c, repo: repo, stdin: c.App.Reader, stdout: c.App.Writer, stderr: c.App.ErrWriter}
+	defer w.close()
+	return action(w)
 }
 
 // onClose releases something when the command ends.

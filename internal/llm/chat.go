@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"math"
 	"sync"
 
 	"github.com/sashabaranov/go-openai"
@@ -149,6 +148,10 @@ func (c *Chat) negotiate(ctx context.Context, q question) (openai.ChatCompletion
 const (
 	answerTokens    = 1000
 	reasoningTokens = 16000 // hidden reasoning counts too
+
+	// The library leaves out a temperature of 0, which then means 1. At the
+	// smallest float, llama.cpp's logits overflow and it picks unlikely tokens.
+	coldest = 1e-6
 )
 
 func (c *Chat) request(q question, d dialect) openai.ChatCompletionRequest {
@@ -159,8 +162,7 @@ func (c *Chat) request(q question, d dialect) openai.ChatCompletionRequest {
 	if d.reasoning {
 		req.MaxCompletionTokens = reasoningTokens
 	} else {
-		// Ollama knows only max_tokens, and the library leaves out a temperature of 0, which then means 1.
-		req.MaxTokens, req.Temperature = answerTokens, math.SmallestNonzeroFloat32 //nolint:staticcheck // see above
+		req.MaxTokens, req.Temperature = answerTokens, coldest //nolint:staticcheck // Ollama knows only max_tokens
 	}
 	switch d.format {
 	case bySchema:

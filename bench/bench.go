@@ -1,0 +1,127 @@
+// Package bench measures ranking methods on issues whose fixes are known.
+package bench
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/git-easylink/git-easylink/index"
+	"github.com/git-easylink/git-easylink/internal/corpus"
+	"github.com/git-easylink/git-easylink/rank"
+)
+
+// Config is an experiment. Projects and Methods are required.
+type Config struct {
+	Projects        []Project
+	Methods         []Method
+	Protocol        string // rds if empty
+	WithoutResolved bool   // hide all that is set when an issue is closed
+	Issues          int    // the most to draw from a project; 1,000 if zero
+	Seed            uint64
+	Depths          []int // the k of further Hit@k figures; the first is the ceiling's, and 10 if there is none
+	Compare         bool  // test the first method against each of the others
+
+	TREC     string    // a folder to write run and qrels files to, or ""
+	Progress io.Writer // nil for silence
+}
+
+// protocol is a way to put questions to a method and to score its answers.
+type protocol struct {
+	measure func(*trial, Method) (Result, error)
+	columns []column // of the table; the chart shows the first, and the interval is the first's
+}
+
+var protocols = map[string]protocol{
+	"rds":     {ranking(rds), rankingColumns},
+	"fixed99": {ranking(fixed99), rankingColumns},
+}
+
+// Run measures every method on every project.
+func Run(ctx context.Context, config Config) (*Report, error) {
+	config.Protocol, config.Issues = cmp.Or(config.Protocol, "rds"), cmp.Or(config.Issues, 1000)
+	if len(config.Depths) == 0 {
+		config.Depths = []int{cutoff}
+	}
+	if err := config.check(); err != nil {
+		return nil, err
+	}
+	report := &Report{Version: 1, Protocol: config.Protocol, Seed: config.Seed, Comparisons: []Comparison{}}
+	for _, project := range config.Projects {
+		if err := report.measure(ctx, config, project); err != nil {
+			return nil, err
+		}
+	}
+	report.addMeans(config.Methods)
+	if config.Compare {
+		report.compare(config.Methods)
+	}
+	return report, nil
+}
+
+func (c Config) check() error {
+	names := map[string]bool{}
+	for _, method := range c.Methods {
+		if names[method.Name] {
+			return fmt.Errorf("the method %s is named twice", method.Name)
+		}
+		names[method.Name] = true
+	}
+	switch _, known := protocols[c.Protocol]; {
+	case !known:
+		return fmt.Errorf("%q is not a protocol; choose from %s", c.Protocol, strings.Join(slices.Sorted(maps.Keys(protocols)), ", "))
+	case len(c.Projects) == 0 || len(c.Methods) == 0 || c.Issues < 1 || slices.Min(c.Depths) < 1:
+		return errors.New("a benchmark needs at least one project, method, issue and candidate to rerank")
+	case c.Compare && len(c.Methods) < 2:
+		return errors.New("a comparison needs two methods; name another")
+	}
+	return nil
+}
+
+func (r *Report) measure(ctx context.Context, config Config, project Project) (err error) {
+	opened, err := project.open(ctx, config.Progress)
+	if err != nil {
+		return err
+	}
+	// Closing saves the vectors, after an interruption too.
+	defer func() { err = errors.Join(err, opened.Close()) }()
+	t := &trial{
+		ctx: ctx, Config: config, Project: opened, cases: corpus.Sample(opened.Cases, config.Issues, config.Seed),
+		resolved: !config.WithoutResolved && !opened.GitHub, rankers: map[index.Embedder]*rank.Ranker{},
+	}
+	for _, method := range config.Methods {
+		result, err := protocols[config.Protocol].measure(t, method)
+		if err != nil {
+			return fmt.Errorf("%s by %s: %w", opened.Name, method.Name, err)
+		}
+		result.Project, result.Method, result.Resolved = opened.Name, method.Name, t.resolved
+		r.Results = append(r.Results, result)
+	}
+	r.Delays = append(r.Delays, delaysOf(opened))
+	return opened.History.Err()
+}
+
+// trial is an experiment on one project.
+type trial struct {
+	ctx context.Context
+	Config
+	*corpus.Project
+
+	cases    []corpus.Case // the sample, oldest first
+	resolved bool          // whether rankers see how issues were resolved
+	rankers  map[index.Embedder]*rank.Ranker
+	exported bool
+}
+
+// ranker lets methods share what has been read and embedded.
+func (t *trial) ranker(m Method) *rank.Ranker {
+	if t.rankers[m.Embedder] == nil {
+		t.rankers[m.Embedder] = rank.New(t.Sources(t.resolved, t.Remembering(m.Embedder)))
+	}
+	return t.rankers[m.Embedder]
+}
