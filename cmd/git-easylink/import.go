@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"time"
@@ -66,6 +67,8 @@ func runImport(w *workspace) error {
 	if err != nil {
 		return err
 	}
+	// An import is held whole until it is known to be sound. Left alone, the heap would grow to twice that.
+	debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), 700<<20))
 	var result export.Result
 	for _, name := range names {
 		if err := w.readExport(&result, name, options); err != nil {

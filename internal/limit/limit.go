@@ -2,6 +2,7 @@
 package limit
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -16,8 +17,8 @@ const (
 	Field  = 1 << 10  // bytes kept of any other text
 	List   = 200      // entries kept of labels, components, versions or links
 
-	jsonValues = 2_000_000
-	jsonDepth  = 500
+	pieces    = 2_000_000
+	jsonDepth = 500
 )
 
 // ErrExceeded matches every refusal of this package.
@@ -49,6 +50,32 @@ func (l *Reader) Read(p []byte) (int, error) {
 	return n, err
 }
 
+// Counter fails once it has read so many marks, such as commas, that the pieces between them would take far more memory than their text.
+type Counter struct {
+	r           io.Reader
+	marks, what string
+	count       int
+}
+
+// NewCounter counts each of the bytes in marks.
+func NewCounter(r io.Reader, marks, what string) *Counter {
+	return &Counter{r: r, marks: marks, what: what}
+}
+
+// Renew starts the count again.
+func (c *Counter) Renew() { c.count = 0 }
+
+func (c *Counter) Read(p []byte) (int, error) {
+	if c.count > pieces {
+		return 0, fmt.Errorf("%s are %w of %d", c.what, ErrExceeded, pieces)
+	}
+	n, err := c.r.Read(p)
+	for _, mark := range []byte(c.marks) {
+		c.count += bytes.Count(p[:n], []byte{mark})
+	}
+	return n, err
+}
+
 // Unmarshal is json.Unmarshal for input whose many tiny values would take far more memory than their text.
 func Unmarshal(data []byte, value any) error {
 	values, depth, quoted := 0, 0, false
@@ -69,8 +96,8 @@ func Unmarshal(data []byte, value any) error {
 			values++
 		}
 	}
-	if values > jsonValues {
-		return fmt.Errorf("the JSON is %w of %d values in one piece", ErrExceeded, jsonValues)
+	if values > pieces {
+		return fmt.Errorf("the JSON is %w of %d values in one piece", ErrExceeded, pieces)
 	}
 	err := json.Unmarshal(data, value)
 	if mismatch := (*json.UnmarshalTypeError)(nil); errors.As(err, &mismatch) {

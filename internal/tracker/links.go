@@ -15,6 +15,8 @@ import (
 type Links struct {
 	Repository string // our OWNER/REPO; without it no pull request can be known as ours
 	List       []issues.Link
+
+	examined int // references
 }
 
 // Add takes a link. A fix outranks a mention, and otherwise the first source stays.
@@ -77,7 +79,9 @@ var patterns = sync.OnceValue(func() (p struct{ commitPath, fixLead, fixTail, fi
 })
 
 func (l *Links) references(text string) (found []reference) {
-	const shortest, sha1, sha256, most = 7, 40, 64, 1000
+	// A pasted log may hold thousands, and must neither take long nor crowd out the later comments.
+	const shortest, sha1, sha256, perText, perIssue = 7, 40, 64, 100, 3000
+	most := min(perText, perIssue-l.examined)
 	for end := 0; end < len(text) && len(found) < most; end++ {
 		start := end
 		for end < len(text) && (text[end] >= '0' && text[end] <= '9' || text[end] >= 'a' && text[end] <= 'f') {
@@ -104,6 +108,7 @@ func (l *Links) references(text string) (found []reference) {
 			}
 		}
 	}
+	l.examined += len(found)
 	return found
 }
 

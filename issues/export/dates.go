@@ -42,7 +42,7 @@ func (d *dateReader) readAll(issue *issues.Issue, texts ...string) error {
 // read sets target, now or in settle. Errors begin with the place.
 func (d *dateReader) read(target *time.Time, text string, place func() string) error {
 	text = strings.TrimSpace(text)
-	if at, err := time.Parse(time.RFC3339, text); err == nil {
+	if at, err := time.Parse(time.RFC3339, text); err == nil && (at.IsZero() || isPlausible(at)) { // gh writes the zero time for none
 		*target = at.UTC()
 		return nil
 	}

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"strings"
 	"time"
 
@@ -25,7 +26,7 @@ import (
 // The limits of one import, over all of its files.
 const (
 	maxFile   = 1 << 30   // bytes in one file, unpacked
-	maxKept   = 256 << 20 // bytes of text kept
+	maxKept   = 200 << 20 // bytes of text kept
 	maxIssues = 250_000
 )
 
@@ -125,13 +126,13 @@ func (f *file) add(issue *issues.Issue) error {
 	f.record.Renew()
 	tracker.Tidy(issue)
 	f.Issues = append(f.Issues, issue)
-	// The store keeps the body once and the rest three times.
+	// While it is stored, all but the body takes about twice the memory that the body does.
 	const perEntry = 50
 	summary := len(issue.Title + issue.Status + issue.Resolution + issue.Type + issue.Priority + issue.Reporter + issue.Assignee + issue.URL)
 	for _, list := range [][]string{issue.Components, issue.Labels, issue.FixVersions} {
 		summary += len(strings.Join(list, "")) + perEntry*len(list)/3
 	}
-	if f.kept += len(issue.Body) + summary + 4*perEntry*(len(issue.Links)+len(issue.OldKeys)); f.kept > maxKept || len(f.Issues) > maxIssues {
+	if f.kept += len(issue.Body) + 2*summary + 4*perEntry*(len(issue.Links)+len(issue.OldKeys)); f.kept > maxKept || len(f.Issues) > maxIssues {
 		return fmt.Errorf("one import takes at most %s and %d MB of their text; import it in parts", term.Count(maxIssues, "issue"), maxKept>>20)
 	}
 	return nil
@@ -143,8 +144,11 @@ func (f *file) note(format string, args ...any) {
 
 // remark says what the file lacks, and what that costs.
 func (f *file) remark(read []*issues.Issue) {
-	var undated, unresolved int
+	var untitled, undated, unresolved int
 	for _, issue := range read {
+		if issue.Title == "" {
+			untitled++
+		}
 		if issue.Created.IsZero() && issue.Resolved.IsZero() {
 			undated++
 		} else if issue.Resolved.IsZero() && issue.Outcome() == issues.Fixed {
@@ -153,6 +157,9 @@ func (f *file) remark(read []*issues.Issue) {
 	}
 	if f.pulls > 0 {
 		f.note("left out %s", term.Count(f.pulls, "pull request"))
+	}
+	if untitled > 0 {
+		f.note("no title for %s", term.Count(untitled, "issue"))
 	}
 	if undated > 0 {
 		f.note("no dates for %s: guesses then rest on text alone and are right less often, and 'why' cannot offer these issues; "+
@@ -167,8 +174,11 @@ func (f *file) remark(read []*issues.Issue) {
 	}
 }
 
+// formattedNumber is a whole number as a spreadsheet may show it: 1,204 or 1 204 or 1204.0.
+var formattedNumber = regexp.MustCompile(`^(\d{1,3})(?:[,.'\pZ](\d{3}))?(?:[,.'\pZ](\d{3}))?$|^(\d+)[.,]00?$`)
+
 func parseKey(text string) (issues.Key, error) {
-	key, err := issues.Syntax{}.Parse(strings.TrimSuffix(strings.TrimSpace(text), ".0"))
+	key, err := issues.Syntax{}.Parse(formattedNumber.ReplaceAllString(strings.TrimSpace(text), "$1$2$3$4"))
 	if err != nil {
 		return "", fmt.Errorf("%.60q is not a key such as APP-12 or #12", text)
 	}

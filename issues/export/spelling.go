@@ -168,5 +168,7 @@ func (s spelling) in(order string) (time.Time, bool) {
 	}
 	noon := time.Date(year, month, day, 12, 0, 0, 0, time.UTC)
 	at := time.Date(year, month, day, 0, 0, int(s.clock/time.Second), int((s.clock % time.Second).Truncate(time.Millisecond)), s.zone)
-	return at.UTC(), year >= 1900 && year <= 9999 && noon.Month() == month && noon.Day() == day
+	return at.UTC(), isPlausible(at) && noon.Month() == month && noon.Day() == day
 }
+
+func isPlausible(at time.Time) bool { return at.UTC().Year() >= 1900 && at.UTC().Year() <= 9999 }

@@ -102,7 +102,7 @@ func (t *table) newReader(text io.Reader) *csv.Reader {
 }
 
 func (t *table) readRows(text io.Reader) error {
-	cells := &cellLimit{r: text, comma: byte(t.comma)}
+	cells := limit.NewCounter(text, string(t.comma), "the separators in one row")
 	reader := t.newReader(cells)
 	reader.ReuseRecord = true
 	for {
@@ -119,29 +119,12 @@ func (t *table) readRows(text io.Reader) error {
 		case err != nil:
 			return err
 		}
-		cells.count = 0
+		cells.Renew()
 		line, _ := reader.FieldPos(0)
 		if err := t.takeRow(row, t.above+line); err != nil {
 			return err
 		}
 	}
-}
-
-// cellLimit refuses a row of so many cells that they would take far more memory than their text.
-type cellLimit struct {
-	r     io.Reader
-	comma byte
-	count int
-}
-
-func (c *cellLimit) Read(p []byte) (int, error) {
-	const most = 2_000_000
-	if c.count > most {
-		return 0, fmt.Errorf("one row is %w of %d separators", limit.ErrExceeded, most)
-	}
-	n, err := c.r.Read(p)
-	c.count += bytes.Count(p[:n], []byte{c.comma})
-	return n, err
 }
 
 func blank(cells []string) bool {

@@ -61,10 +61,11 @@ func (m marked) name() string {
 func (f *file) readXML() error {
 	// Jira copies control characters into its XML, which forbids them.
 	forbidden := runes.Predicate(func(r rune) bool { return r < ' ' && r != '\t' && r != '\n' && r != '\r' || r == 0xfffe || r == 0xffff })
-	source := xml.NewDecoder(transform.NewReader(f.text, runes.Remove(forbidden)))
+	quotes := limit.NewCounter(f.text, `"'`, "the quotes in one element") // each pair may be an attribute
+	source := xml.NewDecoder(transform.NewReader(quotes, runes.Remove(forbidden)))
 	source.Entity = xml.HTMLEntity
 	source.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
-	err := f.readItems(&boundedXML{source: source})
+	err := f.readItems(&boundedXML{source: source, quotes: quotes})
 	if syntax := (*xml.SyntaxError)(nil); errors.As(err, &syntax) {
 		err = fmt.Errorf("broken or cut-off XML: %s", syntax.Msg)
 	}
@@ -77,12 +78,14 @@ func (f *file) readXML() error {
 // boundedXML refuses markup whose elements would take far more memory than their text.
 type boundedXML struct {
 	source          *xml.Decoder
+	quotes          *limit.Counter
 	depth, elements int
 }
 
 func (b *boundedXML) Token() (xml.Token, error) {
 	const deepest, mostElements = 100, 500_000
 	token, err := b.source.RawToken()
+	b.quotes.Renew()
 	switch token.(type) {
 	case xml.StartElement:
 		b.depth, b.elements = b.depth+1, b.elements+1

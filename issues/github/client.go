@@ -158,7 +158,7 @@ func (c *Client) Changes(ctx context.Context, _ []string, since time.Time, each 
 			if !stall.Fresh(fmt.Sprint(raw.Number, raw.Updated.Unix())) {
 				continue
 			}
-			news, page.Latest, page.Highest = true, raw.Updated, max(page.Highest, raw.Number)
+			news, page.Latest, page.Highest = true, raw.Updated.Time, max(page.Highest, raw.Number)
 			if !raw.isPull() {
 				page.Issues = append(page.Issues, issue)
 			}

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/git-easylink/git-easylink/internal/limit"
 	"github.com/git-easylink/git-easylink/internal/tracker"
@@ -26,12 +25,12 @@ type rawIssue struct {
 	// The REST API.
 	User           user
 	Type           struct{ Name string }
-	Reason         string    `json:"state_reason"`
-	Page           string    `json:"html_url"`
-	Created        time.Time `json:"created_at"`
-	Updated        time.Time `json:"updated_at"`
-	Closed         time.Time `json:"closed_at"`
-	ParentIssueURL string    `json:"parent_issue_url"`
+	Reason         string       `json:"state_reason"`
+	Page           string       `json:"html_url"`
+	Created        tracker.Time `json:"created_at"`
+	Updated        tracker.Time `json:"updated_at"`
+	Closed         tracker.Time `json:"closed_at"`
+	ParentIssueURL string       `json:"parent_issue_url"`
 	PullRequest    *struct {
 		MergedAt json.RawMessage `json:"merged_at"` // absent from older servers
 	} `json:"pull_request"`
@@ -39,7 +38,7 @@ type rawIssue struct {
 	// gh.
 	Author                         user
 	StateReason, URL               string
-	CreatedAt, UpdatedAt, ClosedAt time.Time
+	CreatedAt, UpdatedAt, ClosedAt tracker.Time
 	Comments                       comments
 	ClosedByPullRequestsReferences []struct {
 		Number int
@@ -113,12 +112,12 @@ func (i *rawIssue) convert() (*issues.Issue, error) {
 	}
 	issue := &issues.Issue{
 		Key: key, Title: i.Title, Body: i.Body, Type: i.Type.Name, URL: cmp.Or(i.Page, i.URL),
-		Created: cmp.Or(i.Created, i.CreatedAt), Updated: cmp.Or(i.Updated, i.UpdatedAt),
+		Created: cmp.Or(i.Created, i.CreatedAt).Time, Updated: cmp.Or(i.Updated, i.UpdatedAt).Time,
 		Status: strings.ToLower(i.State), Reporter: cmp.Or(i.User.name(), i.Author.name()), Assignee: i.Assignee.name(),
 		FixVersions: i.Milestone,
 	}
 	if issue.Status != "open" {
-		issue.Resolved, issue.Resolution = cmp.Or(i.Closed, i.ClosedAt), strings.ToLower(cmp.Or(i.Reason, i.StateReason))
+		issue.Resolved, issue.Resolution = cmp.Or(i.Closed, i.ClosedAt).Time, strings.ToLower(cmp.Or(i.Reason, i.StateReason))
 	}
 	if len(i.Assignees) > 0 {
 		issue.Assignee = i.Assignees[0].name()

@@ -58,7 +58,9 @@ func New(config Config) (*Client, error) {
 	if config.Kind == "" && isCloudHost(site) {
 		config.Kind = Cloud
 	}
-	return &Client{site: site, api: web.Client{Base: api, Policy: config.Policy}, kind: config.Kind,
+	// Outcomes are told from the names of resolutions, which Jira would translate for the account.
+	header := http.Header{"Accept-Language": {"en"}, "X-Force-Accept-Language": {"true"}}
+	return &Client{site: site, api: web.Client{Base: api, Header: header, Policy: config.Policy}, kind: config.Kind,
 		repository: config.Repository, readable: map[string]bool{},
 		account: sync.OnceValue(func() login.Account { return config.Account(site) })}, nil
 }

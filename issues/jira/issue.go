@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"strings"
-	"time"
 
 	"github.com/git-easylink/git-easylink/internal/limit"
 	"github.com/git-easylink/git-easylink/internal/tracker"
@@ -21,7 +20,7 @@ type rawIssue struct {
 	Fields *struct {
 		Summary                          string
 		Description                      richText
-		Created, Updated, ResolutionDate timestamp
+		Created, Updated, ResolutionDate tracker.Time
 		IssueType, Priority, Resolution  named
 		Assignee, Reporter               person
 		Status                           struct {
@@ -94,19 +93,4 @@ func names(list []named) []string {
 		all[at] = item.Name
 	}
 	return all
-}
-
-type timestamp struct{ time.Time }
-
-func (t *timestamp) UnmarshalJSON(data []byte) (err error) {
-	var text string
-	if err = json.Unmarshal(data, &text); err != nil || text == "" {
-		return err
-	}
-	for _, layout := range []string{"2006-01-02T15:04:05Z0700", time.RFC3339} {
-		if t.Time, err = time.Parse(layout, text); err == nil {
-			return nil
-		}
-	}
-	return fmt.Errorf("%.40q is not a time", text)
 }
