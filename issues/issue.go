@@ -63,7 +63,7 @@ func (i *Issue) Outcome() Outcome {
 	closed := i.Category == "done"
 	if i.Category == "" {
 		switch {
-		case hasAny(status, "open", "inprogress", "todo"):
+		case hasAny(status, "open", "inprogress", "todo", "notstarted", "notready", "hold", "waiting", "feedback", "needs"):
 		case hasAny(status, "closed", "resolved", "done", "fixed", "complete") && !hasAny(status, "unresolved"):
 			closed = true
 		default:
@@ -85,7 +85,8 @@ func declines(reason string) bool {
 	return strings.HasPrefix(reason, "not") || hasAny(reason, "duplicate", "wont", "cannot", "cantrepro", "invalid",
 		"incomplete", "later", "abandon", "autoclosed", "informationprovided", "workaround", "worksfor", "declined",
 		"rejected", "obsolete", "outofdate", "stale", "cancel", "hold", "needsmore", "bydesign", "asdesigned",
-		"supersede", "feedback", "answered", "deferred", "unreproducible")
+		"supersede", "feedback", "answered", "deferred", "unreproducible",
+		"duplikat", "nicht", "doublon", "neserapas", "duplicad", "nosepuede", "nosesolucionará")
 }
 
 func hasAny(text string, parts ...string) bool {

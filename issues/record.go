@@ -28,8 +28,11 @@ func numbered(kind byte, number int64, key Key) []byte {
 	return append(binary.BigEndian.AppendUint64([]byte{kind}, uint64(number)^1<<63), key...)
 }
 
-// records returns all that is stored for an issue.
+// records returns all that is stored for an issue, which may be nil.
 func (i *Issue) records() (list []sorted.Record) {
+	if i == nil {
+		return nil
+	}
 	add := func(key, value []byte) { list = append(list, sorted.Record{Key: key, Value: value}) }
 	summary, key := i.encodeSummary(), []byte(i.Key)
 	add(named(summaryRecord, string(i.Key)), summary)

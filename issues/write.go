@@ -144,6 +144,9 @@ func (e *edit) finish() (records []sorted.Record, tally Tally) {
 	var added []sorted.Record
 	for key, after := range e.after {
 		before := e.before[key]
+		// In a large import, the copies give way to the records.
+		delete(e.before, key)
+		delete(e.after, key)
 		switch {
 		case before == nil && after == nil:
 			continue
@@ -160,14 +163,13 @@ func (e *edit) finish() (records []sorted.Record, tally Tally) {
 				continue
 			}
 		}
-		if before != nil {
-			for _, record := range before.records() {
-				records = append(records, sorted.Record{Key: record.Key})
+		fresh := after.records()
+		for _, old := range before.records() {
+			if !slices.ContainsFunc(fresh, func(r sorted.Record) bool { return bytes.Equal(r.Key, old.Key) }) {
+				records = append(records, sorted.Record{Key: old.Key})
 			}
 		}
-		if after != nil {
-			added = append(added, after.records()...)
-		}
+		added = append(added, fresh...)
 	}
 	maps.DeleteFunc(e.info.Counts, func(_ string, count int) bool { return count == 0 })
 	return append(records, added...), tally

@@ -1,0 +1,112 @@
+package issues
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+)
+
+var (
+	onJira   = Syntax{Projects: []string{"APP"}, Aliases: map[string]string{"OLD": "APP"}, GitHub: "acme/app"}
+	onGitHub = Syntax{Numbers: true, GitHub: "acme/app"}
+	several  = Syntax{Projects: []string{"MY_APP2", "APP2", "A11Y"}}
+)
+
+func TestParse(t *testing.T) {
+	for _, c := range []struct {
+		syntax     Syntax
+		text, want string
+	}{
+		{onJira, "APP-12", "APP-12"},
+		{onJira, " app-012\n", "APP-12"},
+		{onJira, "12", "APP-12"},
+		{onJira, "#12", "APP-12"},
+		{onJira, "old-4", "APP-4"},
+		{onJira, "https://example.org/jira/browse/APP-12?focusedCommentId=3", "APP-12"},
+		{onJira, "https://example.org/jira/software/projects/APP/boards/1?selectedIssue=APP-12", "APP-12"},
+		{onJira, "https://example.org/projects/APP/issues/APP-12", "APP-12"},
+		{onGitHub, "12", "#12"},
+		{onGitHub, "GH-12", "#12"},
+		{onGitHub, "Acme/App#12", "#12"},
+		{onGitHub, "https://github.com/acme/app/issues/12#issuecomment-99", "#12"},
+		{onGitHub, "https://github.com/other/repo/issues/12", "is an issue of other/repo"},
+		{several, "12", "could be in any of"},
+		{onJira, "APP-", "is not an issue"},
+		{onJira, "APP-12345678901234567890", "is not an issue"},
+	} {
+		key, err := c.syntax.Parse(c.text)
+		if err == nil && string(key) != c.want || err != nil && !strings.Contains(err.Error(), " "+c.want) {
+			t.Errorf("%q: got %q and %v, want %s", c.text, key, err, c.want)
+		}
+	}
+}
+
+func TestCitations(t *testing.T) {
+	for _, c := range []struct {
+		syntax        Syntax
+		message, want string
+	}{
+		{onJira, "APP-7 use UTF-8 and SHA-256", "fixes APP-7"},
+		{onJira, "Refresh rates for 2022-02", ""},
+		{onGitHub, "Refresh rates for 2022-02", ""},
+		{several, "MY_APP2-44 A11Y-3", "fixes MY_APP2-44, fixes A11Y-3"},
+		{onJira, "Merge branch 'feature/app-12-login'", "fixes APP-12"},
+		{onJira, "Merge branch 'login_APP-12'", "fixes APP-12"},
+		{onJira, "Fix APP-1 and APP-22", "fixes APP-1, fixes APP-22"},
+		{onJira, "APP-2 Add retry\n\nFollows https://jira.example.com/browse/APP-1", "fixes APP-2, mentions APP-1"},
+		{onJira, "Add retry\n\npatch by A; reviewed by B for APP-2", "fixes APP-2"},
+		{onJira, "OLD-4 Fix", "fixes APP-4"},
+		{Syntax{Projects: []string{"APP"}}, "OLD-4 Fix", ""},
+		{onJira, "APP-3 Revert the search library to 7.10.2", "fixes APP-3"},
+		{onJira, "APP-3 Fix crash (#5)\n\nFixes #3", "fixes APP-3"},
+		{onJira, "Fix a crash introduced by APP-1, APP-2", "mentions APP-1, mentions APP-2"},
+		{onJira, "Upgrade to app-2.4 and WEBAPP-3", ""},
+		{onGitHub, "Fix crash (#5)\n\nFixes #3", "mentions #5, fixes #3"},
+		{onGitHub, "Fixes other/repo#3", ""},
+		{onGitHub, "Fixes #1, #2", "fixes #1, mentions #2"},
+		{onGitHub, "CLOSES: GH-10 and resolves acme/app#11", "fixes #10, fixes #11"},
+		{onGitHub, "Fixes https://github.com/acme/app/issues/3, as in https://github.com/acme/app/pull/4", "fixes #3"},
+		{onGitHub, "Use the colour #123abc and &#39;", ""},
+	} {
+		var got []string
+		for _, cited := range c.syntax.Citations(c.message) {
+			got = append(got, fmt.Sprint(map[bool]string{true: "fixes ", false: "mentions "}[cited.Fixes], cited.Key))
+		}
+		if got := strings.Join(got, ", "); got != c.want {
+			t.Errorf("%q: got %q, want %q", c.message, got, c.want)
+		}
+	}
+}
+
+func FuzzCitations(f *testing.F) {
+	f.Add("APP-1, old-2 and login_APP-3\n\nFixes acme/app#4, see https://example.org/browse/APP-5")
+	f.Fuzz(func(t *testing.T, message string) {
+		syntax, seen := onJira, map[Key]bool{}
+		syntax.Numbers = true
+		for _, cited := range syntax.Citations(message) {
+			if key, err := syntax.Parse(string(cited.Key)); err != nil || key != cited.Key || seen[key] || key.Project() == "OLD" {
+				t.Errorf("%q is repeated or is no present key: %v", cited.Key, err)
+			}
+			seen[cited.Key] = true
+		}
+	})
+}
+
+func TestOutcome(t *testing.T) {
+	for want, list := range map[Outcome][]Issue{
+		Unknown: {{}},
+		Open: {{Status: "Reopened", Resolution: "Fixed"}, {Status: "Patch Available"}, {Status: "Not Started"}, {Status: "On Hold"},
+			{Status: "Waiting for feedback"}, {Status: "Closed", Category: "indeterminate"}, {Status: "Backlog", Resolution: "Unresolved"}},
+		Fixed: {{Status: "CLOSED"}, {Status: "closed", Resolution: "completed"}, {Status: "Erledigt", Category: "done"},
+			{Status: "Shipped", Resolution: "Implemented"}, {Resolved: time.Unix(1, 0)}},
+		Declined: {{Status: "Closed", Resolution: "Won’t Fix"}, {Status: "closed", Resolution: "not_planned"}, {Status: "Cancelled"},
+			{Status: "Resolved", Resolution: "Incomplete"}, {Category: "done", Resolution: "Duplikat"}, {Status: "Won't Do", Category: "done"}},
+	} {
+		for _, issue := range list {
+			if got := issue.Outcome(); got != want {
+				t.Errorf("%q %q %q: got %d, want %d", issue.Status, issue.Category, issue.Resolution, got, want)
+			}
+		}
+	}
+}
