@@ -81,6 +81,14 @@ func (i *Issue) Outcome() Outcome {
 	return Open
 }
 
+// State is the resolution of an issue that has ended, or else its status.
+func (i *Issue) State() string {
+	if i.Resolution != "" && i.Outcome() != Open {
+		return i.Resolution
+	}
+	return i.Status
+}
+
 func declines(reason string) bool {
 	return strings.HasPrefix(reason, "not") || hasAny(reason, "duplicate", "wont", "cannot", "cantrepro", "invalid",
 		"incomplete", "later", "abandon", "autoclosed", "informationprovided", "workaround", "worksfor", "declined",

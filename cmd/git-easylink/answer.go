@@ -93,7 +93,7 @@ func (w *workspace) printAnswer(a *answer) error {
 
 func answerForIssue(book *links.Book, issue *issues.Issue, method rank.Method, result rank.Result) *answer {
 	a := newAnswer(method, result)
-	a.Issue, a.outcome = &issueFacts{issue.Key, issue.Title, stateOf(issue), issue.Resolved}, issue.Outcome()
+	a.Issue, a.outcome = &issueFacts{issue.Key, issue.Title, issue.State(), issue.Resolved}, issue.Outcome()
 	if issue.Key != "" {
 		for _, link := range book.OfIssue(issue) {
 			a.record(entry{commitFacts: factsOf(book.History, link.Commit)}, link)
@@ -140,11 +140,4 @@ func factsOf(h *index.History, p index.Pos) *commitFacts {
 		}
 	}
 	return facts
-}
-
-func stateOf(issue *issues.Issue) string {
-	if issue.Resolution != "" && issue.Outcome() != issues.Open {
-		return issue.Resolution
-	}
-	return issue.Status
 }

@@ -195,8 +195,7 @@ func (p *page) guesses(entries []entry) {
 			p.row(fmt.Sprintf("%4.2f", *e.Score), term.Dim, e)
 			continue
 		}
-		// A guess is never certain.
-		label, ink := fmt.Sprintf("%3d%%", min(int(*e.Confidence*100), 99)), term.Dim
+		label, ink := fmt.Sprintf("%4s", term.Chance(*e.Confidence)), term.Dim
 		if *e.Confidence >= rank.UnsureFrom {
 			ink = term.Bold
 		}

@@ -15,6 +15,7 @@ func commands() []*cli.Command {
 		importCommand(),
 
 		// Releases.
+		auditCommand(),
 		linkCommand(),
 		rejectCommand(),
 		waiveCommand(),

@@ -34,22 +34,16 @@ func (w *workspace) decisions(syntax issues.Syntax) ([]decisions.Decision, error
 	return file.Decisions(), nil
 }
 
-// record saves decisions, and returns those that they replace.
-func (w *workspace) record(book *links.Book, list ...decisions.Decision) (replaced []decisions.Decision, err error) {
-	err = decisions.Edit(w.ctx, w.repo, book.Syntax, func(f *decisions.File) error {
-		replaced = book.Record(f, list...)
-		return book.Err()
-	})
-	return replaced, err
-}
-
 // decidedIssue reads the issue that a decision is to be about. One that cannot be had is likely a slip of the finger.
 func (w *workspace) decidedIssue(book *links.Book, name string) (*issues.Issue, error) {
 	key, err := book.Syntax.Parse(name)
 	if err != nil {
 		return nil, err
 	}
-	issue, err := w.issue(name)
+	issue, err := book.Store.Get(key)
+	if errors.Is(err, issues.ErrNotFound) {
+		issue, err = w.issue(name)
+	}
 	if !errors.Is(err, issues.ErrNotFound) {
 		return issue, err
 	}

@@ -154,7 +154,7 @@ func (w *workspace) decide(book *links.Book, done string, list []decisions.Decis
 			list[i] = standing
 		}
 	}
-	if _, err := w.record(book, list...); err != nil {
+	if _, err := book.Save(w.ctx, w.repo, list...); err != nil {
 		return err
 	}
 	for _, d := range list {

@@ -87,7 +87,7 @@ func answerForCommit(book *links.Book, commit index.Pos, result rank.Result) (*a
 	a := newAnswer(rank.Fused, result)
 	a.commitFacts = factsOf(book.History, commit)
 	of := func(issue *issues.Issue) entry {
-		return entry{Issue: issue.Key, Title: issue.Title, State: stateOf(issue)}
+		return entry{Issue: issue.Key, Title: issue.Title, State: issue.State()}
 	}
 	for _, link := range book.Around(commit) {
 		issue, err := book.Store.Get(link.Issue)

@@ -51,9 +51,14 @@ func (d Decision) Covers(kind finding.Kind) bool {
 	return d.Verb == Waive && (len(d.Kinds) == 0 || slices.Contains(d.Kinds, kind))
 }
 
+// Summary is the start of the decision's line: the verb, and what it is about.
+func (d Decision) Summary() string {
+	return strings.Join(strings.Fields(string(d.Verb)+" "+string(d.Issue)+" "+d.Commit), " ")
+}
+
 // String is the decision's line.
 func (d Decision) String() string {
-	words := []string{string(d.Verb), string(d.Issue), d.Commit}
+	words := []string{d.Summary()}
 	if d.Change != 0 {
 		words = append(words, fmt.Sprintf("change=%016x", d.Change))
 	}
@@ -63,7 +68,7 @@ func (d Decision) String() string {
 	if d.Automatic {
 		words = append(words, "auto")
 	}
-	line := strings.Join(slices.DeleteFunc(words, func(word string) bool { return word == "" }), " ")
+	line := strings.Join(words, " ")
 	if note := term.Fit(term.Line(d.Note), noteWidth); note != "" {
 		line += "  # " + note
 	}

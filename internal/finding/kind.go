@@ -45,3 +45,20 @@ func Join(kinds []Kind, separator string) string {
 	}
 	return strings.Join(names, separator)
 }
+
+// Meaning says in a phrase what is wrong.
+func (k Kind) Meaning() string { return wording[k].meaning }
+
+// Remedy says in a sentence how to put it right.
+func (k Kind) Remedy() string { return wording[k].remedy }
+
+var wording = map[Kind]struct{ meaning, remedy string }{
+	NotInRange:   {"Fixed in this version, but the fix is not in the release", "Backport the fix, or correct the issue's version."},
+	Reverted:     {"The fix was undone and not applied again", "Apply it again, or reopen the issue and tell the users."},
+	NoCommit:     {"Fixed, but no commit is linked", "Link the commit, or waive an issue that needed none."},
+	StillOpen:    {"Shipped or planned, but not resolved", "Resolve the issue, or move it to a later version."},
+	WrongVersion: {"Shipped, but the issue lacks this version", "Add the version to the issue."},
+	NotAFix:      {"Has this version, but was closed without a fix", "Take the version off the issue."},
+	UnknownKey:   {"A commit cites a key that the tracker lacks", "Reject that key, and link the right one."},
+	NoIssue:      {"A commit is linked to no issue", "Link the issue, or waive a commit that needed none."},
+}

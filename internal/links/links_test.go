@@ -104,6 +104,7 @@ func TestJiraReferences(t *testing.T) {
 		"OLD-4 Fix": {"APP-4 fixes "},
 		"APP-3 Revert the search library to 7.10.2":   {"APP-3 fixes "},
 		"Revert the search library to 7.10.1 (APP-3)": {"APP-3 fixes "},
+		"[APP-12] Roll back APP-8 changes":            {"APP-12 fixes ", "APP-8 reverts "},
 		"Back out the fix for APP-8":                  {"APP-8 reverts "},
 		"Revert APP-9, APP-10":                        {"APP-9 reverts ", "APP-10 reverts "},
 		"Revert APP-9 to fix APP-11":                  {"APP-9 reverts ", "APP-11 fixes "},

@@ -1,12 +1,14 @@
 package links
 
 import (
+	"context"
 	"slices"
 
 	"github.com/git-easylink/git-easylink/index"
 	"github.com/git-easylink/git-easylink/internal/cite"
 	"github.com/git-easylink/git-easylink/internal/decisions"
 	"github.com/git-easylink/git-easylink/internal/finding"
+	"github.com/git-easylink/git-easylink/internal/git"
 	"github.com/git-easylink/git-easylink/issues"
 )
 
@@ -29,8 +31,17 @@ func (b *Book) Standing(d decisions.Decision) (decisions.Decision, bool) {
 	return d, false
 }
 
-// Record adds decisions to a file, and returns the earlier ones on the same matters, which they replace.
-func (b *Book) Record(f *decisions.File, list ...decisions.Decision) (replaced []decisions.Decision) {
+// Save writes decisions to the work tree, and returns the earlier ones on the same matters,
+// which they replace. The Book goes on answering as before.
+func (b *Book) Save(ctx context.Context, repo *git.Repo, list ...decisions.Decision) (replaced []decisions.Decision, err error) {
+	err = decisions.Edit(ctx, repo, b.Syntax, func(f *decisions.File) error {
+		replaced = b.record(f, list)
+		return b.Err()
+	})
+	return replaced, err
+}
+
+func (b *Book) record(f *decisions.File, list []decisions.Decision) (replaced []decisions.Decision) {
 	lines, kept := map[matter]string{}, map[matter]bool{}
 	for _, d := range list {
 		lines[b.matterOf(d)] = d.String()

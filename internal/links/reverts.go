@@ -18,8 +18,8 @@ const (
 )
 
 var (
-	// What stands before the key in "Revert APP-1" or "Back out the fix for APP-1".
-	undoLead = regexp.MustCompile(`(?i)^(revert(s|ed|ing)?|back(ed|ing)? ?out|undo|roll ?back)\W+` +
+	// What stands before the key in "Revert APP-1" or "[APP-2] Back out the fix for APP-1".
+	undoLead = regexp.MustCompile(`(?i)^(\W*\w+-\d+\W+)?(revert(s|ed|ing)?|back(ed|ing)? ?out|undo|roll ?back)\W+` +
 		`((the )?(fix(es)?|changes?|commits?|patch(es)?)( (for|of|from))?\W*)?$`)
 	keyList       = regexp.MustCompile(`^\S*([\s,&]+(and\s+)?\S*[-#]\d+)*`)
 	quotedSubject = regexp.MustCompile(`^Revert "(.+)"( \(#\d+\))?$`)
@@ -86,8 +86,8 @@ func (b *Book) undoneInSubject(subject string) (keys []issues.Key) {
 		for ref := range cite.Scan(subject) {
 			if undoLead.MatchString(subject[:ref.Start]) {
 				text, undone = keyList.FindString(subject[ref.Start:]), 1
+				break
 			}
-			break
 		}
 	}
 	if undone%2 == 0 {

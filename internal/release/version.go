@@ -13,41 +13,67 @@ import (
 type Version struct {
 	Numbers []int  // without trailing zeros, so that 2.4 is 2.4.0
 	Pre     string // "rc2", "beta1"; empty for a final release
+	Product string // the name before the number, in small letters: "groovy", "app"; empty for "v" or "release"
 }
 
 var (
-	dotted = regexp.MustCompile(`(?i)(?:^|[^0-9.])(\d{1,9}(?:\.\d{1,9})+|\d{1,9}(?:_\d{1,9})+)(\D.*)?$`)
-	dashed = regexp.MustCompile(`(?i)(?:^|\D)(\d{1,9}(?:-\d{1,9})+)(\D.*)?$`)
-	single = regexp.MustCompile(`(?i)^(?:v|r|rel|release|version)?[-_ /]?(\d{1,9})([-_.+ ].*)?$`)
+	dotted = regexp.MustCompile(`(?:^|[^0-9.])(\d{1,9}(?:\.\d{1,9})+|\d{1,9}(?:_\d{1,9})+)(\D.*)?$`)
+	dashed = regexp.MustCompile(`(?:^|\D)(\d{1,9}(?:-\d{1,9})+)(\D.*)?$`)
+	single = regexp.MustCompile(`^(?:v|r|rel|release|version)?[-_ /]?(\d{1,9})([-_.+ ].*)?$`)
 	runs   = regexp.MustCompile(`[0-9]+|[a-z]+`)
+	// A milestone such as "2.8.2 - Bugfix" describes itself after a space; "2.0 beta 2" does not.
+	description = regexp.MustCompile(`^[\s:]`)
+	earlyWords  = regexp.MustCompile(`^\W*(alpha|beta|rc|cr|m|milestone|pre|preview|ea|dev|snapshot)(\b|\d)`)
+	branchLine  = regexp.MustCompile(`^[._-](x|\*)([^a-z]|$)`)
 )
 
-// Parse reads the version in a name.
+// fillers say nothing about which release a name is.
+var fillers = []string{"v", "r", "rel", "release", "releases", "version", "tag", "tags", "final", "ga", "stable", "incubating", "lts"}
+
+// Parse reads the version in a name. A line of releases, such as "4.1.x", is none.
 func Parse(name string) (Version, bool) {
-	var m []string
+	name = strings.ToLower(strings.TrimSpace(name))
+	var at []int
 	for _, pattern := range []*regexp.Regexp{dotted, dashed, single} {
-		if m = pattern.FindStringSubmatch(name); m != nil {
+		if at = pattern.FindStringSubmatchIndex(name); at != nil {
 			break
 		}
 	}
-	if m == nil {
+	if at == nil || branchLine.MatchString(name[at[3]:]) {
 		return Version{}, false
 	}
-	var v Version
-	for _, digits := range runs.FindAllString(m[1], -1) {
+	v := Version{Product: strings.Join(telling(name[:at[2]]), "-")}
+	for _, digits := range runs.FindAllString(name[at[2]:at[3]], -1) {
 		number, _ := strconv.Atoi(digits)
 		v.Numbers = append(v.Numbers, number)
+	}
+	suffix, _, _ := strings.Cut(name[at[3]:], "+")
+	if len(v.Numbers) == 1 || !description.MatchString(suffix) || earlyWords.MatchString(suffix) {
+		v.Pre = strings.Join(telling(suffix), "")
 	}
 	for len(v.Numbers) > 1 && v.Numbers[len(v.Numbers)-1] == 0 {
 		v.Numbers = v.Numbers[:len(v.Numbers)-1]
 	}
-	suffix, _, _ := strings.Cut(strings.ToLower(m[2]), "+")
-	for _, word := range runs.FindAllString(suffix, -1) {
-		if !slices.Contains([]string{"final", "ga", "release", "stable", "incubating", "lts"}, word) {
-			v.Pre += word
-		}
-	}
 	return v, true
+}
+
+func telling(text string) []string {
+	return slices.DeleteFunc(runs.FindAllString(text, -1), func(word string) bool { return slices.Contains(fillers, word) })
+}
+
+// Release is the final release that a version leads up to.
+func (v Version) Release() Version {
+	v.Pre = ""
+	return v
+}
+
+// SameLine reports versions that differ at most in their patch level.
+func (v Version) SameLine(other Version) bool {
+	line := func(numbers []int) (first [2]int) {
+		copy(first[:], numbers)
+		return first
+	}
+	return line(v.Numbers) == line(other.Numbers)
 }
 
 // Final reports a release that is no candidate, beta or the like.

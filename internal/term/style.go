@@ -63,6 +63,7 @@ type Ink string
 
 // The inks, as SGR parameters.
 const (
+	Plain  Ink = ""
 	Bold   Ink = "1"
 	Dim    Ink = "2"
 	Red    Ink = "31"
@@ -73,7 +74,7 @@ const (
 
 // Paint colours text, if the style allows.
 func (s Style) Paint(ink Ink, text string) string {
-	if !s.Color || text == "" {
+	if !s.Color || ink == Plain || text == "" {
 		return text
 	}
 	return "\x1b[" + string(ink) + "m" + text + "\x1b[m"

@@ -45,6 +45,9 @@ func Wrap(line string, width int) (lines []string) {
 	return lines
 }
 
+// Chance spells a confidence in percent, rounded down. A guess is never certain.
+func Chance(confidence float64) string { return fmt.Sprintf("%d%%", min(int(confidence*100), 99)) }
+
 // Count spells a number with its noun: "1 commit", "2,718 commits".
 func Count(n int, noun string) string {
 	digits := fmt.Sprint(n)

@@ -1,0 +1,30 @@
+package git
+
+import (
+	"bytes"
+	"context"
+	"io"
+)
+
+// Patch returns a commit's message and diff, cut after limit bytes. It runs no diff driver.
+func (r *Repo) Patch(ctx context.Context, id string, limit int64) (patch []byte, cut bool, err error) {
+	running, stop := context.WithCancel(ctx)
+	defer stop()
+	cmd := r.command(running, "show", "--stat", "--patch", "--pretty=medium", "--no-color", "--no-ext-diff", "--no-textconv", "--no-show-signature", id, "--")
+	var stderr bytes.Buffer
+	cmd.Stderr = &stderr
+	stdout, err := cmd.StdoutPipe()
+	if err == nil {
+		err = cmd.Start()
+	}
+	if err != nil {
+		return nil, false, failure(ctx, "show", err, &stderr)
+	}
+	// A failed read shows as git's own failure.
+	if patch, _ = io.ReadAll(io.LimitReader(stdout, limit)); int64(len(patch)) == limit {
+		stop()
+		_ = cmd.Wait()
+		return patch, true, nil
+	}
+	return patch, false, failure(ctx, "show", cmd.Wait(), &stderr)
+}
