@@ -15,8 +15,9 @@ var licenceName = regexp.MustCompile(`(?i)^(licen[cs]e|copying|notice|patents)`)
 
 // notices gathers the licences of Go and of the modules linked for a target, which ask to travel with a binary.
 func notices(target string) ([]byte, error) {
-	listed, err := output(targetEnv(target), "go", "list", "-deps", "-f",
-		"{{with .Module}}{{if not .Main}}{{.Path}} {{.Version}}\t{{.Dir}}{{end}}{{else}}Go\t{{.Root}}{{end}}", mainPackage)
+	const format = "{{if eq .ImportPath `runtime`}}Go\t{{.Root}}{{end}}" +
+		"{{with .Module}}{{if not .Main}}{{.Path}} {{.Version}}\t{{.Dir}}{{end}}{{end}}"
+	listed, err := output(targetEnv(target), "go", "list", "-deps", "-f", format, mainPackage)
 	if err != nil {
 		return nil, err
 	}
