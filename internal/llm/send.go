@@ -115,7 +115,8 @@ func mayPass(ctx context.Context, resp *http.Response, err error) (bool, error) 
 	passing := status == http.StatusRequestTimeout || status == http.StatusConflict || status == http.StatusTooManyRequests ||
 		status >= http.StatusInternalServerError && status != http.StatusNotImplemented
 	body, _ := resp.Body.(wholeBody)
-	return passing && askedWait(resp) <= longestWait && !faultIn(body.data).isQuota(), nil
+	f := faultIn(body.data)
+	return passing && askedWait(resp) <= longestWait && !f.isQuota() && !f.isTooLong(), nil
 }
 
 // askedWait is how long the server asks us to wait, or zero.
