@@ -46,7 +46,7 @@ func (a *answer) text(style term.Style, everyGuess bool) []byte {
 		p.WriteString("\n" + lead + "\n")
 	}
 	p.guesses(guesses)
-	if caption := a.LLM.caption(a.Method); caption != "" && len(guesses) > 0 {
+	if caption := a.LLM.caption(a.Method, len(guesses)); caption != "" {
 		p.WriteString("\n" + caption + "\n")
 	}
 	if command := a.linkCommand(); command != "" {

@@ -98,15 +98,15 @@ func (w *workspace) findReranked(ranker *rank.Ranker, q rank.Query, r *reranking
 }
 
 // caption says that an LLM ordered the guesses, whose figures may therefore not descend.
-func (r *reranking) caption(method rank.Method) string {
-	if r == nil || r.Placed == 0 {
+func (r *reranking) caption(method rank.Method, shown int) string {
+	if r == nil || r.Placed == 0 || shown == 0 {
 		return ""
 	}
 	figure, ordered := "score", "these"
 	if method == rank.Fused {
 		figure = "confidence"
 	}
-	if r.Placed < r.Offered {
+	if r.Placed < shown {
 		ordered = fmt.Sprint("the first ", r.Placed)
 	}
 	return fmt.Sprintf("An LLM (%s) ordered %s; each %s is the %s method's own.", term.Line(r.Model), ordered, figure, retrieval(method))

@@ -40,6 +40,9 @@ func TestScripts(t *testing.T) {
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"as": func(ts *testscript.TestScript, _ bool, args []string) { setAuthor(ts.Setenv, args[0]) },
 			"at": func(ts *testscript.TestScript, _ bool, args []string) { setClock(ts.Setenv, args[0]) },
+
+			"llm":  serveLLM,
+			"sent": checkSent,
 		},
 	})
 }
