@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"path/filepath"
 
@@ -82,6 +83,9 @@ func openStored(ctx context.Context, dir string, options Options) (*History, tip
 func (h *History) save(changed []*month) error {
 	unlock, err := disk.TryLock(h.path(lockFile))
 	if h.options.Wait && errors.Is(err, disk.ErrBusy) {
+		if h.options.Progress != nil {
+			fmt.Fprintln(h.options.Progress, "Waiting for another git easylink, which is updating the index.")
+		}
 		unlock, err = disk.Lock(h.ctx, h.path(lockFile))
 	}
 	if err != nil {

@@ -22,7 +22,9 @@ func commands() []*cli.Command {
 		unlinkCommand(),
 
 		// Upkeep.
+		statusCommand(),
 		indexCommand(),
+		hookCommand(),
 
 		// Measuring.
 		benchCommand(),

@@ -17,6 +17,12 @@ func (w *workspace) history() (*index.History, error) {
 			return nil, err
 		}
 		w.indexed = history
+		w.onClose(func() error {
+			if err := unsaved(history); err != nil {
+				w.note("The next query will be as slow, since %v.", err)
+			}
+			return nil
+		})
 	}
 	return w.indexed, nil
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"slices"
 )
 
 // Model turns texts into unit vectors. It is safe for concurrent use.
@@ -52,4 +53,15 @@ func ID(o Options) string {
 		return ""
 	}
 	return src.id
+}
+
+// Downloaded reports whether Open would need no network. It loads and writes nothing.
+func Downloaded(o Options) (bool, error) {
+	src, err := locate(o.Name)
+	if err != nil || src.folder != "" {
+		return err == nil, err
+	}
+	folder, err := cacheFolder(src.id)
+	lacks := func(file hubFile) bool { return firstPresent(folder, file.paths) == "" }
+	return err == nil && (firstPresent(folder, []string{packedName}) != "" || !slices.ContainsFunc(src.files, lacks)), nil
 }

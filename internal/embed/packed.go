@@ -14,6 +14,8 @@ import (
 	"github.com/git-easylink/git-easylink/internal/embed/minilm"
 )
 
+var packedName = fmt.Sprintf("packed-v%d.bin", minilm.FormatVersion)
+
 // A packedModel runs our own encoder, on weights that are mapped from the cache when it can hold them.
 type packedModel struct {
 	id string
@@ -26,7 +28,7 @@ type packedModel struct {
 func openMiniLM(ctx context.Context, src source, o Options) (Model, error) {
 	model := &packedModel{id: src.id}
 	cache, noCache := cacheFolder(src.id)
-	path := filepath.Join(cache, fmt.Sprintf("packed-v%d.bin", minilm.FormatVersion))
+	path := filepath.Join(cache, packedName)
 	if noCache == nil && model.mapFile(path) == nil {
 		return model, nil
 	}

@@ -12,8 +12,11 @@ import (
 	"github.com/git-easylink/git-easylink/internal/embed/minilm"
 )
 
+// DefaultName is the model that an empty name stands for.
+const DefaultName = "all-MiniLM-L6-v2"
+
 const (
-	defaultRepo     = "sentence-transformers/all-MiniLM-L6-v2"
+	defaultRepo     = "sentence-transformers/" + DefaultName
 	defaultRevision = "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
 	onnxPrecision   = "onnx"
 	tokenizerFile   = "tokenizer.json"
@@ -32,9 +35,9 @@ type source struct {
 
 // locate reads a model's name. It looks at no more than a folder's listing.
 func locate(name string) (source, error) {
-	if name == "" || strings.EqualFold(name, defaultRepo) || strings.EqualFold(name, filepath.Base(defaultRepo)) {
+	if name == "" || strings.EqualFold(name, defaultRepo) || strings.EqualFold(name, DefaultName) {
 		return source{
-			id:   "all-MiniLM-L6-v2-" + defaultRevision[:8] + "-" + minilm.Precision,
+			id:   DefaultName + "-" + defaultRevision[:8] + "-" + minilm.Precision,
 			repo: defaultRepo, revision: defaultRevision,
 			files: []hubFile{
 				{paths: []string{minilm.ConfigFile}, sha256: "953f9c0d463486b10a6871cc2fd59f223b2c70184f49815e7efbcab5d8908b41"},
