@@ -121,6 +121,7 @@ func mergeByUnion(ctx context.Context, repo *git.Repo) error {
 }
 
 func replace(path string, perm fs.FileMode, data []byte) error {
+	disk.Discard(path)
 	return disk.Replace(path, perm, func(w io.Writer) error {
 		_, err := w.Write(data)
 		return err

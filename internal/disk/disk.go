@@ -39,7 +39,7 @@ func replace(path string, perm os.FileMode, write func(*os.File) error) error {
 		return err
 	}
 	// Not os.CreateTemp, whose mode 0600 would lock others out of a shared repository.
-	name := fmt.Sprintf("%s.%x%s", path, rand.Uint64(), partSuffix)
+	name := fmt.Sprintf("%s.%016x%s", path, rand.Uint64(), partSuffix)
 	part, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm)
 	if err == nil {
 		if err = cmp.Or(write(part), part.Close()); err == nil {
@@ -60,12 +60,25 @@ const partSuffix = ".part"
 
 // Sweep removes what killed writers left in dir. A file younger than an hour may have a live writer.
 func Sweep(dir string) {
+	removeParts(dir, func(entry fs.DirEntry) bool {
+		info, err := entry.Info()
+		return err == nil && time.Since(info.ModTime()) > time.Hour
+	})
+}
+
+// Discard removes what killed writers left of one file, in a folder that is not ours. The caller holds its lock.
+func Discard(path string) {
+	pattern := filepath.Base(path) + "." + strings.Repeat("[0-9a-f]", 16) + partSuffix
+	removeParts(filepath.Dir(path), func(entry fs.DirEntry) bool {
+		matched, _ := filepath.Match(pattern, entry.Name())
+		return matched
+	})
+}
+
+func removeParts(dir string, dead func(fs.DirEntry) bool) {
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
-		if !strings.HasSuffix(entry.Name(), partSuffix) {
-			continue
-		}
-		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > time.Hour {
+		if strings.HasSuffix(entry.Name(), partSuffix) && dead(entry) {
 			_ = os.Remove(filepath.Join(dir, entry.Name()))
 		}
 	}

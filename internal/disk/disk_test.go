@@ -106,6 +106,17 @@ func TestSweepSparesLiveWriters(t *testing.T) {
 	}
 }
 
+func TestDiscardTakesOnlyItsOwnLeftovers(t *testing.T) {
+	dir := t.TempDir()
+	for _, name := range []string{"file", "file.0123456789abcdef.part", "file.mine.part", "other.0123456789abcdef.part"} {
+		must(t, os.WriteFile(filepath.Join(dir, name), nil, 0o666))
+	}
+	Discard(filepath.Join(dir, "file"))
+	if entries, _ := os.ReadDir(dir); len(entries) != 3 || entries[1].Name() != "file.mine.part" {
+		t.Errorf("left %v", entries)
+	}
+}
+
 func TestOneWriterAtATime(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "lock")
 	unlock, err := TryLock(path)
