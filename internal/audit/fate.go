@@ -20,34 +20,26 @@ type story map[index.Pos][]event
 
 // storyOf sorts an issue's links by the change that they are about.
 func (a *auditor) storyOf(linked []links.Link) story {
-	h, applies := a.history, map[index.Pos]bool{}
-	var originals []index.Pos
+	linked = slices.DeleteFunc(slices.Clone(linked), func(l links.Link) bool { return l.Relation == links.Mentions })
+	changeOf, applies := a.changesOf(linked), map[index.Pos]bool{}
 	for _, link := range linked {
-		if link.Relation != links.Mentions {
-			applies[h.Change(link.Commit)] = link.Relation.IsFix()
-		}
+		applies[changeOf(link.Commit)] = link.Relation.IsFix()
 	}
 	// What a commit undoes, as far as this issue goes.
 	targets := map[index.Pos][]index.Pos{}
-	for change, sign := range applies {
-		for _, twin := range h.Twins(change) {
-			for _, undone := range a.book.Undoes(twin) {
-				if other, ours := applies[h.Change(undone)]; ours && other != sign {
-					targets[change] = append(targets[change], h.Change(undone))
-				}
+	for _, link := range linked {
+		change := changeOf(link.Commit)
+		for _, undone := range a.book.Undoes(link.Commit) {
+			if sign, ours := applies[changeOf(undone)]; ours && sign != applies[change] {
+				targets[change] = append(targets[change], changeOf(undone))
 			}
 		}
-		if sign && targets[change] == nil {
-			originals = append(originals, change)
-		}
 	}
+	originals := slices.DeleteFunc(slices.Collect(maps.Keys(applies)), func(p index.Pos) bool { return !applies[p] || targets[p] != nil })
 	s := story{}
 	for _, link := range linked {
-		if link.Relation == links.Mentions {
-			continue
-		}
 		seen := map[index.Pos]bool{}
-		for queue := []index.Pos{h.Change(link.Commit)}; len(queue) > 0; queue = queue[1:] {
+		for queue := []index.Pos{changeOf(link.Commit)}; len(queue) > 0; queue = queue[1:] {
 			switch change := queue[0]; {
 			case seen[change]:
 			case targets[change] != nil:
@@ -62,6 +54,25 @@ func (a *auditor) storyOf(linked []links.Link) story {
 		}
 	}
 	return s
+}
+
+// changesOf returns a function that names the change of each of an issue's commits. A commit that is
+// picked again on the line that reverted it is no twin of the first, yet it is the same change.
+func (a *auditor) changesOf(linked []links.Link) func(index.Pos) index.Pos {
+	h := a.history
+	if !slices.ContainsFunc(linked, func(l links.Link) bool { return l.Relation == links.Reverts }) {
+		return h.Change
+	}
+	first := map[uint64]index.Pos{}
+	for _, link := range slices.Backward(linked) {
+		first[h.Mark(h.Change(link.Commit))] = h.Change(link.Commit)
+	}
+	return func(p index.Pos) index.Pos {
+		if change, ours := first[h.Mark(h.Change(p))]; ours && !h.IsMerge(p) {
+			return change
+		}
+		return h.Change(p)
+	}
 }
 
 // before keeps the changes that a commit, or a twin of it, descends from.

@@ -37,7 +37,7 @@ var (
 		`^(\S+: )?((updat|add|edit)\w* (the )?)?(change ?log|release notes)(\.\w+)?( updates?| (for|with)\b.*|\W*)$`,
 		`^release ` + versionNumber + `:`,
 	}, "|"))
-	bot = regexp.MustCompile(`(?i)\[bot\]|(^|[ <._-])(ro)?bot( <|@)|\b(dependabot|renovate|greenkeeper|github-actions|jenkins|teamcity|buildbot)\b[^<]*<`)
+	bot = regexp.MustCompile(`(?i)\[bot\]|(^|[ <._-])(ro)?bot( <|@)|\b(dependabot|renovate|greenkeeper|github-actions|teamcity|buildbot)\b[^<]*<|^(asf |apache )?jenkins( (ci|user|build\w*|server))? <`)
 	// How authors say that a commit has no issue.
 	exempt = regexp.MustCompile(`(?i)\bno[-_]?(jira|issue|ticket)\b|^\W*no (jira|issue|ticket)\W|^(\[(minor|trivial)\]|(minor|trivial):)`)
 	// Files that tell of changes and make none.
