@@ -2,18 +2,21 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"runtime"
 	"strings"
+	"time"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/git-easylink/git-easylink/hooks"
 	"github.com/git-easylink/git-easylink/index"
 	"github.com/git-easylink/git-easylink/internal/embed"
+	"github.com/git-easylink/git-easylink/internal/suggest"
 	"github.com/git-easylink/git-easylink/internal/term"
 )
 
@@ -32,8 +35,10 @@ Example:
 				Usage: "add the hooks, beside any that are there",
 				Description: `Safe to repeat. With husky or lefthook, it prints the lines to add instead.
 
-Example:
-   git easylink hook install`,
+Examples:
+   git easylink hook install
+   git easylink hook install --suggest`,
+				Flags:  []cli.Flag{&cli.BoolFlag{Name: "suggest", Usage: "also offer the open issues that fit, as comments in a commit's editor"}},
 				Action: inRepository(installHooks),
 			},
 			{
@@ -79,6 +84,9 @@ func installHooks(w *workspace) error {
 	case setup.Tracked:
 		w.note("The hooks are in the work tree. Commit them to share them; they do nothing for those who lack git easylink.")
 	}
+	if store, err := w.store(); setup.Suggests && err == nil && store.Info().Count() == 0 {
+		w.note("There are no issues to suggest yet; run 'git easylink sync' or 'git easylink import FILE'.")
+	}
 	if _, err := exec.LookPath("git-easylink"); err != nil {
 		w.note("git-easylink is not on PATH, and the hooks do nothing until it is.")
 	}
@@ -110,6 +118,10 @@ func uninstallHooks(w *workspace) error {
 
 // runHook reports no failure, as a hook manager would pass that on to git.
 func runHook(c *cli.Context) error {
+	if c.Args().First() == hooks.PrepareMessage {
+		suggestInTime(c, c.Args().Get(1))
+		return nil
+	}
 	program, err := os.Executable()
 	if err != nil {
 		return nil
@@ -121,6 +133,31 @@ func runHook(c *cli.Context) error {
 	}
 	_ = hooks.Request(c.Context, ".", event, exec.Command(program, "hook", "work"))
 	return nil
+}
+
+// patience is how long the editor may be kept waiting.
+const patience = 300 * time.Millisecond
+
+// suggestInTime does not wait for work that overruns, such as a read from a stalled disk.
+// That ends with the program, which is safe, as the message is replaced in one step.
+func suggestInTime(c *cli.Context, messageFile string) {
+	ctx, done := context.WithTimeout(c.Context, patience)
+	c.Context = ctx
+	go func() {
+		defer done()
+		_ = inRepository(func(w *workspace) error {
+			syntax, err := w.syntax()
+			if err != nil {
+				return err
+			}
+			store, err := w.store()
+			if err != nil {
+				return err
+			}
+			return suggest.Annotate(ctx, w.repo, store, syntax, messageFile)
+		})(c)
+	}()
+	<-ctx.Done()
 }
 
 func work(w *workspace) error {

@@ -28,6 +28,19 @@ func (r *Repo) HooksDir(ctx context.Context) (string, error) {
 	return filepath.Clean(strings.TrimSuffix(string(out), "\n")), err
 }
 
+// Branch is the name of the branch that is checked out, or "".
+func (r *Repo) Branch(ctx context.Context) string {
+	out, _ := r.Output(ctx, "branch", "--show-current")
+	return strings.TrimSpace(string(out))
+}
+
+// Staged lists the paths of the next commit, as many as are kept of any commit.
+func (r *Repo) Staged(ctx context.Context) ([]string, error) {
+	out, err := r.Output(ctx, "diff", "--cached", "--name-only", "-z", "--no-renames", "--no-relative")
+	paths := strings.FieldsFunc(string(out), func(c rune) bool { return c == 0 })
+	return paths[:min(len(paths), MaxFiles)], err
+}
+
 // Rebasing reports a rebase that is under way in this worktree.
 func (r *Repo) Rebasing() bool { return r.has("rebase-merge") || r.has("rebase-apply") }
 

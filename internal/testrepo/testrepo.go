@@ -2,6 +2,7 @@
 package testrepo
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"os/exec"
@@ -17,6 +18,7 @@ type Repo struct {
 	Dir    string
 	Now    time.Time
 	Author string
+	Editor string // shell code; by default the message is left as it is
 
 	t     testing.TB
 	files int
@@ -35,7 +37,7 @@ func New(t testing.TB, options ...string) *Repo {
 func (r *Repo) Try(args ...string) (string, error) {
 	cmd := exec.Command("git", args...)
 	cmd.Dir, cmd.Stdin = r.Dir, strings.NewReader(r.input)
-	cmd.Env = append(os.Environ(), "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1", "GIT_EDITOR=true")
+	cmd.Env = append(os.Environ(), "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1", "GIT_EDITOR="+cmp.Or(r.Editor, "true"))
 	email := strings.ToLower(strings.ReplaceAll(r.Author, " ", ".")) + "@example.org"
 	for _, role := range []string{"GIT_AUTHOR", "GIT_COMMITTER"} {
 		cmd.Env = append(cmd.Env, role+"_NAME="+r.Author, role+"_EMAIL="+email,
