@@ -47,6 +47,8 @@ func TestSuggestionsNeverReachTheCommit(t *testing.T) {
 		"-c core.commentChar=auto commit -em #9": true,
 		"commit -m Draft":                        false,
 		"commit -e -m APP-3":                     false,
+		"commit --cleanup=whitespace":            false,
+		"commit --cleanup=verbatim":              false,
 		"commit --no-status":                     false,
 		"-c commit.cleanup=whitespace commit":    false,
 		"-c commit.cleanup=verbatim commit":      false,

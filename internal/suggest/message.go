@@ -16,7 +16,7 @@ type message struct {
 // autoMarks are those from which git picks when core.commentChar is auto.
 const autoMarks = "#;@!$%^&|:"
 
-// readMessage finds git's own comments, which are the last, and reports whether there are any.
+// readMessage finds git's own comments, which are the last, and reports whether there are any that it will drop.
 // Lines that follow their first paragraph share their fate: that paragraph may be the scissors.
 func readMessage(content, mark string) (message, bool) {
 	m := message{lines: slices.Collect(strings.Lines(content))}
@@ -35,6 +35,10 @@ func readMessage(content, mark string) (message, bool) {
 		start--
 	}
 	m.at = start + slices.Index(m.lines[start:], m.mark+"\n") + 1
+	// Only this sentence tells a hook of --cleanup=whitespace or verbatim.
+	if strings.Contains(strings.Join(m.lines[start:m.at], ""), "will be kept") {
+		return message{}, false
+	}
 	m.written = strings.Join(slices.DeleteFunc(slices.Clone(m.lines[:start]), isComment), "")
 	return m, true
 }

@@ -82,8 +82,10 @@ func openIssues(ctx context.Context, store *issues.Store) (open []*issues.Issue,
 // width leaves room for the comment mark in 80 columns.
 const width = 76
 
+// comments spells out no "Fixes KEY": git commit -F on an abandoned message keeps
+// comments, and a forge would then close the issue.
 func comments(offers []offer) []string {
-	lines := []string{fmt.Sprintf(" Open issues that may fit. To link one, write %q above.", "Fixes "+offers[0].issue.Key)}
+	lines := []string{` Open issues that may fit. To link one, write "Fixes" and its key above.`}
 	keyWidth := 0
 	for _, o := range offers {
 		keyWidth = max(keyWidth, len(o.issue.Key))
