@@ -86,6 +86,7 @@ func TestWhatCannotBeIndexedSaysWhyAndChangesNothing(t *testing.T) {
 		r.refuses(words, "index")
 		r.refuses(words, "find", "--text", "timer")
 		r.refuses(words, "why", "HEAD")
+		r.refuses(words, "audit", "--unlinked")
 		if files := testrepo.Files(t, r.state()); len(files) > 0 || requests.Load() > 0 {
 			t.Errorf("%s: left %v, after %d requests", words, files, requests.Load())
 		}
