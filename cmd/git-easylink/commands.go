@@ -20,6 +20,7 @@ func commands() []*cli.Command {
 		rejectCommand(),
 		waiveCommand(),
 		unlinkCommand(),
+		publishCommand(),
 
 		// Upkeep.
 		statusCommand(),

@@ -25,10 +25,14 @@ Examples:
    git easylink sync --full`,
 		Flags: []cli.Flag{
 			&cli.BoolFlag{Name: "full", Usage: "pull every issue again, and drop those that the tracker no longer has"},
-			&cli.DurationFlag{Name: "max-wait", Value: 65 * time.Minute, Usage: "give up if a rate limit lasts longer than `TIME`"},
+			maxWaitFlag(),
 		},
 		Action: inRepository(runSync),
 	}
+}
+
+func maxWaitFlag() cli.Flag {
+	return &cli.DurationFlag{Name: "max-wait", Value: 65 * time.Minute, Usage: "give up if a rate limit lasts longer than `TIME`"}
 }
 
 var errNoTracker = errors.New("no tracker is set up; run 'git easylink init --jira URL' or 'git easylink init --github OWNER/REPO'")

@@ -26,7 +26,7 @@ func (b *Book) decided() *decided {
 		b.placed = decided{ofChange: map[index.Pos][]decisions.Decision{}, ofIssue: map[issues.Key][]decisions.Decision{}}
 		for _, d := range b.Decisions {
 			if d.Issue != "" {
-				d.Issue = b.present(d.Issue)
+				d.Issue = b.Present(d.Issue)
 				b.placed.ofIssue[d.Issue] = append(b.placed.ofIssue[d.Issue], d)
 			}
 			changes := b.Changes(d)
@@ -86,7 +86,7 @@ func (b *Book) Lost() []decisions.Decision { return b.decided().lost }
 // Disputed lists the links that a rejection of the same pair overrules, as a merge can leave them.
 func (b *Book) Disputed() (links []decisions.Decision) {
 	for _, d := range b.Decisions {
-		if d.Verb == decisions.Link && slices.ContainsFunc(b.Changes(d), func(p index.Pos) bool { return b.rejected(b.present(d.Issue), p) }) {
+		if d.Verb == decisions.Link && slices.ContainsFunc(b.Changes(d), func(p index.Pos) bool { return b.rejected(b.Present(d.Issue), p) }) {
 			links = append(links, d)
 		}
 	}

@@ -44,7 +44,7 @@ func (b *Book) citations(p index.Pos) (cited []issues.Citation, source string) {
 	}
 	cited = b.Syntax.Citations(message)
 	for i := range cited {
-		cited[i].Key = b.present(cited[i].Key)
+		cited[i].Key = b.Present(cited[i].Key)
 	}
 	if pull := pullNumber(message); pull != 0 && !b.isIssue(pull) {
 		source = fmt.Sprintf("pull request #%d", pull)

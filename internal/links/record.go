@@ -72,7 +72,7 @@ type matter struct {
 }
 
 func (b *Book) matterOf(d decisions.Decision) matter {
-	m := matter{issue: b.present(d.Issue), commit: d.Commit, kinds: finding.Join(d.Kinds, ",")}
+	m := matter{issue: b.Present(d.Issue), commit: d.Commit, kinds: finding.Join(d.Kinds, ",")}
 	if changes := b.Changes(d); len(changes) == 1 {
 		m.commit = b.History.ID(changes[0])
 	}

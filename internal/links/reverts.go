@@ -94,7 +94,7 @@ func (b *Book) undoneInSubject(subject string) (keys []issues.Key) {
 		return nil
 	}
 	for _, c := range slices.DeleteFunc(b.Syntax.Citations(text), func(c issues.Citation) bool { return !c.Fixes }) {
-		keys = append(keys, b.present(c.Key))
+		keys = append(keys, b.Present(c.Key))
 	}
 	return keys
 }

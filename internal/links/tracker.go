@@ -23,8 +23,8 @@ func (b *Book) stored(key issues.Key) *issues.Issue {
 	return issue
 }
 
-// present returns the key that an issue has now, if it was moved between our projects.
-func (b *Book) present(key issues.Key) issues.Key {
+// Present returns the key that an issue has now, if it was moved between our projects.
+func (b *Book) Present(key issues.Key) issues.Key {
 	if len(b.Syntax.Projects) > 1 {
 		if issue := b.stored(key); issue != nil {
 			return issue.Key

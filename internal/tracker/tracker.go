@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/git-easylink/git-easylink/internal/limit"
+	"github.com/git-easylink/git-easylink/internal/login"
 	"github.com/git-easylink/git-easylink/issues"
 )
 
@@ -19,6 +20,10 @@ type Tracker interface {
 	Name() string
 	// Source tells apart trackers, and views of one tracker, whose issues differ.
 	Source() string
+	// Account is whom the requests are made as.
+	Account() login.Account
+	// LoginAdvice says how to give a token.
+	LoginAdvice() string
 	// Check proves that the credentials work and the projects can be read.
 	Check(ctx context.Context, projects []string) error
 	// Changes passes on the issues updated at or after a time, the earliest first.
@@ -28,8 +33,8 @@ type Tracker interface {
 	Issue(ctx context.Context, key issues.Key) (*issues.Issue, error)
 	// Links fetches the commits and pull requests that the tracker ties to an issue, without those that we published.
 	Links(ctx context.Context, issue *issues.Issue) ([]issues.Link, error)
-	// Plan works out how to make an issue show just these commits as published links. It writes nothing.
-	Plan(ctx context.Context, key issues.Key, commits []Commit) (Plan, error)
+	// Plan works out how to bring an issue's published links in line with a wish. It writes nothing.
+	Plan(ctx context.Context, key issues.Key, wish Wish) (Plan, error)
 	// IssueURL is an issue's page.
 	IssueURL(key issues.Key) string
 }
@@ -46,6 +51,12 @@ type Page struct {
 // Commit is a link to publish.
 type Commit struct{ ID, Subject, URL string }
 
+// Wish is what an issue is to show.
+type Wish struct {
+	Commits   []Commit
+	TakenBack func(id string) bool // asked of each published commit that is not in Commits; the others stay
+}
+
 // Plan is what publishing would change on one issue.
 type Plan struct {
 	Add      []Commit
@@ -54,14 +65,14 @@ type Plan struct {
 }
 
 // NewPlan compares the commits that an issue should show with those it does.
-func NewPlan(commits []Commit, published []string) (plan Plan) {
-	for _, commit := range commits {
+func NewPlan(wish Wish, published []string) (plan Plan) {
+	for _, commit := range wish.Commits {
 		if !slices.Contains(published, commit.ID) {
 			plan.Add = append(plan.Add, commit)
 		}
 	}
 	for _, id := range published {
-		if !slices.ContainsFunc(commits, func(c Commit) bool { return c.ID == id }) {
+		if !slices.ContainsFunc(wish.Commits, func(c Commit) bool { return c.ID == id }) && wish.TakenBack(id) {
 			plan.Withdraw = append(plan.Withdraw, id)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -28,20 +29,25 @@ type comment struct {
 }
 
 // Plan keeps one comment on the issue that lists the commits.
-func (c *Client) Plan(ctx context.Context, key issues.Key, commits []tracker.Commit) (tracker.Plan, error) {
-	if len(commits) > limit.List {
-		return tracker.Plan{}, fmt.Errorf("%s has more than %d links, too many for one comment", key, limit.List)
-	}
+func (c *Client) Plan(ctx context.Context, key issues.Key, wish tracker.Wish) (tracker.Plan, error) {
 	ours, err := c.ourComments(ctx, key)
 	if err != nil {
 		return tracker.Plan{}, err
 	}
+	var commits []tracker.Commit
 	var published []string
 	for _, found := range ours {
-		published = append(published, listedIn(found.Body)...)
+		for _, m := range regexp.MustCompile(listed).FindAllStringSubmatch(found.Body, limit.List) {
+			if !slices.Contains(published, m[1]) {
+				commits, published = append(commits, tracker.Commit{ID: m[1], Subject: m[2]}), append(published, m[1])
+			}
+		}
 	}
-	slices.Sort(published)
-	plan := tracker.NewPlan(commits, slices.Compact(published))
+	plan := tracker.NewPlan(wish, published)
+	commits = slices.DeleteFunc(commits, func(commit tracker.Commit) bool { return slices.Contains(plan.Withdraw, commit.ID) })
+	if commits = append(commits, plan.Add...); len(commits) > limit.List {
+		return tracker.Plan{}, fmt.Errorf("%s has more than %d links, too many for one comment", key, limit.List)
+	}
 	body := map[string]string{"body": render(commits)}
 	var writes []web.Request
 	if len(commits) > 0 && len(ours) == 0 {
@@ -100,14 +106,8 @@ func render(commits []tracker.Commit) string {
 	return body + "\n<sub>Recorded in `.easylinks` and published by git easylink.</sub>\n"
 }
 
-func listedIn(body string) (ids []string) {
-	for line := range strings.Lines(body) {
-		if words := strings.Fields(line); len(words) > 1 && words[0] == "-" {
-			ids = append(ids, words[1])
-		}
-	}
-	return ids
-}
+// listed matches a commit as render has written it.
+const listed = "(?m)^- ([0-9a-f]{40,64})(?: `(.*)`)?"
 
 func (c *Client) write(ctx context.Context, writes []web.Request) error {
 	for _, request := range writes {

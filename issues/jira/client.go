@@ -140,7 +140,7 @@ func (c *Client) call(ctx context.Context, request web.Request, out any) (web.Re
 	case kind == Cloud && account.User == "":
 		return web.Response{}, fmt.Errorf("the token from %s needs its account on Jira Cloud; set JIRA_USER to your e-mail address", account.Source)
 	case kind != Cloud && strings.HasPrefix(account.Secret, cloudTokenPrefix):
-		return web.Response{}, fmt.Errorf("the token from %s is for Jira Cloud, so it is not sent to %s; unset it, or %s", account.Source, c.Name(), c.loginAdvice())
+		return web.Response{}, fmt.Errorf("the token from %s is for Jira Cloud, so it is not sent to %s; unset it, or %s", account.Source, c.Name(), c.LoginAdvice())
 	case kind == Cloud || account.IsPassword:
 		request.Login = web.Basic(account.User, account.Secret)
 	default:
@@ -167,10 +167,11 @@ func (c *Client) rejected(path string) error {
 	if account := c.account(); account.Secret != "" {
 		problem = "the token from " + account.Source + " is wrong or has expired"
 	}
-	return fmt.Errorf("%s%s: %w: %s; %s", c.api.Base, path, errRejected, problem, c.loginAdvice())
+	return fmt.Errorf("%s%s: %w: %s; %s", c.api.Base, path, errRejected, problem, c.LoginAdvice())
 }
 
-func (c *Client) loginAdvice() string {
+// LoginAdvice says how to give a token.
+func (c *Client) LoginAdvice() string {
 	if c.kind == Cloud {
 		return "set JIRA_USER to your e-mail address and JIRA_API_TOKEN to a valid API token"
 	}
@@ -220,7 +221,7 @@ func (c *Client) project(ctx context.Context, key string) (string, error) {
 
 func (c *Client) whyHidden() string {
 	if c.account().Secret == "" {
-		return " that the public may see; check the key, or " + c.loginAdvice()
+		return " that the public may see; check the key, or " + c.LoginAdvice()
 	}
 	return " that your account may see; check the key"
 }

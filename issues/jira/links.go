@@ -70,7 +70,7 @@ func (c *Client) Links(ctx context.Context, issue *issues.Issue) ([]issues.Link,
 
 // Plan makes each commit a remote link. Its globalId names the repository too,
 // as several may publish to one issue and each must withdraw only its own.
-func (c *Client) Plan(ctx context.Context, key issues.Key, commits []tracker.Commit) (tracker.Plan, error) {
+func (c *Client) Plan(ctx context.Context, key issues.Key, wish tracker.Wish) (tracker.Plan, error) {
 	remote, err := c.remoteLinks(ctx, key)
 	if err != nil {
 		return tracker.Plan{}, c.explainMissing(ctx, key, err)
@@ -82,7 +82,7 @@ func (c *Client) Plan(ctx context.Context, key issues.Key, commits []tracker.Com
 			published = append(published, id)
 		}
 	}
-	plan := tracker.NewPlan(commits, published)
+	plan := tracker.NewPlan(wish, published)
 	var writes []web.Request
 	for _, commit := range plan.Add {
 		if commit.URL == "" {
