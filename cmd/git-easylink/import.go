@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -112,6 +113,9 @@ func (w *workspace) readExport(result *export.Result, name string, options expor
 			return fmt.Errorf("%s: %w", name, missing.Err)
 		}
 		defer file.Close()
+		if info, err := file.Stat(); err == nil && info.IsDir() {
+			return fmt.Errorf("%s is a folder; name the files in it, as in %s", name, filepath.Join(name, "*.csv"))
+		}
 		source = file
 	}
 	// A read from a pipe cannot be interrupted, so the command leaves it behind.

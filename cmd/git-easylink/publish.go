@@ -48,8 +48,8 @@ Examples:
 // publishing is one run of publish.
 type publishing struct {
 	*workspace
-	book  *links.Book
-	sites trackers
+	book   *links.Book
+	sites  trackers
 	failed int // issues
 }
 

@@ -93,7 +93,7 @@ func (c *Client) Do(ctx context.Context, r Request, out any) (Response, error) {
 		return answer, failure.because(refusal(resp, body))
 	}
 	if answer.Next, err = c.nextPage(resp); err == nil {
-		err = decode(body, out)
+		err = decode(body, out, r.Method)
 	}
 	if err != nil {
 		return answer, failure.because(err)
@@ -189,14 +189,14 @@ func (c *Client) nextPage(resp *http.Response) (string, error) {
 // ErrPage means that a web page came in place of JSON.
 var ErrPage = errors.New("the answer is a web page, not JSON: a login page, a proxy or a wrong address. Check the address and the token")
 
-func decode(body []byte, out any) error {
+func decode(body []byte, out any, method string) error {
 	switch body = bytes.TrimSpace(body); {
 	case bytes.HasPrefix(body, []byte("<")):
 		return ErrPage
+	case len(body) == 0 && method != http.MethodDelete || string(body) == "null":
+		return errors.New("the answer is empty") // a write that has arrived is answered with what it made
 	case out == nil:
 		return nil
-	case string(body) == "null":
-		return errors.New("the answer is empty")
 	}
 	if err := limit.Unmarshal(body, out); err != nil {
 		return fmt.Errorf("the answer cannot be read: %w", err)

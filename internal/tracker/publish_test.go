@@ -1,0 +1,100 @@
+package tracker_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/git-easylink/git-easylink/internal/faketracker"
+	"github.com/git-easylink/git-easylink/internal/tracker"
+)
+
+// wishFor wants just the commits whose ids repeat these digits.
+func wishFor(digits string) tracker.Wish {
+	wish := tracker.Wish{TakenBack: func(string) bool { return true }}
+	for _, digit := range digits {
+		id := strings.Repeat(string(digit), 40)
+		wish.Commits = append(wish.Commits, tracker.Commit{ID: id, Subject: "Mend it", URL: "https://git.example.org/commit/" + id})
+	}
+	return wish
+}
+
+func (r *rig) publish(wish tracker.Wish) error {
+	plan, err := r.client().Plan(r.t.Context(), r.Key(1), wish)
+	if err != nil || plan.Apply == nil {
+		return err
+	}
+	return plan.Apply(r.t.Context())
+}
+
+func (r *rig) mustPublish(wish tracker.Wish) faketracker.Issue {
+	r.t.Helper()
+	if err := r.publish(wish); err != nil {
+		r.t.Fatal(err)
+	}
+	return r.Issue(r.Key(1))
+}
+
+func TestPublishAgainAfterAFaultAtEveryRequest(t *testing.T) {
+	onEach(t, all, 1, func(t *testing.T, r *rig) {
+		for name, fault := range faketracker.Faults {
+			for request := 1; request <= 5; request++ {
+				for _, digits := range []string{"ab", "bc", ""} {
+					r.Inject(func(n int) faketracker.Fault { return map[int]faketracker.Fault{request: fault}[n] })
+					err := r.publish(wishFor(digits))
+					r.Inject(nil)
+					issue := r.Issue(r.Key(1))
+					// An empty answer to a deletion passes for success, and the next run sees what is left.
+					if err != nil || name == "empty" && digits != "ab" {
+						issue = r.mustPublish(wishFor(digits))
+					}
+					shown := fmt.Sprint(issue.Comments, issue.RemoteLinks)
+					if strings.Count(shown, "Mend it") != len(digits) || len(issue.Comments) > 1 || digits == "bc" && strings.Contains(shown, "aaaa") {
+						t.Fatalf("%s at request %d, wishing for %q (%v): %s", name, request, digits, err, shown)
+					}
+				}
+			}
+		}
+	})
+}
+
+func TestSubjectStaysTextInAComment(t *testing.T) {
+	r, wish := newRig(t, faketracker.GitHub, 1), wishFor("a")
+	wish.Commits[0].Subject = "` @team <img>\n- " + strings.Repeat("b", 40)
+	body := r.mustPublish(wish).Comments[0].Body
+	if !strings.Contains(body, "aaaa `' @team <img> - "+strings.Repeat("b", 40)+"`\n") {
+		t.Errorf("got %q", body)
+	}
+	if plan := must(r.client().Plan(t.Context(), r.Key(1), wish)); plan.Apply != nil {
+		t.Errorf("a second run would write %+v", plan)
+	}
+}
+
+func TestOnlyOurCommentsAreTouchedAndOneIsKept(t *testing.T) {
+	r := newRig(t, faketracker.GitHub, 1)
+	ours := r.mustPublish(wishFor("a")).Comments[0]
+	r.Edit(r.Key(1), func(i *faketracker.Issue) {
+		i.Comments = []faketracker.Comment{{ID: 1, Author: "a-stranger", Body: ours.Body}, ours, {ID: 2, Author: ours.Author, Body: ours.Body}}
+	})
+	got := r.mustPublish(wishFor("b")).Comments
+	if len(got) != 2 || got[0].Body != ours.Body || got[1].ID != ours.ID || !strings.Contains(got[1].Body, "bbbb") {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestPublishingToARenamedRepositoryArrives(t *testing.T) {
+	r := newRig(t, faketracker.GitHub, 1)
+	r.repository = faketracker.FormerRepository
+	if got := r.mustPublish(wishFor("a")).Comments; len(got) != 1 || !strings.Contains(got[0].Body, "aaaa") {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestRepositoriesWithdrawOnlyTheirOwnLinksFromJira(t *testing.T) {
+	r := newRig(t, faketracker.Cloud, 1)
+	r.mustPublish(wishFor("a"))
+	r.repository = "acme/lib"
+	if got := r.mustPublish(wishFor("")).RemoteLinks; len(got) != 1 {
+		t.Errorf("got %+v", got)
+	}
+}
