@@ -25,7 +25,10 @@ func (d *Document) Markdown(w io.Writer, all bool) error {
 	for _, c := range d.Coverages() {
 		facts = append(facts, c.Sentence)
 	}
-	for _, fact := range append(facts, strings.Join(d.Assumed, " ")) {
+	if len(d.Assumed) > 0 {
+		facts = append(facts, "Assumed: "+strings.Join(d.Assumed, " "))
+	}
+	for _, fact := range facts {
 		if fact != "" {
 			fmt.Fprintf(&out, "- %s\n", plain(fact))
 		}
@@ -111,10 +114,10 @@ var (
 	markup = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", `\`, `\\`, "`", "\\`", "*", `\*`, "_", `\_`,
 		"[", `\[`, "]", `\]`, "|", `\|`, "~", `\~`, "$", `\$`)
 	// A forge finds these after the escapes are read, and makes a link or notifies someone.
-	summons = regexp.MustCompile(`(?i)@|#|:/|\bwww\b`)
+	summons = regexp.MustCompile(`(?i)@|#|\bgh-|:/|\bwww\b`)
 )
 
-// plain keeps text from being read as Markdown, HTML, a link or a mention.
+// plain keeps text from being read as Markdown, HTML, a link or a mention. It must not start a line.
 func plain(text string) string {
 	const zeroWidthSpace = "&#8203;"
 	return summons.ReplaceAllString(markup.Replace(term.Line(text)), "${0}"+zeroWidthSpace)

@@ -136,9 +136,17 @@ func (f Finding) Shown() []Candidate {
 	return shown[:min(len(shown), most)]
 }
 
-// Remarks is the issue's state and what is wrong, as one phrase.
-func (f Finding) Remarks() string {
-	return strings.Trim(f.State+"; "+f.Detail, "; ")
+// Remarks is what is unusual in the issue's state, and what is wrong, as one phrase.
+func (f Finding) Remarks() string { return f.remark(f.Detail) }
+
+// Remarks is the issue's state, unless that goes without saying.
+func (i Issue) Remarks() string { return i.remark("") }
+
+func (i Issue) remark(more string) string {
+	if i.State == "" || slices.Contains([]string{"fixed", "done", "completed", "closed"}, strings.ToLower(i.State)) {
+		return more
+	}
+	return strings.TrimSuffix(i.State+"; "+more, "; ")
 }
 
 // IsLikely reports a confidence that is high enough to be called so.
@@ -163,10 +171,10 @@ func (c *Commit) Byline() string {
 	return term.Fit(term.Line(c.Author), 20) + ", " + c.Date.Format(time.DateOnly)
 }
 
-// Remarks is the issue's state, and whether some of its fix was taken back.
+// Remarks adds whether some of the fix was taken back.
 func (s Shipment) Remarks() string {
 	if len(s.Withdrawn) > 0 {
-		return strings.TrimPrefix(s.State+"; partly reverted", "; ")
+		return s.remark("partly reverted")
 	}
-	return s.State
+	return s.Issue.Remarks()
 }

@@ -102,7 +102,7 @@ func (s *screen) finding(f Finding) {
 		if f.SeeksCommit {
 			s.commit(lead, c.Commit)
 		} else {
-			s.issue(lead, c.Issue, c.State)
+			s.issue(lead, c.Issue, c.Remarks())
 		}
 		s.paragraph(term.Dim, strings.Repeat(" ", len(lead)), c.Why())
 	}
@@ -123,7 +123,7 @@ func (s *screen) folded(list []Folded) {
 		if i == 0 {
 			s.title("Folded away", "")
 		}
-		s.row("  "+f.Commit.Short(), term.Yellow, f.Commit.Subject, f.Reason)
+		s.row("  "+f.Commit.Short(), term.Yellow, f.Commit.Subject, "("+f.Reason+")")
 	}
 }
 
@@ -138,11 +138,14 @@ func (s *screen) commits(list []Ref) {
 }
 
 func (s *screen) commit(lead string, c Ref) {
-	s.row(lead+c.Short(), term.Yellow, c.Subject, c.Byline())
+	s.row(lead+c.Short(), term.Yellow, c.Subject, "("+c.Byline()+")")
 }
 
 // issue puts remarks that do not fit beside the title beneath it, since they say what is wrong.
 func (s *screen) issue(lead string, issue Issue, remarks string) {
+	if remarks != "" {
+		remarks = "(" + remarks + ")"
+	}
 	if name := lead + string(issue.Key); runewidth.StringWidth(name+issue.Title+remarks)+4 <= s.style.Width || len(remarks) < s.style.Width/4 {
 		s.row(name, term.Cyan, issue.Title, remarks)
 	} else {

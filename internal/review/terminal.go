@@ -55,7 +55,7 @@ func (t *Terminal) size() (width, height int) {
 	if err != nil || width == 0 || height == 0 {
 		return 80, 24
 	}
-	return max(width, 20), max(height, 8)
+	return max(width, 40), max(height, 12)
 }
 
 func (t *Terminal) draw(lines []string) {

@@ -14,7 +14,7 @@ function applyFilters() {
   for (const section of sections) {
     let shown = 0;
     for (const item of section.querySelectorAll("li")) {
-      const text = (item.textContent ?? "").toLowerCase();
+      const text = [...item.querySelectorAll("p")].map((line) => line.textContent).join(" ").toLowerCase();
       item.hidden = !wanted.every((word) => text.includes(word)) || (likely.checked && !item.classList.contains("likely"));
       shown += item.hidden ? 0 : 1;
     }
