@@ -149,13 +149,13 @@ func TestAuditThatCannotBeTrustedIsRefused(t *testing.T) {
 		r.refuses(words, append([]string{"audit"}, strings.Fields(args)...)...)
 	}
 	rig{Repo: r.Clone(), t: t}.refuses("never synced", "audit", "v1.1")
-	for words, option := range map[string]string{"git fetch --unshallow": "--depth=1", "git fetch --tags": "--no-tags"} {
-		clone := rig{Repo: r.Clone(option), t: t}
-		clone.run("import", filepath.Join(r.Dir, ".git", "issues.jsonl"))
-		clone.refuses(words, "audit", "--version", "1.1")
+	clone := func(option string) rig {
+		c := rig{Repo: r.Clone(option), t: t}
+		c.run("import", filepath.Join(r.Dir, ".git", "issues.jsonl"))
+		return c
 	}
-	bare := rig{Repo: r.Clone("--bare"), t: t}
-	bare.run("import", filepath.Join(r.Dir, ".git", "issues.jsonl"))
+	clone("--depth=1").refuses("git fetch --unshallow", "audit", "--version", "1.1")
+	bare := clone("--bare")
 	bare.audits(exitFindings, releaseFindings, "v1.1")
 	bare.refuses("ordinary clone", "audit", "--accept", "0.98")
 }

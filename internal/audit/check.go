@@ -114,8 +114,10 @@ func (a *auditor) checkIssue(issue *issues.Issue) {
 	switch {
 	case outcome == issues.Open && len(f.shipped) > 0:
 		a.report(&Finding{Kind: finding.StillOpen, Issue: issue, Commits: f.shipped, Detail: "shipped in the range"})
+	case outcome == issues.Open && planned && len(f.earlier) > 0:
+		a.report(&Finding{Kind: finding.StillOpen, Issue: issue, Commits: f.earlier, Detail: "shipped before the range"})
 	case outcome == issues.Open && planned && !reverted:
-		a.report(&Finding{Kind: finding.StillOpen, Issue: issue, Commits: f.earlier, Detail: "planned for this version"})
+		a.report(&Finding{Kind: finding.StillOpen, Issue: issue, Detail: "planned for this version"})
 	case outcome == issues.Declined && planned:
 		a.report(&Finding{Kind: finding.NotAFix, Issue: issue, Commits: f.shipped})
 	}
@@ -187,7 +189,10 @@ func (a *auditor) checkVersion(issue *issues.Issue, f fate) {
 	portedBefore := slices.ContainsFunc(f.elsewhere, func(p index.Pos) bool { return a.holds(a.inStart, p) })
 	// An open issue gets its version when it is resolved.
 	unset := len(versions) == 0 && issue.Outcome() == issues.Open
-	if len(a.Versions) == 0 || a.stored[issue.Key] == nil || overlap(versions, a.Versions) || overlap(versions, a.passed) || portedBefore || unset {
+	// As in "APP-9 Mend the test of APP-1", long after APP-1 shipped.
+	onlyNamed := len(f.earlier) > 0 && !slices.ContainsFunc(f.shipped, func(p index.Pos) bool { return !a.isLedByAnother(p, issue.Key) })
+	if len(a.Versions) == 0 || a.stored[issue.Key] == nil || overlap(versions, a.Versions) || overlap(versions, a.passed) ||
+		portedBefore || unset || onlyNamed {
 		return
 	}
 	detail := "has no version"
@@ -198,6 +203,12 @@ func (a *auditor) checkVersion(issue *issues.Issue, f fate) {
 		detail += fmt.Sprintf("; follows up a fix that shipped in %s", cmp.Or(a.history.Release(f.earlier[0]), "an earlier release"))
 	}
 	a.report(&Finding{Kind: finding.WrongVersion, Issue: issue, Commits: f.shipped, Detail: detail})
+}
+
+// isLedByAnother reports a commit whose first link is the fix of another issue.
+func (a *auditor) isLedByAnother(p index.Pos, key issues.Key) bool {
+	linked := a.book.OfCommit(p)
+	return len(linked) > 0 && linked[0].Issue != key && linked[0].Relation.IsFix()
 }
 
 // report adds a finding, unless its issue or each of its commits is waived.
@@ -213,7 +224,7 @@ func (a *auditor) report(f *Finding) {
 	}
 }
 
-// sort puts what fails the build first, then the gravest kind, then what is quickest to settle.
+// sort puts what fails the build first, then the gravest kind, then what is quickest to settle, then what has commits.
 func (r *Report) sort() {
 	weight := func(f *Finding) int {
 		if f.Fails {
@@ -222,6 +233,7 @@ func (r *Report) sort() {
 		return slices.Index(finding.Kinds, f.Kind) + len(finding.Kinds)
 	}
 	slices.SortStableFunc(r.Findings, func(a, b *Finding) int {
-		return cmp.Or(cmp.Compare(weight(a), weight(b)), cmp.Compare(b.Confidence(), a.Confidence()))
+		return cmp.Or(cmp.Compare(weight(a), weight(b)), cmp.Compare(b.Confidence(), a.Confidence()),
+			cmp.Compare(min(len(b.Commits), 1), min(len(a.Commits), 1)))
 	})
 }

@@ -192,3 +192,42 @@ func TestATeamsRules(t *testing.T) {
 		t.Errorf("folded %v", r.Folded)
 	}
 }
+
+func TestACopyWithADateOfItsOwnShippedBefore(t *testing.T) {
+	p := newProject(t)
+	p.fixed("APP-1", "1.0.1", "1.1.0")
+	p.fixed("APP-2", "1.1.0")
+	p.Git("branch", "1.0.x")
+	copied, kept := p.Commit("APP-1 Fix"), p.Commit("APP-2 Fix")
+	p.Git("switch", "1.0.x")
+	p.Commit("APP-1 Fix")
+	p.Do("revert", p.Commit("APP-2 Fix"))
+	p.release("v1.0.1")
+	p.Git("switch", "main")
+	p.release("v1.1.0")
+	p.want("v1.1.0", "earlier APP-1 "+copied, "shipped APP-2 "+kept)
+}
+
+func TestNamingAnOldIssueAsksForNoNewVersion(t *testing.T) {
+	p := newProject(t)
+	p.fixed("APP-1", "1.1")
+	p.fixed("APP-2", "1.1")
+	p.fixed("APP-9", "1.2")
+	p.Commit("APP-1 APP-2 Fix")
+	p.release("v1.1")
+	named, followUp := p.Commit("APP-9 Mend the test of APP-1"), p.Commit("APP-2 Fix another case")
+	p.release("v1.2")
+	p.want("v1.2", "shipped APP-9 "+named, "shipped APP-1 "+named, "shipped APP-2 "+followUp, "wrong-version APP-2 "+followUp)
+}
+
+func TestWithoutTagsOlderVersionsAreNotWrong(t *testing.T) {
+	p := newProject(t)
+	p.Git("tag", "--delete", "v1.0")
+	p.fixed("APP-1", "1.0")
+	p.fixed("APP-2", "1.1")
+	p.fixed("APP-3", "1.1")
+	p.fixed("APP-4", "1.2")
+	old, fix, early := p.Commit("APP-1 Fix"), p.Commit("APP-2 APP-3 Fix"), p.Commit("APP-4 Fix")
+	r := p.want("HEAD", "shipped APP-1 "+old, "shipped APP-2 "+fix, "shipped APP-3 "+fix, "shipped APP-4 "+early, "wrong-version APP-4 "+early)
+	wantIn(t, r.Assumed, "git fetch --tags")
+}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/git-easylink/git-easylink/index"
+	"github.com/git-easylink/git-easylink/internal/cite"
 	"github.com/git-easylink/git-easylink/internal/links"
 )
 
@@ -152,12 +153,24 @@ func (a *auditor) fateOf(linked []links.Link) (f fate) {
 			}
 		}
 	}
+	// Subversion and "git am" give each branch's copy a date of its own, so that it is no twin.
+	f.shipped = slices.DeleteFunc(f.shipped, func(p index.Pos) bool {
+		copied := slices.ContainsFunc(f.elsewhere, func(change index.Pos) bool {
+			return a.subject(change) == a.subject(p) && a.stands(within(a.inStart, s[change]))
+		})
+		if copied {
+			f.earlier = append(f.earlier, p)
+		}
+		return copied
+	})
 	for _, list := range []*[]index.Pos{&f.shipped, &f.earlier, &f.withdrawn} {
 		slices.Sort(*list)
 		*list = slices.Compact(*list)
 	}
 	return f
 }
+
+func (a *auditor) subject(p index.Pos) string { return cite.Subject(a.history.Commit(p).Message) }
 
 // lastApplied returns the commit that put a change into effect; one of the range, if there is one.
 func (a *auditor) lastApplied(events []event) index.Pos {

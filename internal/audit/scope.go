@@ -21,7 +21,7 @@ type Scope struct {
 	Assumed  []string // what the user left unsaid, a sentence each
 
 	start, end index.Pos // start is None for all that end descends from
-	passed     []string  // other versions that were released within the range
+	passed     []string  // other versions that were released within the range, with a tag or not
 	unlinked   bool      // every fixed issue, in place of a release
 }
 
@@ -212,5 +212,8 @@ func (r *resolver) start(name string, end edge) (edge, error) {
 		return r.tagged(tag), nil
 	}
 	r.assume("No release is tagged before %s, so the range is its whole history.", end.name)
+	if len(r.tags.Names) == 0 {
+		r.assume("If the project has tags, run git fetch --tags.")
+	}
 	return edge{commit: index.None}, nil
 }

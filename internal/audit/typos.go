@@ -53,7 +53,7 @@ func (a *auditor) nearMisses(key issues.Key) (near []*issues.Issue) {
 // misspelled lists the stored issues that a subject would cite but for a slip in the project's name.
 func (a *auditor) misspelled(p index.Pos) (near []*issues.Issue) {
 	const shortest = 3 // one slip turns any shorter word into another
-	for ref := range cite.Scan(cite.Subject(a.history.Commit(p).Message)) {
+	for ref := range cite.Scan(a.subject(p)) {
 		for _, project := range a.book.Syntax.Projects {
 			issue := a.stored[issues.Key(fmt.Sprint(project, "-", ref.Number))]
 			if issue != nil && len(project) >= shortest && ref.Project != project && slices.Contains(slips(project, ref.Project), ref.Project) {

@@ -117,6 +117,9 @@ func (r *resolver) widen(start, end edge, all bool) {
 			continue
 		}
 		tag, released := r.tagOf(n.Version)
+		if !released && start.commit == index.None {
+			r.scope.passed = append(r.scope.passed, n.Text)
+		}
 		if !released || !inEnd.has(r.tags.commit[tag.Text]) || !start.isRelease() && ancestry(r.book.History, start.commit).has(r.tags.commit[tag.Text]) {
 			continue
 		}
