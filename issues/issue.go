@@ -4,6 +4,8 @@ package issues
 import (
 	"strings"
 	"time"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // Issue is a tracker's record. Whatever a source does not give stays zero.
@@ -113,5 +115,5 @@ func letters(name string) string {
 			return r
 		}
 		return -1
-	}, strings.ToLower(name))
+	}, strings.ToLower(norm.NFKC.String(name)))
 }

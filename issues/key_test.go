@@ -79,6 +79,21 @@ func TestCitations(t *testing.T) {
 	}
 }
 
+func FuzzParse(f *testing.F) {
+	for _, seed := range []string{"app-012", "#12", "OLD-4", "acme/app#3", "https://example.org/browse/APP-5?x=1"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		key, err := onJira.Parse(text)
+		if err != nil {
+			return
+		}
+		if again, ok := ParseKey(string(key)); !ok || again != key || makeKey(key.Project(), key.Number()) != key {
+			t.Errorf("%q gives %q, which reads back as %q", text, key, again)
+		}
+	})
+}
+
 func FuzzCitations(f *testing.F) {
 	f.Add("APP-1, old-2 and login_APP-3\n\nFixes acme/app#4, see https://example.org/browse/APP-5")
 	f.Fuzz(func(t *testing.T, message string) {
@@ -98,7 +113,7 @@ func TestOutcome(t *testing.T) {
 		Unknown: {{}},
 		Open: {{Status: "Reopened", Resolution: "Fixed"}, {Status: "Patch Available"}, {Status: "Not Started"}, {Status: "On Hold"},
 			{Status: "Waiting for feedback"}, {Status: "Closed", Category: "indeterminate"}, {Status: "Backlog", Resolution: "Unresolved"}},
-		Fixed: {{Status: "CLOSED"}, {Status: "closed", Resolution: "completed"}, {Status: "Erledigt", Category: "done"},
+		Fixed: {{Status: "CLOSED"}, {Status: "Ｄｏｎｅ."}, {Status: "closed", Resolution: "completed"}, {Status: "Erledigt", Category: "done"},
 			{Status: "Shipped", Resolution: "Implemented"}, {Resolved: time.Unix(1, 0)}},
 		Declined: {{Status: "Closed", Resolution: "Won’t Fix"}, {Status: "closed", Resolution: "not_planned"}, {Status: "Cancelled"},
 			{Status: "Resolved", Resolution: "Incomplete"}, {Category: "done", Resolution: "Duplikat"}, {Status: "Won't Do", Category: "done"}},

@@ -16,6 +16,7 @@ import (
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/git-easylink/git-easylink/internal/limit"
 	"github.com/git-easylink/git-easylink/internal/term"
@@ -108,6 +109,8 @@ func (f *file) read(source io.Reader) (err error) {
 	switch start := bytes.TrimLeft(head, " \t\r\n"); {
 	case len(start) == 0:
 		return errors.New("it is empty")
+	case bytes.HasPrefix(start, []byte("```")):
+		return errors.New("it is wrapped in a Markdown fence; remove the lines with ```")
 	case start[0] == '<':
 		return f.readXML()
 	case start[0] == '{' || start[0] == '[' && bytes.IndexAny(bytes.TrimSpace(start[1:]), "{[]") == 0:
@@ -144,10 +147,14 @@ func (f *file) note(format string, args ...any) {
 
 // remark says what the file lacks, and what that costs.
 func (f *file) remark(read []*issues.Issue) {
-	var untitled, undated, unresolved int
+	var untitled, undated, unresolved, foreign int
 	for _, issue := range read {
 		if issue.Title == "" {
 			untitled++
+		}
+		if strings.HasSuffix(issue.URL, fmt.Sprint("/issues/", issue.Key.Number())) &&
+			!strings.Contains(strings.ToLower(issue.URL), strings.ToLower(f.options.Repository)+"/") {
+			foreign++
 		}
 		if issue.Created.IsZero() && issue.Resolved.IsZero() {
 			undated++
@@ -158,12 +165,16 @@ func (f *file) remark(read []*issues.Issue) {
 	if f.pulls > 0 {
 		f.note("left out %s", term.Count(f.pulls, "pull request"))
 	}
+	if foreign > 0 {
+		f.note("it has %s of another repository than %s, and numbers in commit messages will be taken for those",
+			term.Count(foreign, "issue"), f.options.Repository)
+	}
 	if untitled > 0 {
 		f.note("no title for %s", term.Count(untitled, "issue"))
 	}
 	if undated > 0 {
 		f.note("no dates for %s: guesses then rest on text alone and are right less often, and 'why' cannot offer these issues; "+
-			"export the dates of creation and resolution too, or name their columns, as in --column created=HEADING", term.Count(undated, "issue"))
+			"export the dates of creation and resolution too, or in a table name their columns, as in --column created=HEADING", term.Count(undated, "issue"))
 	}
 	if unresolved > 0 {
 		f.note("no date of resolution for %s: it is the best sign of which commit was the fix, so export it too", term.Count(unresolved, "fixed issue"))
@@ -178,9 +189,15 @@ func (f *file) remark(read []*issues.Issue) {
 var formattedNumber = regexp.MustCompile(`^(\d{1,3})(?:[,.'\pZ](\d{3}))?(?:[,.'\pZ](\d{3}))?$|^(\d+)[.,]00?$`)
 
 func parseKey(text string) (issues.Key, error) {
-	key, err := issues.Syntax{}.Parse(formattedNumber.ReplaceAllString(strings.TrimSpace(text), "$1$2$3$4"))
-	if err != nil {
-		return "", fmt.Errorf("%.60q is not a key such as APP-12 or #12", text)
+	text = strings.TrimSpace(norm.NFKC.String(limit.Text(text, limit.Field)))
+	key, err := issues.Syntax{}.Parse(formattedNumber.ReplaceAllString(text, "$1$2$3$4"))
+	switch {
+	case err == nil:
+		return key, nil
+	case text == "":
+		return "", errors.New("the key is missing; fill it in, or remove what is no issue, such as a row of totals")
+	case strings.Contains(text, "E+"):
+		return "", fmt.Errorf("%.60q may have lost digits; format the column as whole numbers, and save it again", text)
 	}
-	return key, nil
+	return "", fmt.Errorf("%.60q is not a key such as APP-12 or #12", text)
 }

@@ -149,9 +149,10 @@ func TestNotesSayWhatIsMissing(t *testing.T) {
 		"Key,Title,Date\nAPP-1,A,2024-01-02 10:00\n":          "its times name no zone",
 		strings.Replace(jiraXML, `total="1"`, `total="9"`, 1): "it holds 1 of the 9 issues",
 		`{"total":9,` + jiraREST[1:]:                          "it is a page of a search that found 9 issues",
-		gitHubREST:                                            "left out 1 pull request",
+		strings.ReplaceAll(ghList, "acme/app", "acme/lib"):    "it has 1 issue of another repository than Acme/App",
+		gitHubREST: "left out 1 pull request",
 	} {
-		if notes := read(t, text, Options{}).Notes; len(notes) != 1 || !strings.HasPrefix(notes[0], want) {
+		if notes := read(t, text, Options{Repository: "Acme/App"}).Notes; len(notes) != 1 || !strings.HasPrefix(notes[0], want) {
 			t.Errorf("%.40q: got %q, want %q", text, notes, want)
 		}
 	}
@@ -166,22 +167,27 @@ func TestErrorsNameTheCause(t *testing.T) {
 		"PK\x03\x04":                         "save the sheet as CSV",
 		"Key,Title\nAPP-1,Caf\xe9 au lait\n": "--encoding windows-1252",
 		gzipped(jiraCSV)[:100]:               "the file is cut off",
-		line + "\n" + `{"key":"APP-2",` + "\n" + line: "line 3: broken JSON",
-		line + `{"key":"APP-2","title":"B`:            "line 2: unexpected EOF: the file is cut off",
-		line + `{"key":"APP 2","title":"B"}`:          `line 2: "APP 2" is not a key`,
-		line + `{"key":"APP-2","title":7}`:            "line 2: the field",
-		line + `{"title":"B"}`:                        `line 2: this issue has neither "key" nor "number"`,
-		`{"key":"A-2","title":"B","created":"soon"}`:  `line 1: A-2, field "created": "soon" is not a date`,
-		`{"errorMessages":["Log in"]}`:                "a tracker's error, not an issue: Log in",
-		`{"issues":[{"key":"APP-1","self":"x"}]}`:     "issue 1 of the page: APP-1 has no fields",
-		ghList[:len(ghList)-1]:                        "the file is cut off",
-		"<!DOCTYPE html><html><body>Log in":           "this is a web page",
-		jiraXML[:len(jiraXML)-30]:                     "line 8: broken or cut-off XML",
-		"Nr,Was\n1,A\n":                               `(found "Nr, Was"); say which they are, as in --column key=HEADING`,
-		"Bugs\nKey,Title\nAPP-1,A\nTotal,1\n":         `line 4, column "Key": "Total" is not a key`,
-		"Key,Title\nAPP-1,A, and B\n":                 "line 2: the row has 3 cells and the header 2",
-		"Key,Title\nAPP-1,\"A\nAPP-2,B\n":             "line 2: a quote is out of place or never closed",
-		jiraCSV[:len(jiraCSV)-5]:                      "line 4: the row has 12 cells and the header 16; is it cut off?",
+		line + "\n" + `{"key":"APP-2",` + "\n" + line:                 "line 4: broken JSON",
+		line + `{"key":"APP-2","title":"B`:                            "line 2: unexpected EOF: the file is cut off",
+		line + `{"key":"APP 2","title":"B"}`:                          `line 2: "APP 2" is not a key`,
+		line + `{"key":"APP-2","title":7}`:                            "line 2: the field",
+		line + `{"title":"B"}`:                                        `line 2: this issue has neither "key" nor "number"`,
+		`{"key":"A-2","title":"B","created":"soon"}`:                  `line 1: A-2, field "created": "soon" is not a date`,
+		`{"errorMessages":["Log in"]}`:                                "a tracker's error, not an issue: Log in",
+		`{"issues":[{"key":"APP-1","self":"x"}]}`:                     "issue 1 of the page: APP-1 has no fields",
+		ghList[:len(ghList)-1]:                                        "the file is cut off",
+		"<!DOCTYPE html><html><body>Log in":                           "this is a web page",
+		jiraXML[:len(jiraXML)-30]:                                     "line 8: broken or cut-off XML",
+		"Nr,Was\n1,A\n":                                               `(found "Nr, Was"); say which they are, as in --column key=HEADING`,
+		"Bugs\nKey,Title\nAPP-1,A\nTotal,1\n":                         `line 4, column "Key": "Total" is not a key`,
+		"Key,Title\nAPP-1,A\n,Total\n":                                `line 3, column "Key": the key is missing`,
+		"Key,Title\n1.23E+04,A\n":                                     "may have lost digits",
+		"```json\n" + line + "```\n":                                  "a Markdown fence",
+		"HTTP/2 200\nserver: a, b\n\n" + ghList:                       "line 4 starts JSON or XML",
+		"[\n" + line + `,{"key":"APP-2",` + "\n\n" + `"title":"B",}]`: "line 5: broken JSON",
+		"Key,Title\nAPP-1,A, and B\n":                                 "line 2: the row has 3 cells and the header 2",
+		"Key,Title\nAPP-1,\"A\nAPP-2,B\n":                             "line 2: a quote is out of place or never closed",
+		jiraCSV[:len(jiraCSV)-5]:                                      "line 4: the row has 12 cells and the header 16; is it cut off?",
 	} {
 		if _, err := Read(strings.NewReader(text), inUTC); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.60q: got %v, want %q", text, err, want)
@@ -222,6 +228,13 @@ func TestLongTextIsCutAtACharacter(t *testing.T) {
 	got := read(t, "Key,Title,Description\nAPP-1,"+long+","+long, inUTC).Issues[0]
 	if got.Title != long[:limit.Field/3*3] || got.Body != long[:limit.Body/3*3] {
 		t.Errorf("%d and %d bytes are kept", len(got.Title), len(got.Body))
+	}
+}
+
+func TestOddDatesAreKept(t *testing.T) {
+	got := read(t, "Key,Title,Created,Resolved\nＡＰＰ－１,A,1970-01-01 00:00,31/Dec/2099 11:59 PM\n", inUTC).Issues[0]
+	if got.Key != "APP-1" || got.Created.Unix() != 0 || got.Resolved.Year() != 2099 {
+		t.Errorf("got %+v", got)
 	}
 }
 

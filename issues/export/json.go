@@ -76,11 +76,15 @@ func (c *lineCounter) Read(p []byte) (int, error) {
 	return n, err
 }
 
-// before returns the line on which the last value began or, if there is none, the next begins.
+// before returns the line on which the last value began or, if there is none, on which the next breaks or begins.
 func (c *lineCounter) before(decoder *json.Decoder, last []byte) int {
 	ahead, _ := io.ReadAll(decoder.Buffered())
 	if last == nil {
 		ahead = bytes.TrimLeft(ahead, ", \t\r\n")
+		// The decoder's own offset leaves out what it has read as tokens.
+		if broken, ok := errors.AsType[*json.SyntaxError](json.NewDecoder(bytes.NewReader(ahead)).Decode(new(present))); ok {
+			ahead = ahead[broken.Offset-1:]
+		}
 	}
 	return 1 + c.lines - bytes.Count(ahead, []byte("\n")) - bytes.Count(last, []byte("\n"))
 }

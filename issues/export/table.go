@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -15,6 +16,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/git-easylink/git-easylink/internal/limit"
+	"github.com/git-easylink/git-easylink/internal/term"
 	"github.com/git-easylink/git-easylink/internal/tracker"
 	"github.com/git-easylink/git-easylink/issues"
 )
@@ -59,11 +61,17 @@ func (f *file) readTable(head []byte) error {
 	return err
 }
 
+// documentStart finds an export below a comment, a warning, or the headers that 'curl -i' prints.
+var documentStart = regexp.MustCompile(`^(\[?\{\s*("|$)|\[\s*$|<\?xml|<rss)`)
+
 // findHeader looks for the first line that, with some separator, names a key and a title.
 func (t *table) findHeader(head []byte) (offset int, err error) {
 	const mostLines = 50
 	var widest []string
 	for line := range bytes.Lines(head) {
+		if documentStart.Match(line) {
+			return 0, fmt.Errorf("line %d starts JSON or XML, with other text above it; remove that text", t.above+1)
+		}
 		for _, t.comma = range ",;\t|^" {
 			reader := t.newReader(bytes.NewReader(line))
 			cells, _ := reader.Read()
@@ -144,7 +152,7 @@ func (t *table) takeRow(row []string, line int) error {
 		}
 	}
 	if len(row) != len(t.header) {
-		wrong := fmt.Errorf("line %d: the row has %d cells and the header %d", line, len(row), len(t.header))
+		wrong := fmt.Errorf("line %d: the row has %s and the header %d", line, term.Count(len(row), "cell"), len(t.header))
 		if len(row) > len(t.header) && !blank(row[len(t.header):]) {
 			return fmt.Errorf("%w; a cell with %q in it must be in quotes", wrong, t.comma)
 		}
