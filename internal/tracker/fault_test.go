@@ -189,6 +189,15 @@ func TestEndlessAnswerIsRefused(t *testing.T) {
 	}
 }
 
+func TestDeeplyNestedRichTextIsRefused(t *testing.T) {
+	r := newRig(t, faketracker.Cloud, 1)
+	r.mustSync()
+	deep := strings.Repeat(`{"content":[`, 100_000) + strings.Repeat("]}", 100_000)
+	r.failFrom(1, faketracker.Status(http.StatusOK, `{"issues":[{"key":"APP-1","fields":{"description":`+deep+`}}]}`))
+	_, err := r.sync()
+	wantError(t, err, "nested past the limit")
+}
+
 func TestHugeIssueIsCut(t *testing.T) {
 	r := newRig(t, faketracker.Cloud, 1)
 	r.Edit("APP-1", func(i *faketracker.Issue) { i.Body = strings.Repeat("log line. ", 5<<20) })
