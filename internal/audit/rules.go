@@ -32,7 +32,7 @@ var (
 		`^(chore|build|ci)(\((release|deps|deps-dev)\)!?:|(\(\w+\))?: (release|bump|publish)\b)`,
 		`^\W*((new |version |releas(e|ed|ing):? |tag(ged|ging)? |publish |cut )*)` + versionNumber + `( release)?\W*$`,
 		`^(\S+ )?(prepar(e|ed|ing|ation)|prep|cut(ting)?|start(ing)?|back to|post)\b.{0,30}\b(release|development|snapshot|` + versionNumber + `)( \S+){0,2}$`,
-		`^(\S+:? )?(bump|rev|increment|increase|updat|set|chang)\w* (the |up )?(project |release |snapshot |package |pom |next )?versions?( numbers?| bump)?( (from|to|for|in|after)\b.*| ` + versionNumber + `|\W*)$`,
+		`^(\S+:? )?(bump|rev|increment|increase|updat|set|chang)\w* (the |up |to )?(project |release |snapshot |package |pom |next )?versions?( numbers?| bump)?( (from|to|for|in|after)\b.*| ` + versionNumber + `|\W*)$`,
 		`^(\S+: )?(version bump|bump(ed|ing)? to ` + versionNumber + `|next (development|snapshot) version)`,
 		`^(\S+: )?((updat|add|edit)\w* (the )?)?(change ?log|release notes)(\.\w+)?( updates?| (for|with)\b.*|\W*)$`,
 		`^release ` + versionNumber + `:`,

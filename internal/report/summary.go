@@ -48,9 +48,6 @@ type Coverage struct {
 // Percent is the linked share, rounded down.
 func (c Coverage) Percent() int { return 100 * c.Linked / c.Total }
 
-// Rest is how many have neither a link nor a likely guess.
-func (c Coverage) Rest() int { return c.Total - c.Linked - c.Likely }
-
 // Coverages leaves out what there is none of.
 func (d *Document) Coverages() []Coverage {
 	t, needed := d.Totals, d.Totals.Commits-len(d.Folded)
