@@ -11,8 +11,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/git-easylink/git-easylink/index"
 	"github.com/git-easylink/git-easylink/internal/corpus"
+	"github.com/git-easylink/git-easylink/internal/train"
 	"github.com/git-easylink/git-easylink/rank"
 )
 
@@ -22,10 +22,16 @@ type Config struct {
 	Methods         []Method
 	Protocol        string // rds if empty
 	WithoutResolved bool   // hide all that is set when an issue is closed
+	WithoutLinks    bool   // hide every link on record
+	AllBranches     bool   // take candidates from every branch
 	Issues          int    // the most to draw from a project; 1,000 if zero
 	Seed            uint64
 	Depths          []int // the k of further Hit@k figures; the first is the ceiling's, and 10 if there is none
 	Compare         bool  // test the first method against each of the others
+
+	// By default, Fused has the shipped model on a project that it never saw, and otherwise one fitted to the corpus's other folds.
+	Ranker *rank.Model // to use on every project
+	Refit  bool        // fit for every project
 
 	TREC     string    // a folder to write run and qrels files to, or ""
 	Progress io.Writer // nil for silence
@@ -35,12 +41,18 @@ type Config struct {
 type protocol struct {
 	measure func(*trial, Method) (Result, error)
 	columns []column // of the table; the chart shows the first, and the interval is the first's
+	legend  string
 }
 
 var protocols = map[string]protocol{
-	"rds":     {ranking(rds), rankingColumns},
-	"fixed99": {ranking(fixed99), rankingColumns},
+	"rds":     {ranking(rds), rankingColumns, rankingLegend},
+	"fixed99": {ranking(fixed99), rankingColumns, rankingLegend},
+	"audit":   {audit, auditColumns, auditLegend},
+	"why":     {reverse, reverseColumns, reverseLegend},
 }
+
+// NeedsConfidence reports a protocol that measures Fused alone.
+func NeedsConfidence(protocol string) bool { return protocol == "audit" || protocol == "why" }
 
 // Run measures every method on every project.
 func Run(ctx context.Context, config Config) (*Report, error) {
@@ -52,8 +64,10 @@ func Run(ctx context.Context, config Config) (*Report, error) {
 		return nil, err
 	}
 	report := &Report{Version: 1, Protocol: config.Protocol, Seed: config.Seed, Comparisons: []Comparison{}}
+	report.WithoutLinks, report.AllBranches = config.WithoutLinks, config.AllBranches
+	models := &models{Config: config, corpora: map[corpusKey]*train.Corpus{}}
 	for _, project := range config.Projects {
-		if err := report.measure(ctx, config, project); err != nil {
+		if err := report.measure(ctx, config, project, models); err != nil {
 			return nil, err
 		}
 	}
@@ -71,6 +85,9 @@ func (c Config) check() error {
 			return fmt.Errorf("the method %s is named twice", method.Name)
 		}
 		names[method.Name] = true
+		if NeedsConfidence(c.Protocol) && (method.Rank != rank.Fused || len(method.Rerankers) > 0 || c.TREC != "") {
+			return fmt.Errorf("the protocol %s scores confidences, so it takes the method fused alone, with no LLM and no TREC files", c.Protocol)
+		}
 	}
 	switch _, known := protocols[c.Protocol]; {
 	case !known:
@@ -83,7 +100,7 @@ func (c Config) check() error {
 	return nil
 }
 
-func (r *Report) measure(ctx context.Context, config Config, project Project) (err error) {
+func (r *Report) measure(ctx context.Context, config Config, project Project, models *models) (err error) {
 	opened, err := project.open(ctx, config.Progress)
 	if err != nil {
 		return err
@@ -92,36 +109,23 @@ func (r *Report) measure(ctx context.Context, config Config, project Project) (e
 	defer func() { err = errors.Join(err, opened.Close()) }()
 	t := &trial{
 		ctx: ctx, Config: config, Project: opened, cases: corpus.Sample(opened.Cases, config.Issues, config.Seed),
-		resolved: !config.WithoutResolved && !opened.GitHub, rankers: map[index.Embedder]*rank.Ranker{},
+		resolved: !config.WithoutResolved && !opened.GitHub, rankers: map[rankerKey]*rank.Ranker{},
 	}
 	for _, method := range config.Methods {
+		var origin string
+		if method.Rank == rank.Fused {
+			if method.model, origin, err = models.choose(ctx, project, opened, method); err != nil {
+				return err
+			}
+		}
 		result, err := protocols[config.Protocol].measure(t, method)
 		if err != nil {
 			return fmt.Errorf("%s by %s: %w", opened.Name, method.Name, err)
 		}
 		result.Project, result.Method, result.Resolved = opened.Name, method.Name, t.resolved
+		result.Ranker, result.Seen = origin, method.model != nil && method.model.Saw(opened.History)
 		r.Results = append(r.Results, result)
 	}
 	r.Delays = append(r.Delays, delaysOf(opened))
 	return opened.History.Err()
-}
-
-// trial is an experiment on one project.
-type trial struct {
-	ctx context.Context
-	Config
-	*corpus.Project
-
-	cases    []corpus.Case // the sample, oldest first
-	resolved bool          // whether rankers see how issues were resolved
-	rankers  map[index.Embedder]*rank.Ranker
-	exported bool
-}
-
-// ranker lets methods share what has been read and embedded.
-func (t *trial) ranker(m Method) *rank.Ranker {
-	if t.rankers[m.Embedder] == nil {
-		t.rankers[m.Embedder] = rank.New(t.Sources(t.resolved, t.Remembering(m.Embedder)))
-	}
-	return t.rankers[m.Embedder]
 }

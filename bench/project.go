@@ -15,6 +15,7 @@ import (
 // Project is a history and its issues. It is opened only while it is measured.
 type Project struct {
 	open func(context.Context, io.Writer) (*corpus.Project, error)
+	dir  string // of its corpus, if it has one
 }
 
 // Corpus returns the named projects of a folder of pairs NAME/ and NAME.jsonl, or all of them.
@@ -35,7 +36,7 @@ func Corpus(dir string, names ...string) (projects []Project, err error) {
 		case !slices.Contains(names[:i], name):
 			projects = append(projects, Project{func(ctx context.Context, progress io.Writer) (*corpus.Project, error) {
 				return corpus.Open(ctx, dir, name, progress)
-			}})
+			}, dir})
 		}
 	}
 	return projects, nil
@@ -46,7 +47,7 @@ func Repository(dir, name string, bookOf func(*index.History) (*links.Book, erro
 	if name == meanProject {
 		name += ".git"
 	}
-	return Project{func(ctx context.Context, progress io.Writer) (*corpus.Project, error) {
+	return Project{open: func(ctx context.Context, progress io.Writer) (*corpus.Project, error) {
 		return corpus.FromRepository(ctx, dir, name, bookOf, progress)
 	}}
 }

@@ -7,11 +7,8 @@ import (
 	"slices"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/git-easylink/git-easylink/index"
 	"github.com/git-easylink/git-easylink/internal/corpus"
-	"github.com/git-easylink/git-easylink/internal/term"
 	"github.com/git-easylink/git-easylink/rank"
 )
 
@@ -23,6 +20,8 @@ var rankingColumns = []column{
 	{"P@10", "p@10", percent}, {"Recall@10", "recall@10", percent}, {"NDCG@10", "ndcg@10", percent}, {"MRR", "mrr", percent},
 	{"ceiling", "ceiling", percent}, {"candidates", "candidates", whole}, {"ms", "ms_per_issue", tenths},
 }
+
+const rankingLegend = "hard: P@1 where no fix's subject repeats the title. ceiling: the most P@1 that reranking the top k can reach."
 
 // answer is a method's ranking for one case.
 type answer struct {
@@ -65,7 +64,7 @@ func (t *trial) prepare(m Method, poolOf func(corpus.Case) []index.Pos) error {
 	if m.Rank != rank.Vector {
 		return nil
 	}
-	q := t.Query(t.cases[0], t.resolved)
+	q := t.query(t.cases[0])
 	q.Method, q.Limit, q.Pool = m.Rank, 1, t.union(poolOf)
 	_, err := t.ranker(m).Find(t.ctx, q)
 	return err
@@ -103,36 +102,8 @@ func (t *trial) answerAll(m Method, run int, poolOf func(corpus.Case) []index.Po
 	})
 }
 
-// each does count jobs in parallel, with progress. After a failure, those under way
-// may finish, since an LLM's answer is paid for. The first runs alone, so a wrong setting fails once.
-func (t *trial) each(label string, count, workers int, job func(i int) error) error {
-	progress := term.NewProgress(t.Progress, term.Line(label), count)
-	defer progress.Done()
-	group, stopped := errgroup.WithContext(t.ctx)
-	group.SetLimit(workers)
-	first := make(chan struct{})
-	for i := 0; i < count && stopped.Err() == nil; i++ {
-		group.Go(func() error {
-			defer progress.Add(1)
-			if stopped.Err() != nil {
-				return nil
-			}
-			err := job(i)
-			if i == 0 && err == nil {
-				close(first)
-			}
-			return err
-		})
-		select {
-		case <-first:
-		case <-stopped.Done():
-		}
-	}
-	return cmp.Or(group.Wait(), t.ctx.Err())
-}
-
 func (t *trial) answer(ranker *rank.Ranker, m Method, run int, c corpus.Case, pool []index.Pos) (answer, error) {
-	start, q := time.Now(), t.Query(c, t.resolved)
+	start, q := time.Now(), t.query(c)
 	q.Method, q.Pool = m.Rank, pool
 	result, err := t.retrieve(ranker, m, q)
 	if err != nil {
@@ -194,7 +165,7 @@ func (t *trial) score(m Method, c corpus.Case, a answer) scores {
 
 // summarise averages each case over the runs, and then each figure over the cases that have it.
 func (t *trial) summarise(runs [][]scores) Result {
-	r := Result{Issues: len(t.cases), samples: map[string][]float64{}}
+	r := Result{Issues: len(runs[0]), samples: map[string][]float64{}}
 	for i, first := range runs[0] {
 		for name := range first {
 			var sum float64

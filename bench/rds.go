@@ -24,7 +24,7 @@ func rds(t *trial, method rank.Method) func(corpus.Case) []index.Pos {
 	return func(c corpus.Case) []index.Pos {
 		pool, created := slices.Clone(c.Fixes), c.Issue.Created.Unix()
 		for p, end := h.Since(created), h.Since(created+year+1); p < end; p++ {
-			if t.OnHead(p) && !h.IsMerge(p) {
+			if (t.OnHead(p) || t.AllBranches && h.Change(p) == p) && !h.IsMerge(p) {
 				pool = append(pool, p)
 			}
 		}

@@ -13,19 +13,23 @@ const meanProject = "mean"
 
 // Report is an experiment's outcome. Its JSON is a released format: only add to it.
 type Report struct {
-	Version     int          `json:"version"`
-	Protocol    string       `json:"protocol"`
-	Seed        uint64       `json:"seed"`
-	Results     []Result     `json:"results"` // by project, then by method; the project "mean" is last
-	Comparisons []Comparison `json:"comparisons"`
-	Delays      []Delays     `json:"delays"`
+	Version      int          `json:"version"`
+	Protocol     string       `json:"protocol"`
+	Seed         uint64       `json:"seed"`
+	WithoutLinks bool         `json:"without_links"`
+	AllBranches  bool         `json:"all_branches"`
+	Results      []Result     `json:"results"` // by project, then by method; the project "mean" is last
+	Comparisons  []Comparison `json:"comparisons"`
+	Delays       []Delays     `json:"delays"`
 }
 
 // Result is one method's figures on one project.
 type Result struct {
 	Project    string                `json:"project"`
 	Method     string                `json:"method"`
-	Resolved   bool                  `json:"resolved"` // the method could see how issues were resolved
+	Resolved   bool                  `json:"resolved"`                // the method could see how issues were resolved
+	Ranker     string                `json:"ranker,omitempty"`        // for Fused: shipped, refitted or given
+	Seen       bool                  `json:"trained_on_it,omitempty"` // the model learned from this project, which flatters it
 	Issues     int                   `json:"issues"`
 	HardIssues int                   `json:"hard_issues"`
 	Figures    map[string]float64    `json:"-"`                  // such as "p@1"; in JSON, beside the other fields
@@ -55,7 +59,7 @@ func (r Result) MarshalJSON() ([]byte, error) {
 }
 
 // bootstrapped are the figures that get an interval.
-var bootstrapped = append([]string{"p@10", "recall@1", "hard_p@1", "ceiling"}, headline...)
+var bootstrapped = append([]string{"p@10", "recall@1", "hard_p@1", "ceiling", "precision", "recall", "false_alarms"}, headline...)
 
 // estimate turns the samples into figures and intervals. Each project draws apart from the others, and all its methods alike.
 func (r *Result) estimate(seed uint64, project string) {
@@ -91,6 +95,7 @@ func meanOf(method string, results []Result) Result {
 	replicates, runs := map[string][][]float64{}, [][]float64(nil)
 	for _, result := range results {
 		m.Issues, m.HardIssues, m.Resolved = m.Issues+result.Issues, m.HardIssues+result.HardIssues, m.Resolved || result.Resolved
+		m.Seen = m.Seen || result.Seen
 		for name, figure := range result.Figures {
 			m.samples[name] = append(m.samples[name], figure)
 		}

@@ -16,9 +16,10 @@ type column struct {
 	format          func(float64) string
 }
 
-func percent(x float64) string { return tenths(100 * x) }
-func tenths(x float64) string  { return fmt.Sprintf("%.1f", x) }
-func whole(x float64) string   { return fmt.Sprintf("%.0f", x) }
+func percent(x float64) string     { return tenths(100 * x) }
+func tenths(x float64) string      { return fmt.Sprintf("%.1f", x) }
+func whole(x float64) string       { return fmt.Sprintf("%.0f", x) }
+func thousandths(x float64) string { return fmt.Sprintf("%.3f", x) }
 
 // occasional columns are shown when some method has them.
 var occasional = []column{{"unusable", "llm_unusable", percent}, {"partial", "llm_partial", percent}, {"unranked", "unranked", percent}}
@@ -59,31 +60,47 @@ func (r *Report) Table() string {
 				row = append(row, "-")
 			}
 		}
-		bounds := result.Intervals[columns[0].figure]
-		rows = append(rows, slices.Insert(row, intervalAt, percent(bounds[0])+"-"+percent(bounds[1])))
+		spread := "-"
+		if bounds, has := result.Intervals[columns[0].figure]; has {
+			spread = percent(bounds[0]) + "-" + percent(bounds[1])
+		}
+		rows = append(rows, slices.Insert(row, intervalAt, spread))
 	}
 	return r.title() + "\n\n" + layOut(rows, 2) + r.runsTable() + r.comparisonTable() + "\n" + r.caveats()
 }
 
 func (r *Report) title() string {
+	title := "Protocol " + r.Protocol + ", without resolved"
 	if slices.ContainsFunc(r.Results, func(result Result) bool { return result.Resolved }) {
-		return "Protocol " + r.Protocol + ", with the time of resolution, in percent"
+		title = "Protocol " + r.Protocol + ", with the time of resolution"
 	}
-	return "Protocol " + r.Protocol + ", without resolved, in percent"
+	if r.WithoutLinks {
+		title += ", without links"
+	}
+	if r.AllBranches {
+		title += ", on all branches"
+	}
+	return title + ", in percent"
 }
 
 func (r *Report) caveats() string {
-	var blind []string
-	for _, result := range r.Results {
-		if !result.Resolved && r.Results[len(r.Results)-1].Resolved {
-			blind = append(blind, term.Line(result.Project))
+	text := protocols[r.Protocol].legend + "\nIssues that people did link may be easier than those they did not.\n"
+	list := func(lead string, applies func(Result) bool) {
+		var names []string
+		for _, result := range r.Results {
+			if result.Project != meanProject && applies(result) {
+				names = append(names, term.Line(result.Project))
+			}
+		}
+		if len(names) > 0 {
+			text += lead + ": " + strings.Join(slices.Compact(names), ", ") + ".\n"
 		}
 	}
-	text := "hard: P@1 where no fix's subject repeats the title. ceiling: the most P@1 that reranking the top k can reach.\n" +
-		"Issues that people did link may be easier than those they did not.\n"
-	if len(blind) > 0 {
-		text += "Without resolved, since GitHub closes an issue as its fix is merged: " + strings.Join(slices.Compact(blind), ", ") + ".\n"
-	}
+	list("Without resolved, since GitHub closes an issue as its fix is merged", func(result Result) bool {
+		return !result.Resolved && r.Results[len(r.Results)-1].Resolved
+	})
+	list("Scored by a ranker refitted to other projects", func(result Result) bool { return result.Ranker == refitted })
+	list("Flattered, since the ranker was trained on them", func(result Result) bool { return result.Seen })
 	return text
 }
 

@@ -6,6 +6,8 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync"
+	"sync/atomic"
 
 	"github.com/git-easylink/git-easylink/index"
 	"github.com/git-easylink/git-easylink/issues"
@@ -78,6 +80,7 @@ type Sources struct {
 	History  *index.History
 	Issues   *issues.Store  // nil for none
 	Embedder index.Embedder // nil for none
+	Model    *Model         // nil for the shipped one
 }
 
 // Ranker answers queries on one repository. It is safe for concurrent use.
@@ -86,12 +89,23 @@ type Ranker struct {
 	issues   *issues.Store
 	embedder index.Embedder
 	vectors  *index.Vectors
-	bags     bags
+	model    *Model
+
+	// What one query has read, for the next.
+	bags       bags
+	digests    []atomic.Pointer[digest] // by commit
+	summaries  sync.Map                 // an issue's key to its *neighbour
+	identities sync.Map                 // a name and address to their *identity
+	gists      sync.Map                 // a text to its vector
 }
 
 // New returns a Ranker.
 func New(sources Sources) *Ranker {
-	r := &Ranker{history: sources.History, issues: sources.Issues, embedder: sources.Embedder}
+	r := &Ranker{history: sources.History, issues: sources.Issues, embedder: sources.Embedder, model: sources.Model}
+	r.digests = make([]atomic.Pointer[digest], sources.History.Len())
+	if r.model == nil {
+		r.model = Shipped()
+	}
 	if sources.Embedder != nil {
 		r.vectors = sources.History.Vectors(sources.Embedder)
 	}
@@ -100,14 +114,14 @@ func New(sources Sources) *Ranker {
 
 // Find ranks commits for an issue. A change that is on several branches counts once.
 func (r *Ranker) Find(ctx context.Context, q Query) (Result, error) {
-	pool := q.Pool
-	if pool == nil {
-		pool = r.pool(q)
+	if q.Method == Fused || q.Method == "" {
+		return r.findFused(ctx, q)
 	}
+	pool := r.pool(q)
 	var scores []float64
 	var err error
 	switch q.Method {
-	case VSM, Fused, "":
+	case VSM:
 		scores = r.scoreVSM(q.Issue, pool)
 	case Vector:
 		scores, err = r.scoreVectors(ctx, q.Issue, pool)

@@ -190,3 +190,21 @@ func TestAuditReviewSavesAndReportsWhatIsLeft(t *testing.T) {
 	}
 	r.audits(exitFindings, "no-issue", "v1.1")
 }
+
+func TestAuditAcceptsTheSurestGuessesAsAutomatic(t *testing.T) {
+	r := newRelease(t)
+	if _, stderr, _ := r.try("audit", "v1.1", "--accept", "1"); !strings.Contains(stderr, "No guess is sure enough") {
+		t.Error(stderr)
+	}
+	stdout, stderr, status := r.try("audit", "v1.1", "--accept", "90%")
+	if status != exitFindings || !strings.Contains(stderr, "Recorded 1 automatic link") || !strings.Contains(stdout, "1 finding.") {
+		t.Errorf("exit status %d\n%s%s", status, stdout, stderr)
+	}
+	if saved, _ := os.ReadFile(filepath.Join(r.Dir, ".easylinks")); !regexp.MustCompile(`\n\nlink APP-2 \w+ \S+ auto  # Refresh.*\n$`).Match(saved) {
+		t.Errorf("%s", saved)
+	}
+	r.run("link", "APP-2", "v1.1~")
+	if saved, _ := os.ReadFile(filepath.Join(r.Dir, ".easylinks")); strings.Contains(string(saved), " auto") {
+		t.Errorf("a person's word leaves the mark:\n%s", saved)
+	}
+}

@@ -1,10 +1,7 @@
 package main
 
 import (
-	"cmp"
-	"errors"
 	"io"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -13,7 +10,6 @@ import (
 	"github.com/git-easylink/git-easylink/bench"
 	"github.com/git-easylink/git-easylink/index"
 	"github.com/git-easylink/git-easylink/internal/disk"
-	"github.com/git-easylink/git-easylink/internal/git"
 	"github.com/git-easylink/git-easylink/internal/llm"
 )
 
@@ -32,16 +28,20 @@ DIR holds pairs of a clone NAME/ and its issues, NAME.jsonl.
 Examples:
    git easylink bench
    git easylink bench corpus --method vector --method vsm --compare
+   git easylink bench corpus --protocol audit --without links
    git easylink bench corpus --method easylink -k 5,10,15,20 --repeat 5`,
 		Flags: slices.Concat([]cli.Flag{
 			&cli.StringSliceFlag{Name: "project", Usage: "measure only the project `NAME` of DIR; repeatable"},
-			&cli.StringFlag{Name: "protocol", Value: "rds", Usage: "pose the questions by `PROTOCOL`: rds or fixed99"},
+			&cli.StringFlag{Name: "protocol", Value: "rds", Usage: "pose the questions by `PROTOCOL`: rds, fixed99, audit, or why for the reverse search"},
 			&cli.StringSliceFlag{
 				Name: "method", DefaultText: "fused, vector, vsm, time",
 				Usage: "measure `METHOD`: fused, vector, vsm, time, easylink, or METHOD+llm; repeatable",
 			},
 			&cli.StringSliceFlag{Name: "run", Usage: "measure another tool's ranking, from the TREC run `FILE`; repeatable"},
-			&cli.StringFlag{Name: "without", Usage: "hide `resolved`: all that is set when an issue is closed"},
+			&cli.StringSliceFlag{Name: "without", Usage: "hide `WHAT`: resolved (all that is set when an issue is closed) or links; repeatable"},
+			toggle("all-branches", "seek the fix on every branch, as find does, and not on HEAD alone"),
+			toggle("ablate", "also measure fused without each group of signals, as --method fused-GROUP does for one"),
+			&cli.StringFlag{Name: "ranker", Usage: "score fused with `RANKER`: shipped, refit, or a file from train", DefaultText: "one that never saw the project"},
 			&cli.IntFlag{Name: "issues", Value: 1000, Usage: "draw at most `N` issues from each project"},
 			&cli.Uint64Flag{Name: "seed", Value: 1, Usage: "draw by the seed `S`"},
 			toggle("compare", "test the first method against the others, by Mann-Whitney U and Cohen's d"),
@@ -54,16 +54,7 @@ Examples:
 			&cli.IntSliceFlag{Name: "k", Usage: "show the LLM the best `K` guesses; repeatable", DefaultText: "10"},
 			&cli.IntFlag{Name: "repeat", Value: 1, Usage: "ask the LLM in `N` runs, and give their mean"},
 		}, serverFlags()),
-		Action: func(c *cli.Context) error {
-			repo, err := git.Open(c.Context, ".")
-			if errors.Is(err, git.ErrNoRepository) && c.Args().Present() {
-				repo, err = &git.Repo{}, nil // for the user's own git config
-			}
-			if err != nil {
-				return err
-			}
-			return inWorkspace(c, repo, orDryRun(runBench))
-		},
+		Action: inRepositoryOrCorpus(orDryRun(runBench)),
 	}
 }
 
@@ -113,15 +104,27 @@ func runBench(w *workspace) error {
 func (w *workspace) benchConfig() (config bench.Config, err error) {
 	flags := w.flags
 	config = bench.Config{
-		Protocol: strings.ToLower(flags.String("protocol")), WithoutResolved: flags.IsSet("without"),
+		Protocol: strings.ToLower(flags.String("protocol")), AllBranches: flags.Bool("all-branches"),
 		Issues: flags.Int("issues"), Seed: flags.Uint64("seed"), Compare: flags.Bool("compare"),
 		Depths: flags.IntSlice("k"), TREC: flags.String("trec"), Progress: w.stderr,
+	}
+	for _, hidden := range flags.StringSlice("without") {
+		setting := map[string]*bool{"resolved": &config.WithoutResolved, "links": &config.WithoutLinks}[strings.ToLower(hidden)]
+		if setting == nil {
+			return config, misuse(flags, "%q cannot be hidden; say --without resolved or --without links", hidden)
+		}
+		*setting = true
+	}
+	if name := flags.String("ranker"); name == "refit" {
+		config.Refit = true
+	} else if name != "" {
+		if config.Ranker, err = namedModel(name); err != nil {
+			return config, err
+		}
 	}
 	switch {
 	case flags.NArg() > 1:
 		err = misuse(flags, "name one folder, or none for this repository")
-	case config.WithoutResolved && !strings.EqualFold(flags.String("without"), "resolved"):
-		err = misuse(flags, "%q cannot be hidden; say --without resolved", flags.String("without"))
 	case config.Issues < 1:
 		err = misuse(flags, "--issues must be 1 or more")
 	case flags.Int("repeat") < 1 || flags.Int("repeat") > mostRuns:
@@ -133,8 +136,7 @@ func (w *workspace) benchConfig() (config bench.Config, err error) {
 	case flags.IsSet("project"):
 		err = misuse(flags, "--project chooses among the projects of a folder; name the folder")
 	default:
-		name := strings.TrimSuffix(filepath.Base(cmp.Or(w.repo.WorkTree, w.repo.CommonDir)), ".git")
-		config.Projects = []bench.Project{bench.Repository(w.repo.Dir, cmp.Or(name, "repository"), w.bookOf)}
+		config.Projects = []bench.Project{bench.Repository(w.repo.Dir, w.repositoryName(), w.bookOf)}
 	}
 	return config, err
 }

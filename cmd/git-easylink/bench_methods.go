@@ -70,13 +70,22 @@ func (b *benchModels) asked() (methods []bench.Method, err error) {
 	ours := []rank.Method{rank.Fused, rank.Vector, rank.VSM, rank.Time}
 	names := b.flags.StringSlice("method")
 	if len(names) == 0 && !b.flags.IsSet("run") {
-		for _, method := range ours {
-			names = append(names, string(method))
+		names = []string{"fused", "vector", "vsm", "time"}
+		if b.flags.Bool("ablate") || bench.NeedsConfidence(strings.ToLower(b.flags.String("protocol"))) {
+			names = names[:1]
+		}
+	}
+	if b.flags.Bool("ablate") {
+		for _, group := range rank.Groups() {
+			names = append(names, "fused-"+group)
 		}
 	}
 	for _, name := range names {
 		name = strings.ToLower(name)
 		method := bench.Method{Name: name, Rank: retrieval(rank.Method(strings.TrimSuffix(name, withLLM)))}
+		if group, ablated := strings.CutPrefix(string(method.Rank), "fused-"); ablated && slices.Contains(rank.Groups(), group) {
+			method.Rank, method.Without = rank.Fused, group
+		}
 		if !slices.Contains(ours, method.Rank) {
 			return nil, misuse(b.flags, "%q is not a method", name)
 		}

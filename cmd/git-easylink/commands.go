@@ -29,6 +29,7 @@ func commands() []*cli.Command {
 
 		// Measuring.
 		benchCommand(),
+		trainCommand(),
 
 		// The program itself.
 		completionCommand(),

@@ -1,12 +1,8 @@
 package main
 
 import (
-	"github.com/urfave/cli/v2"
-
 	"github.com/git-easylink/git-easylink/index"
-	"github.com/git-easylink/git-easylink/internal/embed"
 	"github.com/git-easylink/git-easylink/internal/links"
-	"github.com/git-easylink/git-easylink/rank"
 )
 
 // history opens the index, which catches up with git first.
@@ -47,45 +43,4 @@ func (w *workspace) bookOf(history *index.History) (*links.Book, error) {
 	}
 	decided, err := w.decisions(syntax)
 	return &links.Book{History: history, Syntax: syntax, Store: store, Decisions: decided}, err
-}
-
-func modelFlag() cli.Flag {
-	return &cli.StringFlag{Name: "model", Usage: "embed with the model in `FOLDER`, or OWNER/NAME on the hub (easylink.model)"}
-}
-
-func (w *workspace) modelOptions() embed.Options {
-	return embed.Options{Name: w.setting("model", "model"), Progress: w.stderr}
-}
-
-// embedder opens the embedding model, downloading it the first time.
-func (w *workspace) embedder() (index.Embedder, error) {
-	model, err := embed.Open(w.ctx, w.modelOptions())
-	if err != nil {
-		return nil, err
-	}
-	w.onClose(model.Close)
-	return model, nil
-}
-
-// ranker opens what a method needs. Fused does without a model that cannot be had.
-func (w *workspace) ranker(method rank.Method) (*rank.Ranker, error) {
-	history, err := w.history()
-	if err != nil {
-		return nil, err
-	}
-	store, err := w.store()
-	if err != nil {
-		return nil, err
-	}
-	sources := rank.Sources{History: history, Issues: store}
-	switch method {
-	case rank.Vector:
-		sources.Embedder, err = w.vectorEmbedder()
-	case rank.Fused:
-		if sources.Embedder, err = w.embedder(); err != nil && w.ctx.Err() == nil {
-			w.note("Ranking without vectors: %v", err)
-			err = nil
-		}
-	}
-	return rank.New(sources), err
 }

@@ -1,8 +1,12 @@
 package main
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"io"
+	"path/filepath"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -36,6 +40,20 @@ func inRepository(action func(*workspace) error) cli.ActionFunc {
 	}
 }
 
+// inRepositoryOrCorpus is inRepository for a command that needs none if it is given a folder.
+func inRepositoryOrCorpus(action func(*workspace) error) cli.ActionFunc {
+	return func(c *cli.Context) error {
+		repo, err := git.Open(c.Context, ".")
+		if errors.Is(err, git.ErrNoRepository) && c.Args().Present() {
+			repo, err = &git.Repo{}, nil // for the user's own git config
+		}
+		if err != nil {
+			return err
+		}
+		return inWorkspace(c, repo, action)
+	}
+}
+
 func inWorkspace(c *cli.Context, repo *git.Repo, action func(*workspace) error) error {
 	w := &workspace{ctx: c.Context, flags: c, repo: repo, stdin: c.App.Reader, stdout: c.App.Writer, stderr: c.App.ErrWriter}
 	defer w.close()
@@ -57,4 +75,8 @@ func (w *workspace) setting(flag, key string) string {
 		return w.flags.String(flag)
 	}
 	return w.repo.Config("easylink." + key)
+}
+
+func (w *workspace) repositoryName() string {
+	return cmp.Or(strings.TrimSuffix(filepath.Base(cmp.Or(w.repo.WorkTree, w.repo.CommonDir)), ".git"), "repository")
 }

@@ -10,7 +10,8 @@ func TestChoresAreFoldedAndWorkIsNot(t *testing.T) {
 	for want, subjects := range map[string][]string{
 		"release chore": {
 			"[maven-release-plugin] prepare release app-5.15.0", "chore(release): 1.2.0", "v1.2.0", "Release 2.4.8", "Bump version to 1.4.0-rc2",
-			"Prepare for next development iteration", "Update the changelog for 1.5", "version bump", `Revert "Release 2.4.8"`,
+			"Prepare for next development iteration", "Update the changelog for 1.5", "version bump", "Increment to version 2.2.11",
+			`Revert "Release 2.4.8"`,
 		},
 		"marked as needing no issue": {"NO-JIRA fix a typo", "[MINOR] Rename a test", "No jira: tidy"},
 		"": {

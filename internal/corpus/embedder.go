@@ -30,6 +30,9 @@ func (p *Project) Remembering(model index.Embedder) index.Embedder {
 	if model == nil {
 		return nil
 	}
+	if known := p.embedders[model]; known != nil {
+		return known
+	}
 	r := &remembering{Embedder: model, path: filepath.Join(p.dir, "embedded", model.ID())}
 	payload, err := embeddedFormat.Read(r.path)
 	if err != nil || gob.NewDecoder(bytes.NewReader(payload)).Decode(&r.vectors) != nil {
@@ -38,6 +41,7 @@ func (p *Project) Remembering(model index.Embedder) index.Embedder {
 	if !errors.Is(err, disk.ErrNewer) {
 		p.cleanups = append(p.cleanups, r.save)
 	}
+	p.embedders[model] = r
 	return r
 }
 

@@ -1,6 +1,9 @@
 package corpus
 
 import (
+	"crypto/sha256"
+	"encoding/binary"
+	"fmt"
 	"slices"
 	"time"
 
@@ -46,4 +49,10 @@ func (v view) FixedBy(commit index.Pos) []issues.Key {
 
 func (v view) Settled(key issues.Key, commit index.Pos) bool {
 	return slices.Contains(v.FixedBy(commit), key)
+}
+
+// Drawn picks a share of all issue keys, by a seed.
+func Drawn(key issues.Key, share float64, seed uint64) bool {
+	sum := sha256.Sum256(fmt.Appendf(nil, "%d %s", seed, key))
+	return float64(binary.BigEndian.Uint32(sum[:])) < share*(1<<32)
 }

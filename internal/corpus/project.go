@@ -29,13 +29,14 @@ type Project struct {
 	Cases    []Case // the issues with a known fix, oldest first
 	Declined []Case // the issues closed as duplicate, won't fix or the like, with no fix
 
-	dir      string // in the cache
-	onHead   []bool
-	book     *links.Book // reads the messages as they were written
-	fixes    map[issues.Key][]index.Pos
-	fixedBy  map[index.Pos][]issues.Key // by change
-	stores   map[bool]*issues.Store     // by whether they tell how issues were resolved
-	cleanups []func() error
+	dir       string // in the cache
+	onHead    []bool
+	book      *links.Book // reads the messages as they were written
+	fixes     map[issues.Key][]index.Pos
+	fixedBy   map[index.Pos][]issues.Key // by change
+	stores    map[bool]*issues.Store     // by whether they tell how issues were resolved
+	embedders map[index.Embedder]index.Embedder
+	cleanups  []func() error
 }
 
 // Case is an issue and its true commits.
@@ -62,7 +63,7 @@ func open(ctx context.Context, s source) (*Project, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Project{Name: s.name, dir: filepath.Join(cache, "git-easylink", "bench", digest(repo.CommonDir))}
+	p := &Project{Name: s.name, dir: filepath.Join(cache, "git-easylink", "bench", digest(repo.CommonDir)), embedders: map[index.Embedder]index.Embedder{}}
 	written, err := index.Open(ctx, repo.Dir, index.Options{Dir: filepath.Join(p.dir, "written"), Progress: s.progress})
 	if err != nil {
 		return nil, err

@@ -29,7 +29,11 @@ func (p *Project) Sources(resolved bool, embedder index.Embedder) rank.Sources {
 // Query asks for a case's fixes among the commits of HEAD. It hides the issue's
 // number, and every link but those of other issues to commits that are older than the issue.
 func (p *Project) Query(c Case, resolved bool) rank.Query {
-	return rank.Query{Issue: c.Seen(resolved), Among: p.OnHead, Blind: true, Links: p.Before(c.Issue.Created, c.Issue.Key)}
+	issue := c.Seen(resolved)
+	if issue.Outcome() == issues.Declined { // which would be the answer
+		issue.Status, issue.Resolution = "Closed", ""
+	}
+	return rank.Query{Issue: issue, Among: p.OnHead, Blind: true, Links: p.Before(c.Issue.Created, c.Issue.Key)}
 }
 
 // IsFix reports one of a case's true commits, or a twin of one.
@@ -49,4 +53,14 @@ func (p *Project) IsHard(c Case) bool {
 		}
 		return 2*shared > len(subject)
 	})
+}
+
+// Unfixed narrows a query's commits so that the right answer is none.
+func (p *Project) Unfixed(c Case, among func(index.Pos) bool) func(index.Pos) bool {
+	return func(commit index.Pos) bool { return (among == nil || among(commit)) && !p.IsFix(c, commit) }
+}
+
+// Solves reports an issue that a commit, or a twin of it, is known to fix.
+func (p *Project) Solves(commit index.Pos, key issues.Key) bool {
+	return slices.Contains(p.fixedBy[p.History.Change(commit)], key)
 }

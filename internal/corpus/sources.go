@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/git-easylink/git-easylink/index"
+	"github.com/git-easylink/git-easylink/internal/git"
 	"github.com/git-easylink/git-easylink/internal/links"
 	"github.com/git-easylink/git-easylink/issues"
 	"github.com/git-easylink/git-easylink/issues/export"
@@ -117,4 +118,18 @@ func recordedCases(book *links.Book) (all []Case, _ error) {
 		all = append(all, Case{Issue: issue, Fixes: book.FixesOf(issue)})
 	}
 	return all, book.Err()
+}
+
+// State changes when a project of a corpus folder does.
+func State(ctx context.Context, dir, name string) (string, error) {
+	data, err := os.ReadFile(filepath.Join(dir, name+issuesSuffix))
+	if err != nil {
+		return "", err
+	}
+	repo, err := git.Open(ctx, filepath.Join(dir, name))
+	if err != nil {
+		return "", err
+	}
+	head, err := repo.Resolve(ctx, "HEAD")
+	return head + " " + digest(string(data)), err
 }

@@ -1,0 +1,99 @@
+// Package learn fits small neural networks to sparse rows of numbers.
+package learn
+
+import "math"
+
+// Hidden is the number of units in a Net's one hidden layer.
+const Hidden = 32
+
+// Cell is an input that is not zero.
+type Cell struct {
+	Input int32
+	Value float32
+}
+
+// Row is what is known of one thing. A bias is an input that is always one.
+type Row []Cell
+
+// Weights lead from an input to each hidden unit and, last, straight to the output.
+type Weights [Hidden + 1]float32
+
+// Net maps a row to a score, through rectified units.
+type Net struct {
+	In  []Weights // by input
+	Out [Hidden]float32
+}
+
+// forward leaves each unit's sum in sums.
+func (n *Net) forward(row Row, sums *Weights) float32 {
+	*sums = Weights{}
+	for _, cell := range row {
+		addScaled(sums, &n.In[cell.Input], cell.Value)
+	}
+	score := sums[Hidden]
+	for unit, weight := range &n.Out {
+		if sum := sums[unit]; sum > 0 {
+			score += weight * sum
+		}
+	}
+	return score
+}
+
+// backward adds to gradient what a slope of the loss at a row's score implies.
+func (n *Net) backward(row Row, sums *Weights, slope float32, gradient *Net) {
+	atUnits := Weights{Hidden: slope}
+	for unit, weight := range &n.Out {
+		if sums[unit] > 0 {
+			atUnits[unit] = slope * weight
+			gradient.Out[unit] += slope * sums[unit]
+		}
+	}
+	for _, cell := range row {
+		addScaled(&gradient.In[cell.Input], &atUnits, cell.Value)
+	}
+}
+
+// addScaled is where training spends its time, so it is unrolled.
+func addScaled(to, from *Weights, scale float32) {
+	for i := 0; i < Hidden; i += 4 {
+		to[i] += scale * from[i]
+		to[i+1] += scale * from[i+1]
+		to[i+2] += scale * from[i+2]
+		to[i+3] += scale * from[i+3]
+	}
+	to[Hidden] += scale * from[Hidden]
+}
+
+// Committee is nets fitted from different seeds. Their mean errs less than any one.
+type Committee []*Net
+
+// Score is the mean of the members' scores.
+func (c Committee) Score(row Row) float64 {
+	var sums Weights
+	var total float64
+	for _, net := range c {
+		total += float64(net.forward(row, &sums))
+	}
+	return total / float64(len(c))
+}
+
+// Sigmoid turns log odds into a chance.
+func Sigmoid(x float64) float64 { return 1 / (1 + math.Exp(-x)) }
+
+// Shares is the softmax of scores beside one more choice, none of them, whose score is zero.
+func Shares(scores []float64) (shares []float64, none float64) {
+	top := 0.0
+	for _, score := range scores {
+		top = max(top, score)
+	}
+	shares, none = make([]float64, len(scores)), math.Exp(-top)
+	total := none
+	for i, score := range scores {
+		shares[i] = math.Exp(score - top)
+		total += shares[i]
+	}
+	for i := range shares {
+		shares[i] /= total
+	}
+	return shares, none / total
+}

@@ -1,0 +1,87 @@
+package rank
+
+import (
+	"context"
+	"slices"
+
+	"github.com/git-easylink/git-easylink/index"
+	"github.com/git-easylink/git-easylink/internal/learn"
+	"github.com/git-easylink/git-easylink/issues"
+)
+
+func (r *Ranker) findFused(ctx context.Context, q Query) (Result, error) {
+	in, err := r.inquire(ctx, q)
+	if err != nil {
+		return Result{}, err
+	}
+	candidates, err := in.weigh(ctx)
+	if err != nil {
+		return Result{}, err
+	}
+	if q.Limit > 0 {
+		candidates = candidates[:min(len(candidates), q.Limit)]
+	}
+	for i := range candidates[:min(len(candidates), mostExplained)] {
+		in.explain(&candidates[i])
+	}
+	return Result{Verdict: verdictOn(candidates), Candidates: candidates, Considered: len(in.pool)}, nil
+}
+
+const mostExplained = 10
+
+// weigh ranks the shortlist by the model. The rest of the longlist follows, with no confidence.
+func (in *inquiry) weigh(ctx context.Context) (candidates []Candidate, _ error) {
+	if err := in.examine(ctx); err != nil {
+		return nil, err
+	}
+	for i, odds := range in.model.logOdds(in.lineup()) {
+		candidates = append(candidates, Candidate{
+			Commit: in.shortlist[i].pos, Issue: in.Issue, Score: odds, Confidence: learn.Sigmoid(odds) * ceilingFor(in.Issue),
+		})
+	}
+	sortByScore(candidates)
+	for _, s := range in.longlist[len(in.shortlist):] {
+		candidates = append(candidates, Candidate{Commit: s.pos, Issue: in.Issue, Score: candidates[len(candidates)-1].Score - 1})
+	}
+	return candidates, nil
+}
+
+// ceilingFor is the most confidence that an issue's state allows. The model learns from fixed
+// issues, and the best match for a duplicate is the fix of the issue that it duplicates.
+func ceilingFor(issue *issues.Issue) float64 {
+	switch issue.Outcome() {
+	case issues.Open:
+		return 0.7
+	case issues.Declined:
+		return 0.4
+	default:
+		return 1
+	}
+}
+
+// listed returns a commit's place on the shortlist, or nil.
+func (in *inquiry) listed(commit index.Pos) *suspect {
+	if at := slices.IndexFunc(in.shortlist, func(s *suspect) bool { return in.history.Change(s.pos) == in.history.Change(commit) }); at >= 0 {
+		return in.shortlist[at]
+	}
+	return nil
+}
+
+// explain gives a candidate its reasons, and last what speaks plainly against it.
+func (in *inquiry) explain(c *Candidate) {
+	if s := in.listed(c.Commit); s != nil {
+		if c.Reasons = in.reasons(s); len(s.fixes) > 0 {
+			c.Reasons = append(c.Reasons, "on record for "+string(s.fixes[0]))
+		}
+	}
+}
+
+func verdictOn(candidates []Candidate) Verdict {
+	switch {
+	case len(candidates) == 0 || candidates[0].Confidence < UnsureFrom:
+		return None
+	case candidates[0].Confidence < LikelyFrom:
+		return Unsure
+	}
+	return Likely
+}

@@ -1,0 +1,144 @@
+package rank
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/git-easylink/git-easylink/internal/people"
+	"github.com/git-easylink/git-easylink/internal/words"
+)
+
+// identity is an author or a committer in git.
+type identity struct{ name, address people.Name }
+
+func (r *Ranker) identityOf(name, address string) *identity {
+	known, ok := r.identities.Load([2]string{name, address})
+	if !ok {
+		known, _ = r.identities.LoadOrStore([2]string{name, address}, &identity{people.Parse(name), people.Parse(address)})
+	}
+	return known.(*identity)
+}
+
+func (who *identity) like(name people.Name) float64 {
+	return max(people.Likeness(name, who.name), people.Likeness(name, who.address))
+}
+
+// person is an issue's assignee or reporter.
+type person struct {
+	known    bool
+	name     people.Name
+	terms    []words.Term
+	likeness map[*identity]float64
+
+	// From the fixes of their earlier issues.
+	earlier                 float64
+	authored, committedThem map[words.Term]float64
+
+	commits float64 // how many in the pool they had a hand in
+}
+
+func newPerson(name string) *person {
+	p := &person{
+		known: name != "", name: people.Parse(name), likeness: map[*identity]float64{},
+		authored: map[words.Term]float64{}, committedThem: map[words.Term]float64{},
+	}
+	for _, t := range merged(appendTerms(nil, name, inSubject)) {
+		p.terms = append(p.terms, t.term)
+	}
+	return p
+}
+
+func (p *person) like(who *identity) float64 {
+	likeness, known := p.likeness[who]
+	if !known {
+		likeness = who.like(p.name)
+		p.likeness[who] = likeness
+	}
+	return likeness
+}
+
+// role is how surely a person had each part in a commit.
+type role struct {
+	author, committer, credited, reviewer float64
+	usualAuthor, usualCommitter           float64 // the shares of their earlier fixes with this author and committer
+}
+
+func (r role) strongest() float64 { return max(r.author, r.committer, r.credited, r.usualAuthor) }
+
+func (p *person) roleIn(d *digest) (r role) {
+	if !p.known {
+		return r
+	}
+	r.author = p.like(d.writtenBy)
+	if r.committer = r.author; d.committer != d.author {
+		r.committer = p.like(d.committedBy)
+	}
+	for _, credit := range d.credits {
+		if credit.Reviewer {
+			r.reviewer = max(r.reviewer, people.Likeness(p.name, credit.Name))
+		} else {
+			r.credited = max(r.credited, people.Likeness(p.name, credit.Name))
+		}
+	}
+	if r.reviewer == 0 && len(p.terms) > 0 && !slices.ContainsFunc(p.terms, func(t words.Term) bool { return d.placesOf(t)&inProse == 0 }) {
+		r.credited = max(r.credited, people.Derived)
+	}
+	if p.earlier > 0 {
+		r.usualAuthor, r.usualCommitter = p.authored[d.author]/(p.earlier+0.5), p.committedThem[d.committer]/(p.earlier+0.5)
+	}
+	p.commits += truth(max(r.author, r.credited) >= people.Derived)
+	return r
+}
+
+func (d *digest) placesOf(term words.Term) places {
+	at, found := slices.BinarySearchFunc(d.terms, term, func(t placedTerm, term words.Term) int { return int(t.term) - int(term) })
+	if !found {
+		return 0
+	}
+	return d.terms[at].places
+}
+
+func involvement(who string, of func(*inquiry, *suspect) (*person, role)) []signal {
+	return []signal{{
+		name: who, width: 6, contested: true,
+		measure: func(in *inquiry, s *suspect, out inputs) {
+			p, r := of(in, s)
+			hand := max(r.author, r.credited)
+			// One of someone's three commits says more than one of their three hundred.
+			out.set(hand, r.author, r.committer, r.credited, r.reviewer, hand*max(0, 1.5-magnitude(p.commits)))
+		},
+		phrase: func(in *inquiry, s *suspect) string {
+			switch _, r := of(in, s); max(r.author, r.credited, r.committer, r.reviewer, people.Derived) {
+			case r.author:
+				return "by the " + who
+			case r.credited, r.reviewer:
+				return "credits the " + who
+			case r.committer:
+				return "committed by the " + who
+			}
+			return ""
+		},
+	}, {
+		name: who + " known", width: 3,
+		measure: func(in *inquiry, s *suspect, out inputs) {
+			p, _ := of(in, s)
+			out.set(truth(p.known), truth(p.commits > 0), magnitude(p.commits))
+		},
+	}}
+}
+
+func theAssignee(in *inquiry, s *suspect) (*person, role) { return in.assignee, s.assignee }
+func theReporter(in *inquiry, s *suspect) (*person, role) { return in.reporter, s.reporter }
+
+var peopleSignals = slices.Concat(involvement("assignee", theAssignee), involvement("reporter", theReporter), []signal{
+	{name: "own issue", width: 1, measure: func(in *inquiry, _ *suspect, out inputs) {
+		out.set(truth(in.assignee.known && strings.EqualFold(in.Issue.Assignee, in.Issue.Reporter)))
+	}},
+	{name: "author", width: 3, measure: func(in *inquiry, s *suspect, out inputs) {
+		commits := 0
+		for i := range in.pool {
+			commits += int(truth(in.pool[i].author == s.author))
+		}
+		out.set(nearness(commits-1), float64(commits)/float64(len(in.pool)), truth(s.author != s.committer))
+	}},
+})

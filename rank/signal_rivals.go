@@ -1,0 +1,124 @@
+package rank
+
+import (
+	"math"
+	"slices"
+
+	"github.com/git-easylink/git-easylink/internal/people"
+	"github.com/git-easylink/git-easylink/internal/words"
+	"github.com/git-easylink/git-easylink/issues"
+)
+
+// rivalry is how well other issues, with no fix on record, would explain a suspect.
+type rivalry struct {
+	ownWords, words float64 // how well this issue's title fits it, and the best rival's
+	ownCase, cases  float64 // likewise by words, people and time together
+	closing         float64 // how near to it the resolution of a rival of its author's is
+}
+
+var rivalSignals = []signal{
+	{
+		name: "rival", width: 4,
+		measure: func(_ *inquiry, s *suspect, out inputs) {
+			r := s.rival
+			out.set(2*r.words, 2*max(0, r.words-r.ownWords), r.cases/5, max(0, r.cases-r.ownCase)/3)
+		},
+	},
+	{
+		name: "unrivalled", width: 2,
+		measure: func(_ *inquiry, s *suspect, out inputs) {
+			out.set(max(0, s.rival.ownCase-s.rival.cases)/3, 2*max(0, s.rival.ownWords-s.rival.words))
+		},
+	},
+	{
+		name: "rival's resolution", width: 2,
+		measure: func(in *inquiry, s *suspect, out inputs) {
+			if in.resolved.known {
+				out.set(s.rival.closing, max(0, s.rival.closing-closeness(in.resolved, s.trace)))
+			}
+		},
+	},
+}
+
+// closeness is 1 for a commit at a moment, and 0 from about a month away.
+func closeness(m moment, t *trace) float64 {
+	return max(0, 1-math.Log1p(math.Abs(m.until(m.nearest(t.time, t.landed)))/minute)/11)
+}
+
+// claim is a quick measure of how well an issue explains a commit. Below zero, it does not.
+func claim(n *neighbour, d *digest, fit, hand float64) float64 {
+	return 3 + 8*fit + 2*hand + timeliness(n.created, n.resolved, d.trace)
+}
+
+// handOf is how surely an issue's owner wrote a commit.
+func (d *digest) handOf(n *neighbour) float64 {
+	hand := d.writtenBy.like(n.owner)
+	for _, credit := range d.credits {
+		if !credit.Reviewer {
+			hand = max(hand, people.Likeness(n.owner, credit.Name))
+		}
+	}
+	return hand
+}
+
+// titles finds the issues whose titles share terms with a commit.
+type titles struct {
+	postings map[words.Term][]int32
+	masses   []float64
+	rarity   func(words.Term) float64
+}
+
+func indexTitles(list []*neighbour, rarity func(words.Term) float64) *titles {
+	t := &titles{postings: make(map[words.Term][]int32, 3*len(list)), masses: make([]float64, len(list)), rarity: rarity}
+	for i, n := range list {
+		for _, term := range n.title {
+			t.postings[term.term] = append(t.postings[term.term], int32(i))
+			t.masses[i] += rarity(term.term)
+		}
+	}
+	return t
+}
+
+// fits is, for each issue, the share of its title that a commit has. A word in a path counts half.
+func (t *titles) fits(d *digest) []float64 {
+	fits := make([]float64, len(t.masses))
+	for _, term := range d.terms {
+		for _, i := range t.postings[term.term] {
+			fits[i] += t.rarity(term.term) * (1 + term.at(inProse)) / 2 / (t.masses[i] + 0.5)
+		}
+	}
+	return fits
+}
+
+func (in *inquiry) findRivals() {
+	n := in.neighbours
+	all := slices.Concat([]*neighbour{summarise(in.Issue)}, n.resolvedNear, n.earlier, n.later)
+	index := indexTitles(all, in.vocabulary.ofProse)
+	unfixed := map[*neighbour]bool{}
+	isRival := func(n *neighbour) bool {
+		is, known := unfixed[n]
+		if !known {
+			is = n.Outcome() != issues.Declined && len(in.Links.FixesOf(n.Issue)) == 0
+			unfixed[n] = is
+		}
+		return is
+	}
+	for _, s := range in.shortlist {
+		fits, r := index.fits(s.digest), &s.rival
+		r.ownWords, r.ownCase = fits[0], max(0, claim(all[0], s.digest, fits[0], s.handOf(all[0])))
+		for i, other := range all {
+			near := i <= len(n.resolvedNear)
+			if i == 0 || other.created.until(s.time) < -day || !near && fits[i] < 0.1 && other.created.until(s.time) > 2*day {
+				continue
+			}
+			hand := s.handOf(other)
+			strength, closing := claim(other, s.digest, fits[i], hand), 0.0
+			if near {
+				closing = hand * closeness(other.resolved, s.trace)
+			}
+			if (fits[i] > r.words || strength > r.cases || closing > r.closing) && isRival(other) {
+				r.words, r.cases, r.closing = max(r.words, fits[i]), max(r.cases, strength), max(r.closing, closing)
+			}
+		}
+	}
+}

@@ -1,0 +1,157 @@
+package rank
+
+import (
+	"fmt"
+	"math"
+	"sort"
+	"time"
+)
+
+// moment is a time that a tracker gave.
+type moment struct {
+	known    bool
+	from, to int64 // a day apart where only the date is known
+}
+
+func momentOf(t time.Time) moment {
+	if t.IsZero() {
+		return moment{}
+	}
+	m := moment{known: true, from: t.Unix(), to: t.Unix()}
+	if h, min, s := t.Clock(); h+min+s == 0 {
+		m.to += day
+	}
+	return m
+}
+
+func (m moment) wholeDay() bool { return m.to > m.from }
+
+// until is the seconds from the moment to a time: negative for an earlier one, and zero within the moment.
+func (m moment) until(unix int64) float64 { return float64(max(unix-m.to, 0) + min(unix-m.from, 0)) }
+
+// nearest returns the time that is nearest to the moment.
+func (m moment) nearest(times ...int64) int64 {
+	best := times[0]
+	for _, t := range times {
+		if math.Abs(m.until(t)) < math.Abs(m.until(best)) {
+			best = t
+		}
+	}
+	return best
+}
+
+var (
+	creationMarks   = scale{-14 * day, -day, -2 * hour, -5 * minute, 5 * minute, hour, 8 * hour, 2 * day, 10 * day, 60 * day, year, 4 * year}
+	resolutionMarks = scale{-120 * day, -14 * day, -2 * day, -8 * hour, -hour, -10 * minute, -minute, 2 * minute, 20 * minute, 3 * hour, day, 7 * day, 60 * day}
+	dayMarks        = scale{-120 * day, -14 * day, -3 * day, -day, -6 * hour, 0, 6 * hour, day, 3 * day, 14 * day, 120 * day, 4 * year}
+)
+
+// distance is the signal of how far a suspect's time lies from a moment of the issue. Whole days have marks of their own.
+func distance(name, event string, marks scale, of func(*inquiry) moment, at func(*inquiry, *suspect) int64) signal {
+	return signal{
+		name: name, width: len(marks) + len(dayMarks),
+		measure: func(in *inquiry, s *suspect, out inputs) {
+			if m := of(in); m.wholeDay() {
+				dayMarks.spread(out[len(marks):], m.until(at(in, s)))
+			} else if m.known {
+				marks.spread(out, m.until(at(in, s)))
+			}
+		},
+		phrase: func(in *inquiry, s *suspect) string {
+			if event == "" {
+				return ""
+			}
+			return of(in).describe(at(in, s), "the issue was "+event)
+		},
+	}
+}
+
+func creation(in *inquiry) moment   { return in.created }
+func resolution(in *inquiry) moment { return in.resolved }
+
+// closingTime is when a suspect, a twin or its merge came nearest to the resolution.
+func closingTime(in *inquiry, s *suspect) int64 {
+	best := in.resolved.nearest(s.time, s.landed)
+	for _, twin := range in.history.Twins(s.pos) {
+		best = in.resolved.nearest(best, in.history.Time(twin))
+	}
+	return best
+}
+
+var timeSignals = []signal{
+	distance("created", "opened", creationMarks, creation, func(_ *inquiry, s *suspect) int64 { return s.time }),
+	distance("written", "", creationMarks, creation, func(_ *inquiry, s *suspect) int64 { return s.Authored }),
+	distance("resolved", "resolved", resolutionMarks, resolution, closingTime),
+	{name: "closest", width: 3, contested: true, measure: func(in *inquiry, s *suspect, out inputs) {
+		if in.resolved.known {
+			closeness := func(t int64) float64 { return 2 - magnitude(math.Abs(in.resolved.until(t))/minute)/1.5 }
+			out.set(closeness(closingTime(in, s)), closeness(s.time), closeness(s.landed))
+		}
+	}},
+	{name: "turn after creation", width: 4, measure: func(in *inquiry, s *suspect, out inputs) {
+		if in.created.known {
+			in.turn(s, in.created.from, s.time, out)
+		}
+	}},
+	{name: "turn before resolution", width: 4, measure: func(in *inquiry, s *suspect, out inputs) {
+		if in.resolved.known {
+			in.turn(s, s.time, in.resolved.to+minute, out)
+		}
+	}},
+	{name: "lifetime", width: 4, measure: func(in *inquiry, _ *suspect, out inputs) {
+		out.set(truth(!in.created.known), truth(in.resolved.known))
+		if in.created.known && in.resolved.known {
+			out[2] = magnitude(float64(max(0, in.resolved.to-in.created.from)) / hour)
+		}
+		// The time of a bulk close says nothing of any fix.
+		for _, other := range in.neighbours.resolvedNear {
+			out[3] += truth(!in.resolved.wholeDay() && math.Abs(in.resolved.until(other.Resolved.Unix())) < 10*minute)
+		}
+		out[3] = 2 * magnitude(out[3])
+	}},
+}
+
+// turn measures how many other commits came between two times, and how many of them by the suspect's author.
+func (in *inquiry) turn(s *suspect, from, to int64, out inputs) {
+	if from > to {
+		return
+	}
+	all, own := 0, 0
+	for i := sort.Search(len(in.pool), func(i int) bool { return in.pool[i].time >= from }); i < len(in.pool) && in.pool[i].time <= to; i++ {
+		if other := &in.pool[i]; other != s {
+			if all++; other.author == s.author {
+				own++
+			}
+		}
+	}
+	out.set(nearness(all), magnitude(all), nearness(own), magnitude(own))
+}
+
+// describe gives, for instance, "4 minutes before " and the event.
+func (m moment) describe(unix int64, event string) string {
+	seconds, side := m.until(unix), "after"
+	if seconds < 0 {
+		seconds, side = -seconds, "before"
+	}
+	switch {
+	case m.wholeDay() && seconds == 0:
+		return "on the day that " + event
+	case m.wholeDay():
+		seconds = math.Ceil(seconds/day) * day
+	case seconds < minute:
+		return "in the minute that " + event
+	}
+	count, unit := seconds/minute, "minute"
+	switch {
+	case seconds >= 60*day:
+		count, unit = seconds/(30*day), "month"
+	case seconds >= day:
+		count, unit = seconds/day, "day"
+	case seconds >= hour:
+		count, unit = seconds/hour, "hour"
+	}
+	if count = math.Round(count); count > 1 {
+		unit += "s"
+	}
+	return fmt.Sprintf("%.0f %s %s %s", count, unit, side, event)
+}
