@@ -21,6 +21,7 @@ type inquiry struct {
 	number             int // the issue's; zero if it has none or the query is blind
 	fixVersions        release.Names
 	created, resolved  moment
+	skew               int64 // added to the tracker's times
 	assignee, reporter *person
 	neighbours         neighbours
 	precedents         precedents
@@ -43,7 +44,7 @@ type suspect struct {
 
 	// Known for the shortlist only.
 	fixes   []issues.Key
-	cosines [2]float64 // with the title, and with the title and body; zero without a model
+	cosines [2]float64 // with the title, and with the title and body; zero unless embedded
 	rival   rivalry
 	row     learn.Row
 }
@@ -51,6 +52,7 @@ type suspect struct {
 const (
 	longlisted  = 128
 	shortlisted = 32
+	embedded    = 16 // of those; embedding is most of a query's time
 )
 
 // inquire screens the pool by cheap evidence, down to a shortlist.
@@ -68,6 +70,8 @@ func (r *Ranker) inquire(ctx context.Context, q Query) (*inquiry, error) {
 	if in.neighbours, err = r.neighboursOf(q.Issue); err != nil {
 		return nil, err
 	}
+	in.skew = in.findSkew()
+	in.created, in.resolved = in.created.plus(in.skew), in.resolved.plus(in.skew)
 	commits := slices.Sorted(slices.Values(r.pool(q)))
 	r.digestAll(commits)
 	in.pool = make([]suspect, len(commits))

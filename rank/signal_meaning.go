@@ -13,7 +13,7 @@ import (
 var meaningSignals = []signal{
 	{
 		name: "title's meaning", width: 2, contested: true,
-		measure: func(in *inquiry, s *suspect, out inputs) { out.set(2*s.cosines[0], truth(in.embedder != nil)) },
+		measure: func(_ *inquiry, s *suspect, out inputs) { out.set(2*s.cosines[0], truth(s.cosines[0] != 0)) },
 		phrase:  closeInMeaning,
 	},
 	{
@@ -40,20 +40,21 @@ func gist(text string, limit int) string {
 	return clip(strings.Join(strings.Fields(clip(text, 4*limit)), " "), limit)
 }
 
-// embed compares the issue with the shortlist. It reads no stored vectors, so a first query is as quick as any.
+// embed compares the issue with the head of the shortlist. It reads no stored vectors, so a first query is as quick as any.
 func (in *inquiry) embed(ctx context.Context) error {
 	if in.embedder == nil || len(in.shortlist) == 0 {
 		return nil
 	}
 	texts := []string{gist(in.Issue.Title, issueGistBytes), gist(issueText(in.Issue), issueGistBytes)}
-	for _, s := range in.shortlist {
+	leaders := in.shortlist[:min(len(in.shortlist), embedded)]
+	for _, s := range leaders {
 		texts = append(texts, gist(s.prose, commitGistBytes))
 	}
 	vectors, err := in.embedOnce(ctx, texts)
 	if err != nil {
 		return err
 	}
-	for i, s := range in.shortlist {
+	for i, s := range leaders {
 		for side := range s.cosines {
 			var cosine float32
 			for j, x := range vectors[side] {
@@ -103,7 +104,7 @@ func (in *inquiry) favourNearest(ctx context.Context) error {
 		return err
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(cosines[b], cosines[a]) })
-	for _, i := range order[:min(len(order), shortlisted/3)] {
+	for _, i := range order[:min(len(order), embedded/2)] {
 		in.pool[i].promise += 100
 	}
 	return nil

@@ -46,8 +46,8 @@ func closeness(m moment, t *trace) float64 {
 }
 
 // claim is a quick measure of how well an issue explains a commit. Below zero, it does not.
-func claim(n *neighbour, d *digest, fit, hand float64) float64 {
-	return 3 + 8*fit + 2*hand + timeliness(n.created, n.resolved, d.trace)
+func claim(n *neighbour, d *digest, fit, hand float64, skew int64) float64 {
+	return 3 + 8*fit + 2*hand + timeliness(n.created.plus(skew), n.resolved.plus(skew), d.trace)
 }
 
 // handOf is how surely an issue's owner wrote a commit.
@@ -105,16 +105,16 @@ func (in *inquiry) findRivals() {
 	}
 	for _, s := range in.shortlist {
 		fits, r := index.fits(s.digest), &s.rival
-		r.ownWords, r.ownCase = fits[0], max(0, claim(all[0], s.digest, fits[0], s.handOf(all[0])))
+		r.ownWords, r.ownCase = fits[0], max(0, claim(all[0], s.digest, fits[0], s.handOf(all[0]), in.skew))
 		for i, other := range all {
 			near := i <= len(n.resolvedNear)
 			if i == 0 || other.created.until(s.time) < -day || !near && fits[i] < 0.1 && other.created.until(s.time) > 2*day {
 				continue
 			}
 			hand := s.handOf(other)
-			strength, closing := claim(other, s.digest, fits[i], hand), 0.0
+			strength, closing := claim(other, s.digest, fits[i], hand, in.skew), 0.0
 			if near {
-				closing = hand * closeness(other.resolved, s.trace)
+				closing = hand * closeness(other.resolved.plus(in.skew), s.trace)
 			}
 			if (fits[i] > r.words || strength > r.cases || closing > r.closing) && isRival(other) {
 				r.words, r.cases, r.closing = max(r.words, fits[i]), max(r.cases, strength), max(r.closing, closing)

@@ -116,7 +116,7 @@ func (r *Ranker) suitors(q WhyQuery) (best []*neighbour, considered int, err err
 	claims := map[*neighbour]float64{}
 	for i, n := range all {
 		numbered := !q.Blind && slices.ContainsFunc(d.numbers, func(number numbered) bool { return number.number == n.Key.Number() })
-		claims[n] = claim(n, d, fits[i], d.handOf(n)) + 4*truth(numbered) + math.Log(ceilingFor(n.Issue))
+		claims[n] = claim(n, d, fits[i], d.handOf(n), 0) + 4*truth(numbered) + math.Log(ceilingFor(n.Issue))
 	}
 	byClaim := func(a, b *neighbour) int { return cmp.Compare(claims[b], claims[a]) }
 	slices.SortStableFunc(all, byClaim)

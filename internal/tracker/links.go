@@ -103,7 +103,7 @@ func (l *Links) references(text string) (found []reference) {
 	}
 	if strings.Contains(text, "/pull/") {
 		for ref := range cite.Scan(text) {
-			if ref.Pull && strings.EqualFold(ref.Repository, l.Repository) && len(found) < most {
+			if ref.Pull && ref.Number > 0 && strings.EqualFold(ref.Repository, l.Repository) && len(found) < most {
 				found = append(found, reference{ref.Start, ref.End, issues.Link{Pull: ref.Number}})
 			}
 		}

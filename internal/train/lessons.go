@@ -18,7 +18,7 @@ type lesson struct {
 }
 
 // Every lesson lacks its fix this often, or the model could tell from a lesson's kind that some commit must be right.
-const unfixedShare = 0.2
+const unfixedShare = 0.25
 
 // lessonsFor asks about a case as the benchmarks do, and once more with something missing, as users' data has.
 func lessonsFor(p *corpus.Project, c corpus.Case, random *rand.Rand) []lesson {
@@ -27,7 +27,11 @@ func lessonsFor(p *corpus.Project, c corpus.Case, random *rand.Rand) []lesson {
 		return lesson{Case: c, query: p.Query(c, resolved), resolved: resolved, vectors: true}
 	}
 	if len(c.Fixes) == 0 {
-		return []lesson{plain(false)}
+		declined := plain(random.Float64() < 0.5)
+		if random.Float64() < 0.5 {
+			declined.showLinks(p, 0.2, random)
+		}
+		return []lesson{declined}
 	}
 	lessons := []lesson{plain(false), plain(true), plain(random.Float64() < 0.5)}
 	lessons[1].showLinks(p, 0.2, random)
