@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"encoding/xml"
 	"fmt"
-	"math/rand/v2"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -28,6 +27,8 @@ func TestHarness(t *testing.T) {
 	t.Run("a stopped LLM run resumes", f.resumption)
 	t.Run("an exported run scores the same", f.roundTrip)
 	t.Run("the report has every form", f.forms)
+	t.Run("audit and why score confidences", f.auditAndWhy)
+	t.Run("a ranker is refitted, and ablated", f.refitting)
 }
 
 func read(t *testing.T, path ...string) string {
@@ -69,11 +70,7 @@ func (f *fixture) renumbering(t *testing.T) {
 
 func (f *fixture) shuffling(t *testing.T) {
 	config := Config{Methods: f.allMethods()}
-	honest, shuffled := f.run(t, config, nil), f.run(t, config, func(lines []issueLine) {
-		for i, other := range rand.New(rand.NewPCG(2, 2)).Perm(len(lines)) {
-			lines[i].Fixes = f.issues[other].Fixes
-		}
-	})
+	honest, shuffled := f.run(t, config, nil), f.run(t, config, f.shuffleFixes)
 	for i, result := range honest.Results {
 		if before, after := result.Figures["p@1"], shuffled.Results[i].Figures["p@1"]; before < 0.4 || after > 0.05 {
 			t.Errorf("%s has a P@1 of %.2f, and of %.2f on shuffled fixes", result.Method, before, after)
