@@ -29,7 +29,9 @@ func (m *Model) Saw(h *index.History) bool {
 var shippedText []byte
 
 // Shipped is the model that the program comes with.
-var Shipped = sync.OnceValue(func() *Model {
+func Shipped() *Model { return shipped() }
+
+var shipped = sync.OnceValue(func() *Model {
 	m := &Model{}
 	if err := m.UnmarshalText(shippedText); err != nil {
 		panic(err)

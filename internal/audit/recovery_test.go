@@ -20,6 +20,7 @@ import (
 	"github.com/git-easylink/git-easylink/internal/finding"
 	"github.com/git-easylink/git-easylink/internal/git"
 	"github.com/git-easylink/git-easylink/internal/links"
+	"github.com/git-easylink/git-easylink/internal/train"
 	"github.com/git-easylink/git-easylink/issues"
 	"github.com/git-easylink/git-easylink/issues/export"
 	"github.com/git-easylink/git-easylink/rank"
@@ -47,17 +48,20 @@ func share(part, whole int) string {
 	return fmt.Sprintf("%d of %d, %.1f%% (%.1f to %.1f)", part, whole, 100*p, (middle-reach)*scale, (middle+reach)*scale)
 }
 
-// TestRecovery takes a fifth of each release's issues out of every message, and counts what an audit brings back.
+// TestRecovery takes a fifth of each release's issues out of every message, and counts what an audit brings back
+// with a ranker that never saw the project.
 func TestRecovery(t *testing.T) {
 	if *corpusDir == "" {
 		t.Skip("give -corpus")
 	}
 	model := must(embed.Open(t.Context(), embed.Options{}))
 	defer model.Close()
+	strangers := must(train.NewCorpus(*corpusDir, train.Options{Embedder: model, Seed: *seed}))
 	var pooled tally
 	for name := range strings.SplitSeq(*projectNames, ",") {
 		var own tally
-		measureRecovery(t, filepath.Join(*corpusDir, name), model, &own, &pooled)
+		sources := rank.Sources{Embedder: model, Model: must(strangers.FitFor(t.Context(), name, ""))}
+		measureRecovery(t, filepath.Join(*corpusDir, name), sources, &own, &pooled)
 		t.Logf("%s: %v", name, &own)
 	}
 	t.Logf("pooled: %v", &pooled)
@@ -66,7 +70,7 @@ func TestRecovery(t *testing.T) {
 	}
 }
 
-func measureRecovery(t *testing.T, dir string, model index.Embedder, tallies ...*tally) {
+func measureRecovery(t *testing.T, dir string, sources rank.Sources, tallies ...*tally) {
 	ctx, repo, written := t.Context(), must(git.Open(t.Context(), dir)), corpusBook(t, dir)
 	random, hidden := rand.New(rand.NewPCG(*seed, 0)), map[issues.Key]string{}
 	versions := largestReleases(t, repo, written)
@@ -81,7 +85,8 @@ func measureRecovery(t *testing.T, dir string, model index.Embedder, tallies ...
 	}
 	h := must(index.Open(ctx, dir, index.Options{Dir: t.TempDir(), Rewrite: func(message string) string { return without(hidden, message) }}))
 	book := &links.Book{History: h, Syntax: written.Syntax, Store: written.Store}
-	ranker := rank.New(rank.Sources{History: h, Issues: book.Store, Embedder: model})
+	sources.History, sources.Issues = h, book.Store
+	ranker := rank.New(sources)
 	t.Logf("%s: releases %q", filepath.Base(dir), versions)
 	for _, version := range versions {
 		r := must(Check(book, must(Resolve(ctx, repo, book, "", version)), Rules{}))
