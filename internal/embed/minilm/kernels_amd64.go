@@ -9,6 +9,12 @@ func vectorKernels() (sets []*kernels) {
 			quantizeAVX512, multiplyInt8AVX512, multiplyFloatAVX512, softmaxAVX512, geluAVX512, addNormAVX512,
 		})
 	}
+	if cpu.X86.HasAVX512F && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512BW {
+		sets = append(sets, &kernels{
+			"avx512bw", bandColumns,
+			quantizeAVX512BW, multiplyInt8AVX512BW, multiplyFloatAVX512, softmaxAVX512, geluAVX512, addNormAVX512,
+		})
+	}
 	if cpu.X86.HasAVX2 && cpu.X86.HasFMA {
 		sets = append(sets, &kernels{
 			"avx2", stripColumns,

@@ -8,12 +8,17 @@ import (
 // x86 keeps AX as scratch and R15 for walks. With AVX2 it also keeps Y15, and Y13 and Y14 while it uses dot.
 type x86 struct {
 	writer
-	wide bool // AVX-512 with VNNI
+	wide bool // AVX-512
 }
 
 func avx512() target {
 	text := new(strings.Builder)
 	return target{x86{writer{text}, true}, "AVX512", "amd64", text, 16, 4, true}
+}
+
+func avx512BW() target {
+	text := new(strings.Builder)
+	return target{withoutVNNI{x86{writer{text}, true}}, "AVX512BW", "amd64", text, 16, 4, false}
 }
 
 func avx2() target {
@@ -120,6 +125,8 @@ func (m x86) beginDots() {
 	}
 }
 
+func (x86) prepareRow(vector) {}
+
 func (m x86) prepareDot(b vector) {
 	if !m.wide {
 		m.emit("VPABSB Y%d, Y13", b)
@@ -136,4 +143,29 @@ func (m x86) dot(sum, a, b vector) {
 	m.three("VPMADDUBSW", 15, 13, 15)
 	m.three("VPMADDWD", 15, 15, 14)
 	m.three("VPADDD", sum, sum, 15)
+}
+
+// withoutVNNI is AVX-512 as on Skylake. It moves b's sign to a as AVX2 does, by a mask for
+// each of a tile's four b. While it uses dot, it keeps Z29 for minus a, Z30 and Z31.
+type withoutVNNI struct{ x86 }
+
+func signMask(b vector) string { return fmt.Sprint("K", 1+b%4) }
+
+func (m withoutVNNI) beginDots() { m.fill(31, 0x00010001) }
+
+func (m withoutVNNI) prepareDot(b vector) {
+	m.emit("VPMOVB2M Z%d, %s", b, signMask(b))
+	m.emit("VPABSB Z%d, Z%[1]d", b)
+}
+
+func (m withoutVNNI) prepareRow(a vector) {
+	m.three("VPXORD", 29, 29, 29)
+	m.three("VPSUBB", 29, 29, a)
+}
+
+func (m withoutVNNI) dot(sum, a, b vector) {
+	m.emit("VPBLENDMB Z29, Z%d, %s, Z30", a, signMask(b))
+	m.three("VPMADDUBSW", 30, b, 30)
+	m.three("VPMADDWD", 30, 30, 31)
+	m.three("VPADDD", sum, sum, 30)
 }

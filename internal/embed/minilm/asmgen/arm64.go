@@ -84,4 +84,5 @@ func (m arm) swapLanes(v, a vector, distance int) {
 
 func (arm) beginDots()             {}
 func (arm) prepareDot(vector)      {}
+func (arm) prepareRow(vector)      {}
 func (m arm) dot(sum, a, b vector) { m.three(armWord{"sdot", 0x4e809400}, sum, a, b) }

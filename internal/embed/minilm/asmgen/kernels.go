@@ -19,6 +19,9 @@ const (
 func (g *generator) kernels() {
 	g.quantize()
 	g.multiplyInt8()
+	if _, sharesTheRest := g.machine.(withoutVNNI); sharesTheRest {
+		return
+	}
 	g.multiplyFloat()
 	g.softmax()
 	g.gelu()
@@ -293,9 +296,10 @@ func (g *generator) beginRows(stride string, shift int) {
 }
 
 // accumulate takes one step along the rows.
-func (g *generator) accumulate(t tile, product func(sum, a, b vector)) {
+func (g *generator) accumulate(t tile, prepare func(a vector), product func(sum, a, b vector)) {
 	for row, sums := range t.sums {
 		g.readRow(t.a, register(row))
+		prepare(t.a)
 		for i, sum := range sums {
 			product(sum, t.a, t.b[i])
 		}
@@ -331,7 +335,7 @@ func (g *generator) multiplyFloat() {
 			for i, v := range t.b {
 				g.load(v, b, 4*column+i*g.vectorBytes())
 			}
-			g.accumulate(t, g.addProduct)
+			g.accumulate(t, func(vector) {}, g.addProduct)
 			g.advance(b, 4*headWidth)
 		})
 		g.storeTile(t, column)
@@ -370,7 +374,7 @@ func (g *generator) multiplyInt8() {
 				g.load(v, firstStrip+register(at/stripColumns), at%stripColumns*dotDepth)
 				g.prepareDot(v)
 			}
-			g.accumulate(t, g.dot)
+			g.accumulate(t, g.prepareRow, g.dot)
 			for strip := range strips {
 				g.advance(firstStrip+strip, stripColumns*dotDepth)
 			}

@@ -66,8 +66,9 @@ type machine interface {
 	multiplyAdd(v, factor, term vector)  // v = v*factor + term
 	swapLanes(v, a vector, distance int) // v[i] = a[i^distance]
 
-	// dot adds four products of bytes to each lane of sum. Its b is the last one given to prepareDot.
+	// dot adds four products of bytes to each lane of sum. Its a and b have been prepared.
 	beginDots()
+	prepareRow(a vector)
 	prepareDot(b vector)
 	dot(sum, a, b vector)
 }
