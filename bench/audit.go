@@ -21,7 +21,8 @@ var auditColumns = []column{
 	{"on declined", "declined_alarms", percent}, {"calibration", "calibration_error", thousandths}, {"P@1", "p@1", percent},
 }
 
-const auditLegend = "A guess counts from a confidence of 0.9. False alarms: on issues whose fix was taken out, and on those closed without one."
+const auditLegend = "A guess counts from a confidence of 0.9. False alarms: on issues whose fix was taken out, and on those closed without one.\n" +
+	"The mean's calibration error is that of all guesses together."
 
 // audit hides some links, and asks how far confident guesses can be trusted to bring them back.
 func audit(t *trial, m Method) (Result, error) {
@@ -52,9 +53,8 @@ func audit(t *trial, m Method) (Result, error) {
 		return Result{}, err
 	}
 	result := t.summarise([][]scores{all})
-	if result.Issues = len(hidden); len(hidden) > 0 {
-		result.Figures["calibration_error"] = calibrationError(guesses[:len(hidden)])
-	}
+	result.Issues, result.guesses = len(hidden), guesses[:len(hidden)]
+	result.calibrate()
 	return result, nil
 }
 
@@ -88,6 +88,12 @@ func (g guess) withPrecision(s scores) scores {
 		s["precision"] = indicator(g.right)
 	}
 	return s
+}
+
+func (r *Result) calibrate() {
+	if len(r.guesses) > 0 {
+		r.Figures["calibration_error"] = calibrationError(r.guesses)
+	}
 }
 
 // calibrationError is the gap between confidence and truth in each of ten even bins, weighed by the bins' sizes.

@@ -38,6 +38,7 @@ type Result struct {
 
 	samples    map[string][]float64 // what each figure is the mean of: issues, or projects
 	replicates map[string][]float64 // each figure in every resample
+	guesses    []guess              // behind the calibration error
 }
 
 // MarshalJSON puts the figures beside the other fields.
@@ -95,7 +96,7 @@ func meanOf(method string, results []Result) Result {
 	replicates, runs := map[string][][]float64{}, [][]float64(nil)
 	for _, result := range results {
 		m.Issues, m.HardIssues, m.Resolved = m.Issues+result.Issues, m.HardIssues+result.HardIssues, m.Resolved || result.Resolved
-		m.Seen = m.Seen || result.Seen
+		m.Seen, m.guesses = m.Seen || result.Seen, append(m.guesses, result.guesses...)
 		for name, figure := range result.Figures {
 			m.samples[name] = append(m.samples[name], figure)
 		}
@@ -110,6 +111,8 @@ func meanOf(method string, results []Result) Result {
 	for name, byProject := range replicates {
 		m.Intervals[name] = interval(meanRow(byProject))
 	}
+	// Chance alone gives a small sample an error, which a mean would keep and pooling does not.
+	m.calibrate()
 	m.Runs = meanRow(runs)
 	return m
 }
