@@ -65,8 +65,9 @@ func Fit(ctx context.Context, examples []Example, f Fitting) (*Model, error) {
 		}
 	}
 	unscored := slices.Concat(frozen[:len(signalInputs)], slices.Repeat([]bool{true}, len(judgeInputs)))
-	scoring := learn.Plan{Loss: learn.Choice, Epochs: 8, Rate: 0.006, Decay: 0.05, Seed: f.Seed, Frozen: unscored}
-	judging := learn.Plan{Loss: learn.Each, Epochs: 4, Rate: 0.004, Decay: 0.3, Seed: f.Seed, Frozen: frozen}
+	// Weaker decay makes a model too sure of itself on projects that it never saw.
+	scoring := learn.Plan{Loss: learn.Choice, Epochs: 8, Rate: 0.006, Decay: 0.2, Seed: f.Seed, Frozen: unscored}
+	judging := learn.Plan{Loss: learn.Each, Epochs: 6, Rate: 0.004, Decay: 1, Seed: f.Seed, Frozen: frozen}
 	start := f.From
 	if start == nil {
 		start = &Model{scorer: learn.NewCommittee(members, unscored, f.Seed), judge: learn.NewCommittee(members, frozen, f.Seed+1)}

@@ -55,9 +55,18 @@ func (p *Project) IsHard(c Case) bool {
 	})
 }
 
-// Unfixed narrows a query's commits so that the right answer is none.
+// Unfixed narrows a query's commits so that the right answer is none. Beside the true commits go
+// any others that the history records as fixes, such as the rest of a pull request that cites the issue.
 func (p *Project) Unfixed(c Case, among func(index.Pos) bool) func(index.Pos) bool {
-	return func(commit index.Pos) bool { return (among == nil || among(commit)) && !p.IsFix(c, commit) }
+	var recorded Case
+	for _, link := range p.book.OfIssue(c.Issue) {
+		if link.Relation.IsFix() {
+			recorded.Fixes = append(recorded.Fixes, link.Commit)
+		}
+	}
+	return func(commit index.Pos) bool {
+		return (among == nil || among(commit)) && !p.IsFix(c, commit) && !p.IsFix(recorded, commit)
+	}
 }
 
 // Solves reports an issue that a commit, or a twin of it, is known to fix.
