@@ -14,10 +14,10 @@ func (r *Ranker) findFused(ctx context.Context, q Query) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	candidates, err := in.weigh(ctx)
-	if err != nil {
+	if err := in.examine(ctx); err != nil {
 		return Result{}, err
 	}
+	candidates := in.weigh()
 	if q.Limit > 0 {
 		candidates = candidates[:min(len(candidates), q.Limit)]
 	}
@@ -30,10 +30,7 @@ func (r *Ranker) findFused(ctx context.Context, q Query) (Result, error) {
 const mostExplained = 10
 
 // weigh ranks the shortlist by the model. The rest of the longlist follows, with no confidence.
-func (in *inquiry) weigh(ctx context.Context) (candidates []Candidate, _ error) {
-	if err := in.examine(ctx); err != nil {
-		return nil, err
-	}
+func (in *inquiry) weigh() (candidates []Candidate) {
 	for i, odds := range in.model.logOdds(in.lineup()) {
 		candidates = append(candidates, Candidate{
 			Commit: in.shortlist[i].pos, Issue: in.Issue, Score: odds, Confidence: learn.Sigmoid(odds) * ceilingFor(in.Issue),
@@ -43,7 +40,7 @@ func (in *inquiry) weigh(ctx context.Context) (candidates []Candidate, _ error) 
 	for _, s := range in.longlist[len(in.shortlist):] {
 		candidates = append(candidates, Candidate{Commit: s.pos, Issue: in.Issue, Score: candidates[len(candidates)-1].Score - 1})
 	}
-	return candidates, nil
+	return candidates
 }
 
 // ceilingFor is the most confidence that an issue's state allows. The model learns from fixed

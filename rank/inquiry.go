@@ -141,13 +141,12 @@ func (in *inquiry) narrow() {
 	in.shortlist = in.longlist[:min(len(in.longlist), shortlisted)]
 }
 
-// examine gathers the dearer evidence, and measures every signal for the shortlist.
+// examine gathers the dearer evidence for the shortlist.
 func (in *inquiry) examine(ctx context.Context) error {
 	if err := in.embed(ctx); err != nil {
 		return err
 	}
 	in.findRivals()
-	in.measure()
 	return in.history.Err()
 }
 

@@ -23,7 +23,9 @@ type lineup struct {
 	traces []*trace
 }
 
+// lineup measures every signal, on the evidence gathered so far.
 func (in *inquiry) lineup() (l lineup) {
+	in.measure()
 	for _, s := range in.shortlist {
 		l.rows, l.traces = append(l.rows, s.row), append(l.traces, s.trace)
 	}

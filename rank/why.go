@@ -29,6 +29,9 @@ const (
 	resolvedSuitors = 100
 	suitorsHeard    = 8
 	hopelessBy      = 5 // this far behind the best suitor
+
+	// Vectors take most of the time, and seldom raise a weaker guess to one that counts.
+	worthEmbedding = 0.1
 )
 
 // Why ranks the stored issues for a commit. Each of the likeliest few is put to Find, so
@@ -71,12 +74,17 @@ func (r *Ranker) hear(ctx context.Context, q WhyQuery, key issues.Key) (Candidat
 	if err != nil || in.listed(q.Commit) == nil {
 		return Candidate{Issue: issue}, err
 	}
-	all, err := in.weigh(ctx)
-	if err != nil {
-		return Candidate{}, err
-	}
 	listed := in.listed(q.Commit).pos
-	candidate := all[slices.IndexFunc(all, func(c Candidate) bool { return c.Commit == listed })]
+	isAsked := func(c Candidate) bool { return c.Commit == listed }
+	in.findRivals()
+	all := in.weigh()
+	if all[slices.IndexFunc(all, isAsked)].Confidence >= worthEmbedding {
+		if err := in.embed(ctx); err != nil {
+			return Candidate{}, err
+		}
+		all = in.weigh()
+	}
+	candidate := all[slices.IndexFunc(all, isAsked)]
 	in.explain(&candidate)
 	return candidate, nil
 }

@@ -47,7 +47,8 @@ type commitFacts struct {
 	Release string    `json:"release,omitempty"` // the first that has the commit or a twin
 	Twins   []string  `json:"twins"`
 
-	change index.Pos
+	change   index.Pos
+	headline string
 }
 
 // entry is a recorded link or a guess: a commit for find, an issue for why.
@@ -132,7 +133,8 @@ func factsOf(h *index.History, p index.Pos) *commitFacts {
 	commit := h.Commit(p)
 	facts := &commitFacts{
 		Commit: h.ID(p), Subject: cite.Subject(commit.Message), Author: commit.Author,
-		Date: time.Unix(h.Time(p), 0).UTC(), Release: h.Release(p), Twins: []string{}, change: h.Change(p),
+		Date: time.Unix(h.Time(p), 0).UTC(), Release: h.Release(p), Twins: []string{},
+		change: h.Change(p), headline: cite.Headline(commit.Message),
 	}
 	for _, twin := range h.Twins(p) {
 		if twin != p {

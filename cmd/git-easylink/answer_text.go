@@ -242,7 +242,7 @@ func (e entry) columns() (name, title, facts string) {
 	if e.commitFacts == nil {
 		return string(e.Issue), term.Line(e.Title), term.Line(e.State)
 	}
-	return e.Commit[:10], term.Line(e.Subject), term.Fit(term.Line(e.Author), 20) + ", " + e.Date.Format(time.DateOnly)
+	return e.Commit[:10], term.Line(e.headline), term.Fit(term.Line(e.Author), 20) + ", " + e.Date.Format(time.DateOnly)
 }
 
 func (e entry) shipping() (phrases []string) {

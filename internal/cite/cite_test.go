@@ -89,3 +89,18 @@ func FuzzMessage(f *testing.F) {
 		}
 	})
 }
+
+func TestAHeadlinePassesOverBareReferences(t *testing.T) {
+	for message, want := range map[string]string{
+		"APP-12 Mend the timer\n\nIt was late.":                            "APP-12 Mend the timer",
+		"https://example.org/jira/browse/APP-12\n\n Mend the timer\nnow":   "Mend the timer",
+		"[APP-12, APP-13] #4\nMend the timer":                              "Mend the timer",
+		"1.2.0\n\nWhat is new":                                             "1.2.0",
+		"APP-12\n\n(cherry picked from commit 3f9c2ab)\ngit-svn-id: x@1 y": "APP-12",
+		"": "",
+	} {
+		if got := Headline(message); got != want {
+			t.Errorf("%q: %q, want %q", message, got, want)
+		}
+	}
+}

@@ -42,12 +42,13 @@ type Issue struct {
 
 // Commit is what is shown of a commit.
 type Commit struct {
-	ID      string    `json:"-"`
-	Subject string    `json:"subject"`
-	Author  string    `json:"author"`
-	Date    time.Time `json:"date"`
-	Release string    `json:"release,omitempty"` // the first that has the commit or a twin
-	URL     string    `json:"url,omitempty"`
+	ID       string    `json:"-"`
+	Subject  string    `json:"subject"`
+	Headline string    `json:"-"` // for people to read in its place
+	Author   string    `json:"author"`
+	Date     time.Time `json:"date"`
+	Release  string    `json:"release,omitempty"` // the first that has the commit or a twin
+	URL      string    `json:"url,omitempty"`
 }
 
 // Ref is a commit that JSON gives by its id.
@@ -119,7 +120,9 @@ func (g gatherer) commit(p index.Pos) Ref {
 	h, id := g.history, g.history.ID(p)
 	if g.commits[id] == nil {
 		c := h.Commit(p)
-		g.commits[id] = &Commit{id, cite.Subject(c.Message), c.Author, time.Unix(h.Time(p), 0).UTC(), h.Release(p), webOnly(g.sites.Commit(id))}
+		g.commits[id] = &Commit{
+			id, cite.Subject(c.Message), cite.Headline(c.Message), c.Author, time.Unix(h.Time(p), 0).UTC(), h.Release(p), webOnly(g.sites.Commit(id)),
+		}
 	}
 	return Ref{g.commits[id]}
 }

@@ -67,7 +67,7 @@ func saying(r *audit.Report, text string) *Document {
 	d := New(r, sites)
 	d.Range, d.FixVersions, d.Assumed, d.Warnings = text, []string{text}, []string{text}, []string{text}
 	for _, c := range d.Commits {
-		c.Subject, c.Author, c.Release = text, text, text
+		c.Subject, c.Headline, c.Author, c.Release = text, text, text, text
 	}
 	d.Shipped[0].Title, d.Shipped[0].State = text, text
 	for i := range d.Findings {

@@ -98,7 +98,7 @@ func markdownIssue(issue Issue) string {
 }
 
 func markdownCommit(c Ref) string {
-	return hyperlink("`"+c.Short()+"`", c.URL) + " " + plain(term.Fit(c.Subject, cellWidth))
+	return hyperlink("`"+c.Short()+"`", c.URL) + " " + plain(term.Fit(c.Headline, cellWidth))
 }
 
 var inAddress = strings.NewReplacer("(", "%28", ")", "%29", " ", "%20", "<", "%3C", ">", "%3E", `\`, "%5C", "`", "%60")

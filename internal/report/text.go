@@ -123,7 +123,7 @@ func (s *screen) folded(list []Folded) {
 		if i == 0 {
 			s.title("Folded away", "")
 		}
-		s.row("  "+f.Commit.Short(), term.Yellow, f.Commit.Subject, "("+f.Reason+")")
+		s.row("  "+f.Commit.Short(), term.Yellow, f.Commit.Headline, "("+f.Reason+")")
 	}
 }
 
@@ -138,7 +138,7 @@ func (s *screen) commits(list []Ref) {
 }
 
 func (s *screen) commit(lead string, c Ref) {
-	s.row(lead+c.Short(), term.Yellow, c.Subject, "("+c.Byline()+")")
+	s.row(lead+c.Short(), term.Yellow, c.Headline, "("+c.Byline()+")")
 }
 
 // issue puts remarks that do not fit beside the title beneath it, since they say what is wrong.

@@ -182,7 +182,7 @@ func (s *session) guess(p *pane, f *audit.Finding, guess rank.Candidate, chosen 
 func (s *session) commit(p *pane, ink term.Ink, indent string, at index.Pos) {
 	h := s.book.History
 	commit := h.Commit(at)
-	p.add(ink, indent, fmt.Sprintf("%.10s %s", h.ID(at), term.Fit(cite.Subject(commit.Message), 2*p.width)))
+	p.add(ink, indent, fmt.Sprintf("%.10s %s", h.ID(at), term.Fit(cite.Headline(commit.Message), 2*p.width)))
 	p.add(term.Dim, indent, fmt.Sprintf("%s, %s, %s", commit.Author, day(time.Unix(h.Time(at), 0)), term.Count(commit.FileCount, "file")))
 }
 
