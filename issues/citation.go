@@ -21,6 +21,7 @@ var (
 		`|\b(patch|reviewed) by\b.*\bfor\W*|^\W*(jira|issue|ticket|bug)s?:\W*|^for\s+)$`)
 	mentionWords = regexp.MustCompile(`(?i)\b(see( also)?|cf|follows|relate[sd]( to)?|similar to|unlike|like|since|after|` +
 		`(introduced|caused|broken|added|changed|blocked|needed|required|exposed|removed) (by|in|with)|` +
+		`(if|when|once|before|unless|until) (we|i|you|someone) (ever |later )?(fix|implement|resolve|close)|` +
 		`regression (from|in|of|by)|depends on|duplicates?( of)?|until|pending)\W*((the )?(fix|change|patch) (for|in|of)\W*)?$`)
 	listJoint = regexp.MustCompile(`(?i)^[\s,;/&+\[\]]*(and)?[\s\[]*$`)
 )

@@ -61,6 +61,8 @@ func TestCitations(t *testing.T) {
 		{onJira, "APP-3 Revert the search library to 7.10.2", "fixes APP-3"},
 		{onJira, "APP-3 Fix crash (#5)\n\nFixes #3", "fixes APP-3"},
 		{onJira, "Fix a crash introduced by APP-1, APP-2", "mentions APP-1, mentions APP-2"},
+		{onJira, "Avoid pop() in case of trouble if we fix APP-1", "mentions APP-1"},
+		{onJira, "Skip the test until we implement APP-1", "mentions APP-1"},
 		{onJira, "Upgrade to app-2.4 and WEBAPP-3", ""},
 		{onGitHub, "Fix crash (#5)\n\nFixes #3", "mentions #5, fixes #3"},
 		{onGitHub, "Fixes other/repo#3", ""},
