@@ -62,6 +62,8 @@ func (a *answer) worthShowing() []entry {
 		return a.Candidates
 	case recorded:
 		return a.atLeast(worthBesideFix)
+	case a.Verdict == rank.Likely:
+		return a.atLeast(worthALook)
 	}
 	return a.Candidates[:max(len(a.atLeast(worthALook)), min(nearestShown, len(a.Candidates)))]
 }
