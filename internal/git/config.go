@@ -40,8 +40,8 @@ func (r *Repo) SetConfig(ctx context.Context, key string, values ...string) erro
 	return nil
 }
 
-// LacksTrees reports a partial clone in which even file names would have to be downloaded.
-func (r *Repo) LacksTrees() bool {
+// lacksTrees reports a partial clone in which even file names would have to be downloaded.
+func (r *Repo) lacksTrees() bool {
 	for key, values := range r.settings() {
 		if strings.HasSuffix(key, ".partialclonefilter") && strings.Contains(strings.Join(values, " "), "tree:") {
 			return true

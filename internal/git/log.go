@@ -52,7 +52,7 @@ func (r *Repo) Walk(ctx context.Context, tips, known []string) iter.Seq2[*Commit
 // Show streams the given commits, with their files where the clone has them.
 func (r *Repo) Show(ctx context.Context, ids []string) iter.Seq2[*Commit, error] {
 	options := []string{"--no-walk=unsorted"}
-	if !r.LacksTrees() {
+	if !r.lacksTrees() {
 		options = append(options, "--name-status", "--root", "--no-renames", "--no-relative",
 			"--ignore-submodules=none", "-O/dev/null")
 	}

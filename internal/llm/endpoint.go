@@ -16,8 +16,8 @@ import (
 // OpenAI is the address of OpenAI's own API.
 const OpenAI = "https://api.openai.com/v1"
 
-// DefaultTimeout leaves a local server the time to load its model.
-const DefaultTimeout = 2 * time.Minute
+// defaultTimeout leaves a local server the time to load its model.
+const defaultTimeout = 2 * time.Minute
 
 // Endpoint is a model on a server.
 type Endpoint struct {
@@ -25,7 +25,7 @@ type Endpoint struct {
 	APIVersion string // set for Azure's dated API, where Model is a deployment
 	Model      string
 	Key        string        // may be empty
-	Timeout    time.Duration // for one request; DefaultTimeout if zero
+	Timeout    time.Duration // for one request; defaultTimeout if zero
 	DryRun     bool          // send nothing: the first request fails with a *Withheld
 }
 
@@ -50,7 +50,7 @@ func ParseEndpoint(address string) (Endpoint, error) {
 	case deployed || version != "":
 		// The library's own default is too old for structured output.
 		base.Path, e.Model, e.APIVersion = strings.TrimSuffix(root, "/openai"), deployment, cmp.Or(version, "2024-10-21")
-	case e.IsAzure() && (base.Path == "" || base.Path == "/openai"):
+	case e.isAzure() && (base.Path == "" || base.Path == "/openai"):
 		base.Path = "/openai/v1"
 	case base.Path == "":
 		base.Path = "/v1"
@@ -60,8 +60,8 @@ func ParseEndpoint(address string) (Endpoint, error) {
 
 func isLoopback(host string) bool { return host == "localhost" || net.ParseIP(host).IsLoopback() }
 
-// IsAzure reports a resource of Azure OpenAI.
-func (e Endpoint) IsAzure() bool {
+// isAzure reports a resource of Azure OpenAI.
+func (e Endpoint) isAzure() bool {
 	host := e.Base.Hostname()
 	return strings.HasSuffix(host, ".openai.azure.com") || strings.HasSuffix(host, ".cognitiveservices.azure.com") ||
 		strings.HasSuffix(host, ".services.ai.azure.com")

@@ -9,7 +9,7 @@ import (
 // EnvironmentKey returns the key in the environment that is meant for the endpoint's host, or "".
 func (e Endpoint) EnvironmentKey() string {
 	azure := variable("AZURE_OPENAI_ENDPOINT")
-	if key := variable("AZURE_OPENAI_API_KEY"); key != "" && (e.isAt(azure) || azure == "" && e.IsAzure() && e.Base.Scheme == "https") {
+	if key := variable("AZURE_OPENAI_API_KEY"); key != "" && (e.isAt(azure) || azure == "" && e.isAzure() && e.Base.Scheme == "https") {
 		return key
 	}
 	if e.isAt(openAIKeyHome()) {
@@ -19,12 +19,12 @@ func (e Endpoint) EnvironmentKey() string {
 }
 
 // NeedsKey reports a host that is known to answer nobody without one.
-func (e Endpoint) NeedsKey() bool { return e.isAt(OpenAI) || e.IsAzure() }
+func (e Endpoint) NeedsKey() bool { return e.isAt(OpenAI) || e.isAzure() }
 
 // KeyAdvice names the variables that would give the endpoint its key.
 func (e Endpoint) KeyAdvice() string {
 	switch {
-	case e.IsAzure():
+	case e.isAzure():
 		return "AZURE_OPENAI_API_KEY"
 	case e.isAt(openAIKeyHome()):
 		return "OPENAI_API_KEY"

@@ -79,7 +79,7 @@ type wholeBody struct {
 func (wholeBody) Close() error { return nil }
 
 func (s sender) RoundTrip(req *http.Request) (*http.Response, error) {
-	timeout := cmp.Or(s.Timeout, DefaultTimeout)
+	timeout := cmp.Or(s.Timeout, defaultTimeout)
 	ctx, cancel := context.WithTimeoutCause(req.Context(), timeout, fmt.Errorf("%w in %v", errTimeout, timeout))
 	defer cancel()
 	resp, err := http.DefaultTransport.RoundTrip(req.WithContext(ctx))
