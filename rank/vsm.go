@@ -15,13 +15,13 @@ type bags struct{ byCommit sync.Map }
 func (b *bags) of(h *index.History, p index.Pos) words.Bag {
 	bag, ok := b.byCommit.Load(p)
 	if !ok {
-		bag = words.Count(h.Commit(p).Message)
+		bag = words.CountPlain(h.Commit(p).Message)
 		b.byCommit.Store(p, bag)
 	}
 	return bag.(words.Bag)
 }
 
-// scoreVSM is the cosine of TF-IDF vectors, with the pool as the collection.
+// scoreVSM is the cosine of TF-IDF vectors, with the pool as the collection. It is a baseline, so it stays plain.
 func (r *Ranker) scoreVSM(issue *issues.Issue, pool []index.Pos) []float64 {
 	messages := make([]words.Bag, len(pool))
 	weight := map[words.Term]float64{}
@@ -34,9 +34,9 @@ func (r *Ranker) scoreVSM(issue *issues.Issue, pool []index.Pos) []float64 {
 	for term, frequency := range weight {
 		weight[term] = math.Log(float64(1+len(pool))/(1+frequency)) + 1
 	}
-	value := func(e words.Entry) float64 { return (1 + math.Log(float64(e.Count))) * weight[e.Term] }
+	value := func(e words.Entry) float64 { return float64(e.Count) * weight[e.Term] }
 	query, queryNorm := map[words.Term]float64{}, 0.0
-	for _, entry := range words.Count(issueText(issue)) {
+	for _, entry := range words.CountPlain(issueText(issue)) {
 		query[entry.Term] = value(entry)
 		queryNorm += value(entry) * value(entry)
 	}

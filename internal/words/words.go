@@ -166,6 +166,21 @@ type Bag []Entry
 func Count(text string) Bag {
 	terms := make([]Term, 0, 64)
 	Each(text, func(term Term, _ string, _ bool) { terms = append(terms, term) })
+	return bagOf(terms)
+}
+
+// CountPlain is Count with no word split or stemmed, as the textbook's vector space model has it.
+func CountPlain(text string) Bag {
+	var terms []Term
+	for word := range strings.FieldsFuncSeq(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' }) {
+		if len(word) > 1 && !isStopWord(Whole(word)) {
+			terms = append(terms, hash(word))
+		}
+	}
+	return bagOf(terms)
+}
+
+func bagOf(terms []Term) Bag {
 	slices.Sort(terms)
 	bag := make(Bag, 0, len(terms))
 	for i, term := range terms {
