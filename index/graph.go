@@ -109,6 +109,9 @@ func (g *graph) posted(term uint32) (commits []Pos) {
 	return commits
 }
 
+// bareTerm marks a number with no project, as in "#12". Nine digits stay below it.
+const bareTerm = 1 << 30
+
 // revertTerm is an id's first seven digits, set apart from issue numbers by the top bit.
 func revertTerm(id string) uint32 {
 	start, _ := strconv.ParseUint(id[:7], 16, 32)

@@ -93,7 +93,14 @@ func (h *History) Lookup(prefix string) Pos {
 
 // Citing lists, oldest first, the commits whose message may refer to an issue or
 // pull request with this number. Only reading the message can tell.
-func (h *History) Citing(number int) []Pos { return h.graph.posted(uint32(number)) }
+func (h *History) Citing(number int) []Pos {
+	commits := append(h.CitingKey(number), h.graph.posted(bareTerm|uint32(number))...)
+	slices.Sort(commits)
+	return slices.Compact(commits)
+}
+
+// CitingKey is Citing for a number that follows a project's name. It spares reading the pull requests of that number.
+func (h *History) CitingKey(number int) []Pos { return h.graph.posted(uint32(number)) }
 
 // Reverting lists, oldest first, the commits whose message may say that it reverts p.
 func (h *History) Reverting(p Pos) []Pos { return h.graph.posted(revertTerm(h.ID(p))) }

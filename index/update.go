@@ -116,8 +116,9 @@ func twinMarks(c *git.Commit, message string) (identity, origin uint64) {
 
 func termsOf(message string) (terms []uint32) {
 	for ref := range cite.Scan(message) {
-		// The first group of a UUID, as in every git-svn-id line, is no project.
-		if ref.Project == "" || strings.Contains(ref.Project, "_") || ref.Project[0] > '9' {
+		if ref.Project == "" {
+			terms = append(terms, bareTerm|uint32(ref.Number))
+		} else if strings.Contains(ref.Project, "_") || ref.Project[0] > '9' { // not the first group of a UUID, as in every git-svn-id line
 			terms = append(terms, uint32(ref.Number))
 		}
 	}

@@ -78,7 +78,11 @@ func (b *Book) OfIssue(issue *issues.Issue) []Link {
 	keys := append([]issues.Key{issue.Key}, issue.OldKeys...)
 	var pending []index.Pos
 	for _, key := range keys {
-		pending = append(pending, h.Citing(key.Number())...)
+		citing := h.CitingKey
+		if key.Project() == "" {
+			citing = h.Citing
+		}
+		pending = append(pending, citing(key.Number())...)
 		for _, d := range b.decided().ofIssue[key] {
 			pending = append(pending, b.Changes(d)...)
 		}
