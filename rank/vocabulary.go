@@ -45,11 +45,10 @@ func newVocabulary(issue *issues.Issue, pool []suspect) *vocabulary {
 			}
 		}
 	}
-	// A handful of commits says little of what is rare, so the count starts from some more.
-	total := float64(len(pool) + 50)
 	for count := range v.rarity {
-		v.rarity[count] = math.Log(total/(float64(count)+1)) / math.Log(total)
+		v.rarity[count] = rarityAmong(count, len(pool))
 	}
+
 	v.ask(clip(issue.Title, mostBodyBytes), inSubject)
 	v.ask(clip(issue.Body, mostBodyBytes), inBody)
 	for _, a := range v.asked {
@@ -61,6 +60,13 @@ func newVocabulary(issue *issues.Issue, pool []suspect) *vocabulary {
 		v.fileNorm += math.Pow(a.often*v.ofFiles(a.term), 2)
 	}
 	return v
+}
+
+// rarityAmong is 1 for a term that none of some texts uses, and near 0 for one that all do.
+// A handful says little of what is rare, so the count starts from some more.
+func rarityAmong(uses, texts int) float64 {
+	total := float64(texts + 50)
+	return math.Log(total/(float64(uses)+1)) / math.Log(total)
 }
 
 func (v *vocabulary) ask(text string, at places) {

@@ -71,20 +71,25 @@ func (r *Ranker) hear(ctx context.Context, q WhyQuery, key issues.Key) (Candidat
 		return Candidate{}, err
 	}
 	in, err := r.inquire(ctx, Query{Issue: issue, Links: q.Links, Among: q.Among, Blind: q.Blind})
-	if err != nil || in.listed(q.Commit) == nil {
-		return Candidate{Issue: issue}, err
+	if err != nil {
+		return Candidate{}, err
 	}
-	listed := in.listed(q.Commit).pos
-	isAsked := func(c Candidate) bool { return c.Commit == listed }
+	listed := in.listed(q.Commit)
+	if listed == nil {
+		return Candidate{Issue: issue}, nil
+	}
+	weigh := func() Candidate {
+		all := in.weigh()
+		return all[slices.IndexFunc(all, func(c Candidate) bool { return c.Commit == listed.pos })]
+	}
 	in.findRivals()
-	all := in.weigh()
-	if all[slices.IndexFunc(all, isAsked)].Confidence >= worthEmbedding {
+	candidate := weigh()
+	if candidate.Confidence >= worthEmbedding {
 		if err := in.embed(ctx); err != nil {
 			return Candidate{}, err
 		}
-		all = in.weigh()
+		candidate = weigh()
 	}
-	candidate := all[slices.IndexFunc(all, isAsked)]
 	in.explain(&candidate)
 	return candidate, nil
 }
@@ -113,14 +118,13 @@ func (r *Ranker) suitors(q WhyQuery) (best []*neighbour, considered int, err err
 	if err != nil {
 		return nil, 0, err
 	}
-	uses := map[words.Term]float64{}
+	uses := map[words.Term]int{}
 	for _, n := range all {
 		for _, t := range n.title {
 			uses[t.term]++
 		}
 	}
-	total := float64(len(all) + 50)
-	fits := indexTitles(all, func(t words.Term) float64 { return math.Log(total/(uses[t]+1)) / math.Log(total) }).fits(d)
+	fits := indexTitles(all, func(t words.Term) float64 { return rarityAmong(uses[t], len(all)) }).fits(d)
 	claims := map[*neighbour]float64{}
 	for i, n := range all {
 		numbered := !q.Blind && slices.ContainsFunc(d.numbers, func(number numbered) bool { return number.number == n.Key.Number() })
