@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"github.com/git-easylink/git-easylink/index"
-	"github.com/git-easylink/git-easylink/internal/corpus"
-	"github.com/git-easylink/git-easylink/internal/disk"
+	"github.com/git-easylink/git-easylink/internal/model/corpus"
+	"github.com/git-easylink/git-easylink/internal/storage/disk"
 	"github.com/git-easylink/git-easylink/issues"
 )
 

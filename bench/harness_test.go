@@ -12,8 +12,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/git-easylink/git-easylink/internal/llm"
-	"github.com/git-easylink/git-easylink/internal/llm/llmtest"
+	"github.com/git-easylink/git-easylink/internal/model/llm"
+	"github.com/git-easylink/git-easylink/internal/testkit/llmtest"
 	"github.com/git-easylink/git-easylink/rank"
 )
 

@@ -5,8 +5,8 @@ import (
 	"fmt"
 
 	"github.com/git-easylink/git-easylink/index"
-	"github.com/git-easylink/git-easylink/internal/corpus"
-	"github.com/git-easylink/git-easylink/internal/train"
+	"github.com/git-easylink/git-easylink/internal/model/corpus"
+	"github.com/git-easylink/git-easylink/internal/model/train"
 	"github.com/git-easylink/git-easylink/rank"
 )
 

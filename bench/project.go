@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/git-easylink/git-easylink/index"
-	"github.com/git-easylink/git-easylink/internal/corpus"
-	"github.com/git-easylink/git-easylink/internal/links"
+	"github.com/git-easylink/git-easylink/internal/model/corpus"
+	"github.com/git-easylink/git-easylink/internal/record/links"
 )
 
 // Project is a history and its issues. It is opened only while it is measured.

@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"runtime"
 
-	"github.com/git-easylink/git-easylink/internal/disk"
+	"github.com/git-easylink/git-easylink/internal/storage/disk"
 )
 
 // file is a hook as it was found.

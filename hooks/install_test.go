@@ -13,7 +13,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/git-easylink/git-easylink/internal/testrepo"
+	"github.com/git-easylink/git-easylink/internal/testkit/testrepo"
 )
 
 func TestMain(m *testing.M) {

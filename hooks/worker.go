@@ -12,8 +12,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/git-easylink/git-easylink/internal/disk"
 	"github.com/git-easylink/git-easylink/internal/git"
+	"github.com/git-easylink/git-easylink/internal/storage/disk"
 )
 
 // A hook leaves the request file and then tries the lock. A worker releases the lock and then

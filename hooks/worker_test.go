@@ -11,8 +11,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/git-easylink/git-easylink/internal/disk"
-	"github.com/git-easylink/git-easylink/internal/testrepo"
+	"github.com/git-easylink/git-easylink/internal/storage/disk"
+	"github.com/git-easylink/git-easylink/internal/testkit/testrepo"
 )
 
 // request reports whether a hook started a worker.

@@ -12,8 +12,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/git-easylink/git-easylink/internal/disk"
-	"github.com/git-easylink/git-easylink/internal/testrepo"
+	"github.com/git-easylink/git-easylink/internal/storage/disk"
+	"github.com/git-easylink/git-easylink/internal/testkit/testrepo"
 )
 
 var storedFiles = []string{"graph", "commits/2024-03", "vectors/a/2024-03"}

@@ -11,8 +11,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/git-easylink/git-easylink/internal/disk"
 	"github.com/git-easylink/git-easylink/internal/git"
+	"github.com/git-easylink/git-easylink/internal/storage/disk"
 )
 
 const lockFile = "index.lock"

@@ -10,9 +10,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/git-easylink/git-easylink/internal/disk"
 	"github.com/git-easylink/git-easylink/internal/git"
-	"github.com/git-easylink/git-easylink/internal/testrepo"
+	"github.com/git-easylink/git-easylink/internal/storage/disk"
+	"github.com/git-easylink/git-easylink/internal/testkit/testrepo"
 )
 
 func TestCatalogueHoldsPeopleTimesAndPaths(t *testing.T) {

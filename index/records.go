@@ -1,6 +1,6 @@
 package index
 
-import "github.com/git-easylink/git-easylink/internal/disk"
+import "github.com/git-easylink/git-easylink/internal/storage/disk"
 
 var commitsFormat = disk.Format{Name: "commits", Version: 1, Cache: true}
 

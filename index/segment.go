@@ -9,7 +9,7 @@ import (
 
 	"github.com/philippgille/chromem-go"
 
-	"github.com/git-easylink/git-easylink/internal/disk"
+	"github.com/git-easylink/git-easylink/internal/storage/disk"
 )
 
 const (

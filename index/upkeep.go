@@ -11,8 +11,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/git-easylink/git-easylink/internal/disk"
-	"github.com/git-easylink/git-easylink/internal/term"
+	"github.com/git-easylink/git-easylink/internal/storage/disk"
+	"github.com/git-easylink/git-easylink/internal/text/term"
 )
 
 // Verify checks every file of the index. It mends the catalogue, and drops damaged vectors for Update to replace.

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/git-easylink/git-easylink/internal/disk"
+	"github.com/git-easylink/git-easylink/internal/storage/disk"
 )
 
 // sample is what testdata/v1 holds. Each released format keeps a folder there, which is never written again.

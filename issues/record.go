@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/git-easylink/git-easylink/internal/sorted"
+	"github.com/git-easylink/git-easylink/internal/storage/sorted"
 )
 
 // The first byte of a record's key says what the record is. The time orders

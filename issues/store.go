@@ -12,8 +12,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/git-easylink/git-easylink/internal/disk"
-	"github.com/git-easylink/git-easylink/internal/sorted"
+	"github.com/git-easylink/git-easylink/internal/storage/disk"
+	"github.com/git-easylink/git-easylink/internal/storage/sorted"
 )
 
 // ErrNotFound means that an issue is not to be had.

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/git-easylink/git-easylink/internal/sorted"
+	"github.com/git-easylink/git-easylink/internal/storage/sorted"
 )
 
 // Tally counts the issues that a write touched.

@@ -9,9 +9,9 @@ import (
 	"sync"
 
 	"github.com/git-easylink/git-easylink/index"
-	"github.com/git-easylink/git-easylink/internal/cite"
-	"github.com/git-easylink/git-easylink/internal/people"
-	"github.com/git-easylink/git-easylink/internal/words"
+	"github.com/git-easylink/git-easylink/internal/record/cite"
+	"github.com/git-easylink/git-easylink/internal/text/people"
+	"github.com/git-easylink/git-easylink/internal/text/words"
 )
 
 // places says where in a commit or an issue a term stands.

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/git-easylink/git-easylink/index"
-	"github.com/git-easylink/git-easylink/internal/learn"
+	"github.com/git-easylink/git-easylink/internal/model/learn"
 )
 
 // Example is a query's shortlist, with the right answers marked.

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/git-easylink/git-easylink/index"
-	"github.com/git-easylink/git-easylink/internal/learn"
+	"github.com/git-easylink/git-easylink/internal/model/learn"
 	"github.com/git-easylink/git-easylink/internal/release"
 	"github.com/git-easylink/git-easylink/issues"
 )

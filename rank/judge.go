@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/git-easylink/git-easylink/internal/learn"
+	"github.com/git-easylink/git-easylink/internal/model/learn"
 )
 
 // judgeInputs are what the judge sees beyond a suspect's signals: how the scorer placed it, and its ties to the best other.

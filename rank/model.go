@@ -11,7 +11,7 @@ import (
 	"sync"
 
 	"github.com/git-easylink/git-easylink/index"
-	"github.com/git-easylink/git-easylink/internal/learn"
+	"github.com/git-easylink/git-easylink/internal/model/learn"
 )
 
 // Model weighs the signals for Fused. The scorer chooses among a shortlist, and the judge says how sure that is.

@@ -5,7 +5,7 @@ import (
 	"iter"
 	"time"
 
-	"github.com/git-easylink/git-easylink/internal/people"
+	"github.com/git-easylink/git-easylink/internal/text/people"
 	"github.com/git-easylink/git-easylink/issues"
 )
 

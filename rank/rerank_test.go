@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"github.com/git-easylink/git-easylink/index"
-	"github.com/git-easylink/git-easylink/internal/llm/llmtest"
-	"github.com/git-easylink/git-easylink/internal/testrepo"
+	"github.com/git-easylink/git-easylink/internal/testkit/llmtest"
+	"github.com/git-easylink/git-easylink/internal/testkit/testrepo"
 	"github.com/git-easylink/git-easylink/issues"
 )
 

@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/git-easylink/git-easylink/internal/learn"
+	"github.com/git-easylink/git-easylink/internal/model/learn"
 )
 
 // signal is one piece of evidence about a suspect.

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/git-easylink/git-easylink/internal/words"
+	"github.com/git-easylink/git-easylink/internal/text/words"
 	"github.com/git-easylink/git-easylink/issues"
 )
 

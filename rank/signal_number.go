@@ -4,7 +4,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/git-easylink/git-easylink/internal/words"
+	"github.com/git-easylink/git-easylink/internal/text/words"
 )
 
 // numbered is a number in a message, a branch's name or a path, which may be an issue's.

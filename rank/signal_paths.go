@@ -4,7 +4,7 @@ import (
 	"path"
 	"strings"
 
-	"github.com/git-easylink/git-easylink/internal/words"
+	"github.com/git-easylink/git-easylink/internal/text/words"
 )
 
 var pathSignals = []signal{

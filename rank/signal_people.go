@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/git-easylink/git-easylink/internal/people"
-	"github.com/git-easylink/git-easylink/internal/words"
+	"github.com/git-easylink/git-easylink/internal/text/people"
+	"github.com/git-easylink/git-easylink/internal/text/words"
 )
 
 // identity is an author or a committer in git.

@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/git-easylink/git-easylink/internal/people"
-	"github.com/git-easylink/git-easylink/internal/words"
+	"github.com/git-easylink/git-easylink/internal/text/people"
+	"github.com/git-easylink/git-easylink/internal/text/words"
 	"github.com/git-easylink/git-easylink/issues"
 )
 

@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"github.com/git-easylink/git-easylink/index"
-	"github.com/git-easylink/git-easylink/internal/words"
+	"github.com/git-easylink/git-easylink/internal/text/words"
 )
 
 // trace is enough of a commit to tell whether it belongs with another.

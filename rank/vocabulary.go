@@ -3,7 +3,7 @@ package rank
 import (
 	"math"
 
-	"github.com/git-easylink/git-easylink/internal/words"
+	"github.com/git-easylink/git-easylink/internal/text/words"
 	"github.com/git-easylink/git-easylink/issues"
 )
 

@@ -8,8 +8,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/git-easylink/git-easylink/internal/audit"
-	"github.com/git-easylink/git-easylink/internal/finding"
+	"github.com/git-easylink/git-easylink/internal/release/audit"
+	"github.com/git-easylink/git-easylink/internal/release/finding"
 )
 
 func ruleFlags() []cli.Flag {

@@ -5,9 +5,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/git-easylink/git-easylink/internal/decisions"
-	"github.com/git-easylink/git-easylink/internal/review"
-	"github.com/git-easylink/git-easylink/internal/term"
+	"github.com/git-easylink/git-easylink/internal/cli/review"
+	"github.com/git-easylink/git-easylink/internal/record/decisions"
+	"github.com/git-easylink/git-easylink/internal/text/term"
 )
 
 // settling checks --review and --accept before any work is done, and returns the confidence to accept from, or 0.

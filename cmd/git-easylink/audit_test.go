@@ -11,8 +11,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/git-easylink/git-easylink/internal/faketracker"
-	"github.com/git-easylink/git-easylink/internal/testrepo"
+	"github.com/git-easylink/git-easylink/internal/testkit/faketracker"
+	"github.com/git-easylink/git-easylink/internal/testkit/testrepo"
 )
 
 const releaseIssues = `

@@ -9,8 +9,8 @@ import (
 
 	"github.com/git-easylink/git-easylink/bench"
 	"github.com/git-easylink/git-easylink/index"
-	"github.com/git-easylink/git-easylink/internal/disk"
-	"github.com/git-easylink/git-easylink/internal/llm"
+	"github.com/git-easylink/git-easylink/internal/model/llm"
+	"github.com/git-easylink/git-easylink/internal/storage/disk"
 )
 
 func benchCommand() *cli.Command {

@@ -2,7 +2,7 @@ package main
 
 import (
 	"github.com/git-easylink/git-easylink/index"
-	"github.com/git-easylink/git-easylink/internal/links"
+	"github.com/git-easylink/git-easylink/internal/record/links"
 )
 
 // history opens the index, which catches up with git first.

@@ -15,9 +15,9 @@ import (
 
 	"github.com/git-easylink/git-easylink/hooks"
 	"github.com/git-easylink/git-easylink/index"
-	"github.com/git-easylink/git-easylink/internal/embed"
-	"github.com/git-easylink/git-easylink/internal/suggest"
-	"github.com/git-easylink/git-easylink/internal/term"
+	"github.com/git-easylink/git-easylink/internal/model/embed"
+	"github.com/git-easylink/git-easylink/internal/record/suggest"
+	"github.com/git-easylink/git-easylink/internal/text/term"
 )
 
 func hookCommand() *cli.Command {

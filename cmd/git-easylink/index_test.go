@@ -12,7 +12,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/git-easylink/git-easylink/internal/testrepo"
+	"github.com/git-easylink/git-easylink/internal/testkit/testrepo"
 )
 
 const fixedIssue = `{"key":"APP-1","title":"The timer is slow","status":"Closed","resolution":"Fixed","fix_versions":["1.1"],"created":"2024-03-01T00:00:00Z"}`

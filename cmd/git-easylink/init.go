@@ -12,8 +12,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/git-easylink/git-easylink/internal/forge"
-	"github.com/git-easylink/git-easylink/internal/login"
+	"github.com/git-easylink/git-easylink/internal/tracker/forge"
+	"github.com/git-easylink/git-easylink/internal/tracker/login"
 	"github.com/git-easylink/git-easylink/issues/github"
 	"github.com/git-easylink/git-easylink/issues/jira"
 )

@@ -9,7 +9,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/git-easylink/git-easylink/internal/llm/llmtest"
+	"github.com/git-easylink/git-easylink/internal/testkit/llmtest"
 	"github.com/git-easylink/git-easylink/rank"
 )
 

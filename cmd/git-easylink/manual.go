@@ -12,7 +12,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/git-easylink/git-easylink/internal/disk"
+	"github.com/git-easylink/git-easylink/internal/storage/disk"
 )
 
 func manualCommand() *cli.Command {

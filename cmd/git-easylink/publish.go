@@ -11,13 +11,13 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/git-easylink/git-easylink/index"
-	"github.com/git-easylink/git-easylink/internal/cite"
-	"github.com/git-easylink/git-easylink/internal/decisions"
-	"github.com/git-easylink/git-easylink/internal/links"
-	"github.com/git-easylink/git-easylink/internal/publish"
-	"github.com/git-easylink/git-easylink/internal/term"
+	"github.com/git-easylink/git-easylink/internal/record/cite"
+	"github.com/git-easylink/git-easylink/internal/record/decisions"
+	"github.com/git-easylink/git-easylink/internal/record/links"
+	"github.com/git-easylink/git-easylink/internal/text/term"
 	"github.com/git-easylink/git-easylink/internal/tracker"
-	"github.com/git-easylink/git-easylink/internal/web"
+	"github.com/git-easylink/git-easylink/internal/tracker/publish"
+	"github.com/git-easylink/git-easylink/internal/tracker/web"
 	"github.com/git-easylink/git-easylink/issues"
 )
 

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/git-easylink/git-easylink/internal/faketracker"
+	"github.com/git-easylink/git-easylink/internal/testkit/faketracker"
 )
 
 // shows checks which commits an issue has published links to.

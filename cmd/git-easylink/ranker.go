@@ -9,9 +9,9 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/git-easylink/git-easylink/index"
-	"github.com/git-easylink/git-easylink/internal/disk"
-	"github.com/git-easylink/git-easylink/internal/embed"
-	"github.com/git-easylink/git-easylink/internal/train"
+	"github.com/git-easylink/git-easylink/internal/model/embed"
+	"github.com/git-easylink/git-easylink/internal/model/train"
+	"github.com/git-easylink/git-easylink/internal/storage/disk"
 	"github.com/git-easylink/git-easylink/rank"
 )
 

@@ -8,10 +8,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/git-easylink/git-easylink/internal/forge"
-	"github.com/git-easylink/git-easylink/internal/login"
 	"github.com/git-easylink/git-easylink/internal/tracker"
-	"github.com/git-easylink/git-easylink/internal/web"
+	"github.com/git-easylink/git-easylink/internal/tracker/forge"
+	"github.com/git-easylink/git-easylink/internal/tracker/login"
+	"github.com/git-easylink/git-easylink/internal/tracker/web"
 	"github.com/git-easylink/git-easylink/issues"
 	"github.com/git-easylink/git-easylink/issues/github"
 	"github.com/git-easylink/git-easylink/issues/jira"

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/git-easylink/git-easylink/internal/faketracker"
+	"github.com/git-easylink/git-easylink/internal/testkit/faketracker"
 )
 
 // site is a repository beside a tracker of five issues, with a token for it.

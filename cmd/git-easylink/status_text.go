@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/git-easylink/git-easylink/internal/decisions"
-	"github.com/git-easylink/git-easylink/internal/term"
+	"github.com/git-easylink/git-easylink/internal/record/decisions"
+	"github.com/git-easylink/git-easylink/internal/text/term"
 )
 
 func (s *status) text(style term.Style) string {

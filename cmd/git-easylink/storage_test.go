@@ -19,8 +19,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/git-easylink/git-easylink/internal/faketracker"
-	"github.com/git-easylink/git-easylink/internal/testrepo"
+	"github.com/git-easylink/git-easylink/internal/testkit/faketracker"
+	"github.com/git-easylink/git-easylink/internal/testkit/testrepo"
 	"github.com/git-easylink/git-easylink/issues"
 )
 

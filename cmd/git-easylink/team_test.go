@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/git-easylink/git-easylink/internal/testrepo"
+	"github.com/git-easylink/git-easylink/internal/testkit/testrepo"
 )
 
 // team is a repository with imported issues, APP-100 and up, which is also the one project of a corpus.

@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/git-easylink/git-easylink/internal/testrepo"
+	"github.com/git-easylink/git-easylink/internal/testkit/testrepo"
 )
 
 func TestTrainLearnsATeamsHabit(t *testing.T) {

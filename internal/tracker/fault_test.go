@@ -10,10 +10,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/git-easylink/git-easylink/internal/faketracker"
-	"github.com/git-easylink/git-easylink/internal/limit"
-	"github.com/git-easylink/git-easylink/internal/login"
+	"github.com/git-easylink/git-easylink/internal/testkit/faketracker"
+	"github.com/git-easylink/git-easylink/internal/text/limit"
 	"github.com/git-easylink/git-easylink/internal/tracker"
+	"github.com/git-easylink/git-easylink/internal/tracker/login"
 	"github.com/git-easylink/git-easylink/issues"
 )
 

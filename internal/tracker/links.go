@@ -6,8 +6,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/git-easylink/git-easylink/internal/cite"
-	"github.com/git-easylink/git-easylink/internal/limit"
+	"github.com/git-easylink/git-easylink/internal/record/cite"
+	"github.com/git-easylink/git-easylink/internal/text/limit"
 	"github.com/git-easylink/git-easylink/issues"
 )
 

@@ -6,10 +6,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/git-easylink/git-easylink/internal/faketracker"
-	"github.com/git-easylink/git-easylink/internal/login"
+	"github.com/git-easylink/git-easylink/internal/testkit/faketracker"
 	"github.com/git-easylink/git-easylink/internal/tracker"
-	"github.com/git-easylink/git-easylink/internal/web"
+	"github.com/git-easylink/git-easylink/internal/tracker/login"
+	"github.com/git-easylink/git-easylink/internal/tracker/web"
 	"github.com/git-easylink/git-easylink/issues"
 	"github.com/git-easylink/git-easylink/issues/github"
 	"github.com/git-easylink/git-easylink/issues/jira"

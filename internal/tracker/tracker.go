@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/git-easylink/git-easylink/internal/limit"
-	"github.com/git-easylink/git-easylink/internal/login"
+	"github.com/git-easylink/git-easylink/internal/text/limit"
+	"github.com/git-easylink/git-easylink/internal/tracker/login"
 	"github.com/git-easylink/git-easylink/issues"
 )
 

@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/git-easylink/git-easylink/internal/testrepo"
+	"github.com/git-easylink/git-easylink/internal/testkit/testrepo"
 )
 
 // resave writes a Jira CSV again as a spreadsheet might.

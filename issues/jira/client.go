@@ -12,8 +12,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/git-easylink/git-easylink/internal/login"
-	"github.com/git-easylink/git-easylink/internal/web"
+	"github.com/git-easylink/git-easylink/internal/tracker/login"
+	"github.com/git-easylink/git-easylink/internal/tracker/web"
 	"github.com/git-easylink/git-easylink/issues"
 )
 

@@ -11,9 +11,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/git-easylink/git-easylink/internal/limit"
+	"github.com/git-easylink/git-easylink/internal/text/limit"
 	"github.com/git-easylink/git-easylink/internal/tracker"
-	"github.com/git-easylink/git-easylink/internal/web"
+	"github.com/git-easylink/git-easylink/internal/tracker/web"
 )
 
 // Changes passes on the issues updated at or after a time, the earliest first.

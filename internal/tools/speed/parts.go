@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"github.com/git-easylink/git-easylink/internal/release"
-	"github.com/git-easylink/git-easylink/internal/term"
+	"github.com/git-easylink/git-easylink/internal/text/term"
 )
 
 const (

@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/git-easylink/git-easylink/internal/testrepo"
+	"github.com/git-easylink/git-easylink/internal/testkit/testrepo"
 	"github.com/git-easylink/git-easylink/issues"
 )
 

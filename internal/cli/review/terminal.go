@@ -1,0 +1,120 @@
+package review
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"io"
+	"os"
+	"strings"
+
+	xterm "golang.org/x/term"
+
+	"github.com/git-easylink/git-easylink/internal/text/term"
+)
+
+// Terminal is a screen of our own that gives single keys.
+type Terminal struct {
+	in, out *os.File
+	keys    *bufio.Reader
+	style   term.Style
+	before  *xterm.State
+}
+
+// Possible says why there can be no review on these streams.
+func Possible(in io.Reader, out io.Writer) error {
+	if !term.IsTerminal(in) || !term.IsTerminal(out) {
+		return errors.New("--review needs a terminal; in a script, use --accept or 'git easylink link'")
+	}
+	return nil
+}
+
+// Open takes over streams on which a review is Possible.
+func Open(in io.Reader, out io.Writer, style term.Style) (t *Terminal, err error) {
+	if err := Possible(in, out); err != nil {
+		return nil, err
+	}
+	t = &Terminal{in: in.(*os.File), out: out.(*os.File), keys: bufio.NewReader(in), style: style}
+	if t.before, err = xterm.MakeRaw(int(t.in.Fd())); err != nil {
+		return nil, err
+	}
+	// A second screen with no cursor and no wrapping, on which pasted text is marked as such.
+	_, err = t.out.WriteString("\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?2004h")
+	return t, err
+}
+
+// Close gives the terminal back as it was.
+func (t *Terminal) Close() error {
+	_, err := t.out.WriteString("\x1b[?2004l\x1b[?7h\x1b[?25h\x1b[?1049l")
+	return errors.Join(err, xterm.Restore(int(t.in.Fd()), t.before))
+}
+
+// size is asked before each frame, since a window can change.
+func (t *Terminal) size() (width, height int) {
+	width, height, err := xterm.GetSize(int(t.out.Fd()))
+	if err != nil || width == 0 || height == 0 {
+		return 80, 24
+	}
+	return max(width, 40), max(height, 12)
+}
+
+func (t *Terminal) draw(lines []string) {
+	// A terminal that is gone shows when the next key is read.
+	_, _ = t.out.WriteString("\x1b[H\x1b[J" + strings.Join(lines, "\r\n"))
+}
+
+// key is a character, or an escape sequence without its start.
+type key string
+
+const (
+	enter      key = "\r"
+	interrupt  key = "\x03"
+	up         key = "[A"
+	down       key = "[B"
+	pageUp     key = "[5~"
+	pageDown   key = "[6~"
+	pasteStart key = "[200~"
+	pasteEnd   key = "[201~"
+)
+
+// readKey waits for a key. Pasted text is dropped, as each of its letters would be a decision.
+func (t *Terminal) readKey(ctx context.Context) (key, error) {
+	pressed := make(chan key, 1)
+	go func() {
+		k := t.next()
+		if k == pasteStart {
+			for k != pasteEnd && k != interrupt {
+				k = t.next()
+			}
+		}
+		pressed <- k
+	}()
+	select {
+	case <-ctx.Done():
+		return "", ctx.Err()
+	case k := <-pressed:
+		return k, nil
+	}
+}
+
+func (t *Terminal) next() key {
+	const escape, endOfInput = 0x1b, 0x04
+	r, _, err := t.keys.ReadRune()
+	if err != nil || r == endOfInput {
+		return interrupt
+	}
+	if r != escape || t.keys.Buffered() == 0 {
+		return key(r)
+	}
+	// Arrows come as "ESC [ A" or "ESC O A", and a key with Alt as "ESC" and the key.
+	sequence := "["
+	if first, _ := t.keys.ReadByte(); first != '[' && first != 'O' {
+		return key(sequence)
+	}
+	for {
+		c, err := t.keys.ReadByte()
+		if sequence += string(c); err != nil || c >= '@' {
+			return key(sequence)
+		}
+	}
+}

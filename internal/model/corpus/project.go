@@ -1,0 +1,196 @@
+// Package corpus poses questions whose answers are known, without giving the answers away.
+// Training and the benchmark both draw on it.
+package corpus
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/git-easylink/git-easylink/index"
+	"github.com/git-easylink/git-easylink/internal/git"
+	"github.com/git-easylink/git-easylink/internal/record/links"
+	"github.com/git-easylink/git-easylink/issues"
+)
+
+// Project is a history with every reference to an issue removed, and issues whose fixes are known.
+// Its indexes are in the user's cache folder, so the repository's own is left as it was.
+type Project struct {
+	Name     string
+	History  *index.History
+	GitHub   bool   // closing an issue is the merge of its fix, so the time of resolution gives the answer away
+	Cases    []Case // the issues with a known fix, oldest first
+	Declined []Case // the issues closed as duplicate, won't fix or the like, with no fix
+
+	dir       string // in the cache
+	onHead    []bool
+	book      *links.Book // reads the messages as they were written
+	fixes     map[issues.Key][]index.Pos
+	fixedBy   map[index.Pos][]issues.Key // by change
+	stores    map[bool]*issues.Store     // by whether they tell how issues were resolved
+	embedders map[index.Embedder]index.Embedder
+	cleanups  []func() error
+}
+
+// Case is an issue and its true commits.
+type Case struct {
+	Issue *issues.Issue // whole, but for its links and the references in its text
+	Fixes []index.Pos   // non-merge commits of HEAD, oldest first
+}
+
+// source is where a project comes from.
+type source struct {
+	name, repository string
+	progress         io.Writer
+	book             func(*index.History) (*links.Book, error)
+	// cases lists every issue, with the commits that fixed it, if any.
+	cases func(*links.Book) ([]Case, error)
+}
+
+func open(ctx context.Context, s source) (*Project, error) {
+	repo, err := git.Open(ctx, s.repository)
+	if err != nil {
+		return nil, err
+	}
+	cache, err := os.UserCacheDir()
+	if err != nil {
+		return nil, err
+	}
+	p := &Project{Name: s.name, dir: filepath.Join(cache, "git-easylink", "bench", digest(repo.CommonDir)), embedders: map[index.Embedder]index.Embedder{}}
+	written, err := index.Open(ctx, repo.Dir, index.Options{Dir: filepath.Join(p.dir, "written"), Progress: s.progress})
+	if err != nil {
+		return nil, err
+	}
+	if p.book, err = s.book(written); err != nil {
+		return nil, err
+	}
+	scrub := newScrubber(p.book.Syntax)
+	p.History, err = index.Open(ctx, repo.Dir, index.Options{
+		Dir: filepath.Join(p.dir, "scrubbed-"+digest(scrub.String())), Rewrite: scrub.message, Progress: s.progress,
+	})
+	if err != nil {
+		return nil, err
+	}
+	head, err := repo.Resolve(ctx, "HEAD")
+	if err != nil {
+		return nil, err
+	}
+	if written.Len() != p.History.Len() || p.History.Lookup(head) == index.None {
+		return nil, errors.New("the history changed while it was being read; run the command again")
+	}
+	p.onHead = ancestors(p.History, p.History.Lookup(head))
+	all, err := s.cases(p.book)
+	if err == nil {
+		err = p.take(ctx, all, scrub)
+	}
+	if err != nil {
+		return nil, errors.Join(err, p.Close())
+	}
+	return p, nil
+}
+
+func digest(text string) string { return fmt.Sprintf("%.8x", sha256.Sum256([]byte(text))) }
+
+func ancestors(h *index.History, tip index.Pos) []bool {
+	reached := make([]bool, h.Len())
+	for pending := []index.Pos{tip}; len(pending) > 0; {
+		p := pending[len(pending)-1]
+		if pending = pending[:len(pending)-1]; !reached[p] {
+			reached[p], pending = true, append(pending, h.Parents(p)...)
+		}
+	}
+	return reached
+}
+
+// take sorts the issues into cases, in an order that does not depend on their keys, and stores them.
+func (p *Project) take(ctx context.Context, all []Case, scrub scrubber) error {
+	p.fixes, p.fixedBy = map[issues.Key][]index.Pos{}, map[index.Pos][]issues.Key{}
+	for i := range all {
+		all[i].Issue = scrub.issue(all[i].Issue)
+	}
+	slices.SortStableFunc(all, func(a, b Case) int {
+		return cmp.Or(a.Issue.Created.Compare(b.Issue.Created), cmp.Compare(a.Issue.Title, b.Issue.Title))
+	})
+	numbered := 0
+	for _, c := range all {
+		c.Fixes = slices.DeleteFunc(c.Fixes, func(fix index.Pos) bool {
+			return fix == index.None || !p.onHead[fix] || p.History.IsMerge(fix)
+		})
+		slices.Sort(c.Fixes)
+		c.Fixes = slices.Compact(c.Fixes)
+		p.fixes[c.Issue.Key] = c.Fixes
+		for _, fix := range c.Fixes {
+			p.fixedBy[p.History.Change(fix)] = append(p.fixedBy[p.History.Change(fix)], c.Issue.Key)
+		}
+		switch {
+		case c.Issue.Created.IsZero():
+		case len(c.Fixes) > 0:
+			p.Cases = append(p.Cases, c)
+		case c.Issue.Outcome() == issues.Declined:
+			p.Declined = append(p.Declined, c)
+		}
+		if c.Issue.Key.Project() == "" {
+			numbered++
+		}
+	}
+	if len(p.Cases) == 0 {
+		return fmt.Errorf("%s has no issue with both a creation date and a known fix on HEAD; "+
+			"sync or import the issues that its commits cite", p.Name)
+	}
+	p.GitHub = 2*numbered > len(all)
+	return p.store(ctx, all)
+}
+
+func (p *Project) store(ctx context.Context, all []Case) error {
+	dir, err := os.MkdirTemp("", "easylink-issues-")
+	if err != nil {
+		return err
+	}
+	p.cleanups = append(p.cleanups, func() error { return os.RemoveAll(dir) })
+	p.stores = map[bool]*issues.Store{}
+	for _, resolved := range []bool{true, false} {
+		store, err := issues.OpenStore(filepath.Join(dir, fmt.Sprint(resolved)))
+		if err != nil {
+			return err
+		}
+		p.stores[resolved], p.cleanups = store, append(p.cleanups, store.Close)
+		list := make([]*issues.Issue, len(all))
+		for i, c := range all {
+			list[i] = c.Seen(resolved)
+		}
+		if _, err := store.Put(ctx, list); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Close saves what was embedded and removes the project's temporary files.
+func (p *Project) Close() (err error) {
+	for _, cleanup := range slices.Backward(p.cleanups) {
+		err = errors.Join(err, cleanup())
+	}
+	return err
+}
+
+// OnHead reports a commit that HEAD has.
+func (p *Project) OnHead(commit index.Pos) bool { return p.onHead[commit] }
+
+// Sample draws up to n cases by a seed, and keeps their order.
+func Sample(cases []Case, n int, seed uint64) []Case {
+	drawn := rand.New(rand.NewPCG(seed, 0)).Perm(len(cases))
+	drawn = drawn[:min(n, len(drawn))]
+	slices.Sort(drawn)
+	sample := make([]Case, len(drawn))
+	for i, at := range drawn {
+		sample[i] = cases[at]
+	}
+	return sample
+}

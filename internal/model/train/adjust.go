@@ -1,0 +1,52 @@
+package train
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/git-easylink/git-easylink/internal/model/corpus"
+	"github.com/git-easylink/git-easylink/internal/text/term"
+	"github.com/git-easylink/git-easylink/rank"
+)
+
+// fewestCases leaves ten to test on. With fewer, chance would choose the model.
+const fewestCases = 50
+
+// Adjustment is the shipped model fitted to one project, and how it does on issues that it never saw.
+type Adjustment struct {
+	Model           *rank.Model
+	Learned, Tested int // issues
+	Before, After   rank.Grade
+}
+
+// IsBetter asks for surer confidences, and no fewer fixes in first place.
+func (a Adjustment) IsBetter() bool {
+	return a.After.Loss < a.Before.Loss && a.After.FirstRight >= a.Before.FirstRight
+}
+
+// Adjust learns from the older four fifths of a project's links, and tests on the newest beside the model in use.
+func Adjust(ctx context.Context, p *corpus.Project, inUse *rank.Model, o Options) (Adjustment, error) {
+	if len(p.Cases) < fewestCases {
+		return Adjustment{}, fmt.Errorf("training needs %d issues with a fix on record, and there are %s; "+
+			"sync or import the issues that commits cite, or record links with 'git easylink audit --review'", fewestCases, term.Count(len(p.Cases), "such issue"))
+	}
+	split := len(p.Cases) * 4 / 5
+	older, newest := p.Cases[:split], corpus.Sample(p.Cases[split:], casesAProject, o.Seed)
+	declined := slices.DeleteFunc(slices.Clone(p.Declined), func(c corpus.Case) bool { return !c.Issue.Created.Before(newest[0].Issue.Created) })
+
+	room := newClassroom(p, o)
+	taught, err := room.gather(ctx, syllabus(older, declined, o.Seed))
+	if err != nil {
+		return Adjustment{}, err
+	}
+	exam, err := room.gather(ctx, newest)
+	if err != nil {
+		return Adjustment{}, err
+	}
+	model, err := rank.Fit(ctx, taught, rank.Fitting{Seed: o.Seed, From: rank.Shipped()})
+	if err != nil {
+		return Adjustment{}, err
+	}
+	return Adjustment{model, min(split, casesAProject), len(newest), inUse.Grade(exam), model.Grade(exam)}, nil
+}

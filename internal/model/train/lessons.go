@@ -1,0 +1,104 @@
+package train
+
+import (
+	"math/rand/v2"
+	"time"
+
+	"github.com/git-easylink/git-easylink/index"
+	"github.com/git-easylink/git-easylink/internal/model/corpus"
+	"github.com/git-easylink/git-easylink/issues"
+	"github.com/git-easylink/git-easylink/rank"
+)
+
+// lesson is one way to ask about a case.
+type lesson struct {
+	corpus.Case
+	query             rank.Query
+	resolved, vectors bool
+}
+
+// Every lesson lacks its fix this often, or the model could tell from a lesson's kind that some commit must be right.
+const unfixedShare = 0.25
+
+// lessonsFor asks about a case as the benchmarks do, and once more with something missing, as users' data has.
+func lessonsFor(p *corpus.Project, c corpus.Case, random *rand.Rand) []lesson {
+	plain := func(resolved bool) lesson {
+		resolved = resolved && !p.GitHub
+		return lesson{Case: c, query: p.Query(c, resolved), resolved: resolved, vectors: true}
+	}
+	if len(c.Fixes) == 0 {
+		declined := plain(random.Float64() < 0.5)
+		if random.Float64() < 0.5 {
+			declined.showLinks(p, 0.2, random)
+		}
+		return []lesson{declined}
+	}
+	lessons := []lesson{plain(false), plain(true), plain(random.Float64() < 0.5)}
+	lessons[1].showLinks(p, 0.2, random)
+	lessons[2].vary(p, random)
+	if !p.GitHub {
+		lessons = append(lessons, plain(true))
+	}
+	for i := range lessons {
+		if l := &lessons[i]; random.Float64() < unfixedShare && l.query.Pool == nil {
+			l.query.Among = p.Unfixed(c, l.query.Among)
+		}
+	}
+	return lessons
+}
+
+// showLinks puts all links on record but the case's own and those of a share of the issues.
+func (l *lesson) showLinks(p *corpus.Project, hiddenShare float64, random *rand.Rand) {
+	seed, own := random.Uint64(), l.Issue.Key
+	l.query.Links = p.Hiding(func(key issues.Key, _ index.Pos) bool { return key == own || corpus.Drawn(key, hiddenShare, seed) })
+}
+
+func (l *lesson) vary(p *corpus.Project, random *rand.Rand) {
+	chance := func(share float64) bool { return random.Float64() < share }
+	issue := l.query.Issue
+	l.query.Blind, l.vectors = chance(0.3), chance(0.75)
+	switch kind := random.Float64(); {
+	case kind < 0.25:
+		l.query.Links = nil
+	case kind < 0.5: // one fix is on record, and there may be more
+		first, own, seed := p.History.Change(l.Fixes[0]), issue.Key, random.Uint64()
+		l.query.Links = p.Hiding(func(key issues.Key, commit index.Pos) bool {
+			return key == own && p.History.Change(commit) != first || key != own && corpus.Drawn(key, 0.2, seed)
+		})
+	default:
+		l.showLinks(p, random.Float64(), random)
+	}
+	if chance(0.35) {
+		issue.Created, issue.Resolved = issue.Created.UTC().Truncate(24*time.Hour), issue.Resolved.UTC().Truncate(24*time.Hour)
+	}
+	if chance(0.25) {
+		issue.Assignee = ""
+	}
+	if chance(0.2) {
+		issue.Reporter, issue.FixVersions, issue.Components = "", nil, nil
+	}
+	if chance(0.1) {
+		issue.Body = ""
+	}
+	if chance(0.12) { // a quiet repository
+		every, offset := 4+random.IntN(60), random.IntN(64)
+		l.query.Among = func(commit index.Pos) bool {
+			return p.OnHead(commit) && ((int(commit)+offset)%every == 0 || p.IsFix(l.Case, commit))
+		}
+	}
+	if chance(0.1) {
+		l.askAsText(p, random)
+	}
+}
+
+// askAsText keeps only the title, which is then sought among many commits of any date.
+func (l *lesson) askAsText(p *corpus.Project, random *rand.Rand) {
+	const around = 4000
+	l.query = rank.Query{Issue: &issues.Issue{Title: l.Issue.Title}, Pool: []index.Pos{}}
+	h, unfixed := p.History, random.Float64() < unfixedShare
+	for commit := max(0, l.Fixes[0]-around); commit < min(l.Fixes[0]+around, index.Pos(h.Len())); commit++ {
+		if p.OnHead(commit) && !h.IsMerge(commit) && (!unfixed || !p.IsFix(l.Case, commit)) {
+			l.query.Pool = append(l.query.Pool, commit)
+		}
+	}
+}

@@ -1,0 +1,129 @@
+package decisions
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/git-easylink/git-easylink/internal/git"
+	"github.com/git-easylink/git-easylink/internal/storage/disk"
+	"github.com/git-easylink/git-easylink/issues"
+)
+
+// Room for a quarter of a million decisions with their notes.
+const (
+	maxBytes = 32 << 20
+	maxLines = 500_000
+)
+
+// ErrBare means that there is no work tree to hold a decision.
+var ErrBare = errors.New("decisions are kept in " + Name + " in the work tree, and there is none here; run this in an ordinary clone")
+
+// Read returns the decisions in the work tree, or in HEAD if there is none. An absent file is empty.
+func Read(ctx context.Context, repo *git.Repo, syntax issues.Syntax) (*File, error) {
+	data, _, err := load(ctx, repo)
+	if err != nil {
+		return nil, err
+	}
+	return Parse(data, syntax)
+}
+
+func load(ctx context.Context, repo *git.Repo) (data []byte, perm fs.FileMode, err error) {
+	if repo.WorkTree == "" {
+		entry, err := repo.HeadEntry(ctx, Name)
+		if err != nil || entry.ID == "" {
+			return nil, 0, err
+		}
+		if err := check(entry.Regular, entry.Size); err != nil {
+			return nil, 0, err
+		}
+		data, err = repo.Output(ctx, "cat-file", "blob", entry.ID)
+		return data, 0, err
+	}
+	path := filepath.Join(repo.WorkTree, Name)
+	info, err := os.Lstat(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, 0o666, nil
+	} else if err != nil {
+		return nil, 0, err
+	}
+	if err := check(info.Mode().IsRegular(), info.Size()); err != nil {
+		return nil, 0, err
+	}
+	data, err = os.ReadFile(path)
+	return data, info.Mode().Perm(), err
+}
+
+// check keeps a stranger's clone from pointing us at another file, or filling the memory.
+func check(regular bool, size int64) error {
+	if !regular {
+		return fmt.Errorf("%s is a symbolic link or a folder, and is not followed; replace it with an ordinary file", Name)
+	}
+	if size > maxBytes {
+		return fmt.Errorf("%s is over %d MB; remove the decisions of old releases", Name, maxBytes>>20)
+	}
+	return nil
+}
+
+// Edit changes the file in the work tree, one writer at a time. It writes nothing if change fails or changes nothing.
+func Edit(ctx context.Context, repo *git.Repo, syntax issues.Syntax, change func(*File) error) error {
+	if repo.WorkTree == "" {
+		return ErrBare
+	}
+	unlock, err := disk.Lock(ctx, filepath.Join(repo.StateDir(), "decisions.lock"))
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	data, perm, err := load(ctx, repo)
+	if err != nil {
+		return err
+	}
+	f, err := Parse(data, syntax)
+	if err != nil {
+		return err
+	}
+	before := f.Bytes()
+	if err := change(f); err != nil {
+		return err
+	}
+	after := f.Bytes()
+	if bytes.Equal(before, after) {
+		return nil
+	}
+	if err := mergeByUnion(ctx, repo); err != nil {
+		return err
+	}
+	return replace(filepath.Join(repo.WorkTree, Name), perm, after)
+}
+
+// mergeByUnion has git keep both sides' lines where two people decided on neighbouring
+// issues. It is set in this clone alone, and only if the project has not chosen otherwise.
+func mergeByUnion(ctx context.Context, repo *git.Repo) error {
+	set, err := repo.Output(ctx, "-C", repo.WorkTree, "check-attr", "merge", "--", Name)
+	if err != nil || !bytes.HasSuffix(bytes.TrimSpace(set), []byte("unspecified")) {
+		return err
+	}
+	path := filepath.Join(repo.CommonDir, "info", "attributes")
+	attributes, err := os.ReadFile(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	if len(attributes) > 0 && !bytes.HasSuffix(attributes, []byte("\n")) {
+		attributes = append(attributes, '\n')
+	}
+	return replace(path, 0o666, append(attributes, "/"+Name+" merge=union\n"...))
+}
+
+func replace(path string, perm fs.FileMode, data []byte) error {
+	disk.Discard(path)
+	return disk.Replace(path, perm, func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	})
+}

@@ -1,0 +1,138 @@
+package links
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/git-easylink/git-easylink/index"
+	"github.com/git-easylink/git-easylink/internal/record/cite"
+	"github.com/git-easylink/git-easylink/issues"
+)
+
+// maxBrought is the most commits that a merge's citation passes on to. A larger merge is a branch catching up.
+const maxBrought = 100
+
+var (
+	pullSubject   = regexp.MustCompile(`^Merge (?:pull request |[\w.-]+/[\w.-]+)?#(\d+)\b|\(#(\d+)\)$`)
+	backportWords = regexp.MustCompile(`(?i)\bback-?port|\b(merg|port)(e|ed|ing)?\b.{0,80}\bfrom (the )?(trunk|master|main)\b`)
+	mergeTarget   = regexp.MustCompile(`^(Merge .*) into \S+$`)
+)
+
+// pullNumber returns the pull request that a merge or a squashed commit names, or 0.
+func pullNumber(message string) int {
+	subject := cite.Subject(message)
+	if !strings.Contains(subject, "#") {
+		return 0
+	}
+	m := pullSubject.FindStringSubmatch(subject)
+	if m == nil {
+		return 0
+	}
+	number, _ := strconv.Atoi(m[1] + m[2])
+	return number
+}
+
+// citations reads a commit's message, leaving out its own pull request and the branch that it merges into.
+func (b *Book) citations(p index.Pos) (cited []issues.Citation, source string) {
+	message, source := b.History.Commit(p).Message, FromMessage
+	if b.History.IsMerge(p) {
+		subject, body, _ := strings.Cut(message, "\n")
+		message, source = mergeTarget.ReplaceAllString(subject, "$1")+"\n"+body, fmt.Sprintf("merge %.10s", b.History.ID(p))
+	}
+	cited = b.Syntax.Citations(message)
+	for i := range cited {
+		cited[i].Key = b.Present(cited[i].Key)
+	}
+	if pull := pullNumber(message); pull != 0 && !b.isIssue(pull) {
+		source = fmt.Sprintf("pull request #%d", pull)
+		cited = slices.DeleteFunc(cited, func(c issues.Citation) bool {
+			return !c.Fixes && c.Key.Project() == "" && c.Key.Number() == pull
+		})
+	}
+	return cited, source
+}
+
+// isIssue tells an issue's number from a pull request's, which are spelled alike.
+func (b *Book) isIssue(number int) bool {
+	return b.Syntax.Numbers && b.stored(issues.Key("#"+strconv.Itoa(number))) != nil
+}
+
+// cited returns the links in a commit's own message. A merge passes its own on to what it brought in.
+func (b *Book) cited(p index.Pos) (found []Link) {
+	h := b.History
+	if h.IsMerge(p) && len(b.brought(p)) > 0 {
+		return nil
+	}
+	cited, source := b.citations(p)
+	undone := b.undoneInSubject(cite.Subject(h.Commit(p).Message))
+	for _, c := range cited {
+		link := Link{Issue: c.Key, Commit: p, Relation: relationOf(c.Fixes && !h.IsMerge(p)), Source: source}
+		if slices.Contains(undone, c.Key) {
+			link.Relation = Reverts
+		}
+		found = merge(found, link)
+	}
+	return found
+}
+
+// landed returns the links that a commit has through the merges that brought it in.
+// A merge speaks only for commits that do not name an issue themselves.
+func (b *Book) landed(p index.Pos) (found []Link) {
+	h := b.History
+	if h.IsMerge(p) {
+		return nil
+	}
+	for _, by := range b.landings(p) {
+		cited, source := b.citations(by)
+		for _, c := range cited {
+			if !b.citesAnother(p, c.Key) && !b.merelyRepeats(by, c.Key) {
+				found = append(found, Link{Issue: c.Key, Commit: p, Relation: relationOf(c.Fixes), Source: source})
+			}
+		}
+	}
+	return found
+}
+
+func (b *Book) citesAnother(p index.Pos, key issues.Key) bool {
+	cited, _ := b.citations(p)
+	return slices.ContainsFunc(cited, func(c issues.Citation) bool { return c.Fixes && c.Key != key })
+}
+
+// merelyRepeats spots a merge whose body lists its commits' subjects, as merge.log makes git write.
+func (b *Book) merelyRepeats(by index.Pos, key issues.Key) bool {
+	message := b.History.Commit(by).Message
+	isKey := func(c issues.Citation) bool { return c.Key == key }
+	if pullNumber(message) != 0 || slices.ContainsFunc(b.Syntax.Citations(cite.Subject(message)), isKey) {
+		return false
+	}
+	return slices.ContainsFunc(b.brought(by), func(p index.Pos) bool {
+		cited, _ := b.citations(p)
+		return slices.ContainsFunc(cited, isKey)
+	})
+}
+
+// landings lists the merges that speak for a commit, the nearest first.
+func (b *Book) landings(p index.Pos) (merges []index.Pos) {
+	for by := b.History.LandedBy(p); by != index.None && len(b.brought(by)) > 0; by = b.History.LandedBy(by) {
+		merges = append(merges, by)
+	}
+	return merges
+}
+
+func (b *Book) brought(merge index.Pos) []index.Pos { return b.History.Brought(merge, maxBrought) }
+
+// Work is the commits that a commit stands for: those that a merge brought in, or else itself.
+func (b *Book) Work(p index.Pos) []index.Pos {
+	if brought := b.brought(p); len(brought) > 0 {
+		return brought
+	}
+	return []index.Pos{p}
+}
+
+func (b *Book) isBackport(p index.Pos) bool {
+	h := b.History
+	return h.Change(p) != p || !h.OnDefault(p) && backportWords.MatchString(h.Commit(p).Message)
+}

@@ -1,0 +1,155 @@
+package audit
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"runtime"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/git-easylink/git-easylink/index"
+	"github.com/git-easylink/git-easylink/internal/record/links"
+	"github.com/git-easylink/git-easylink/internal/text/term"
+	"github.com/git-easylink/git-easylink/issues"
+	"github.com/git-easylink/git-easylink/rank"
+)
+
+const (
+	candidatesKept = 5
+	worthKeeping   = 0.02
+)
+
+// Ranker is the part of rank.Ranker that an audit uses.
+type Ranker interface {
+	Find(context.Context, rank.Query) (rank.Result, error)
+	Why(context.Context, rank.WhyQuery) (rank.Result, error)
+}
+
+// Guess gives candidates to the findings that lack a commit or an issue.
+func (r *Report) Guess(ctx context.Context, book *links.Book, ranker Ranker, progress io.Writer) error {
+	open := slices.DeleteFunc(slices.Clone(r.Findings), func(f *Finding) bool { return !f.wantsGuess() })
+	bar := term.NewProgress(progress, "Guessing the missing links", len(open))
+	defer bar.Done()
+	inStart, inEnd := ancestry(r.History, r.start), ancestry(r.History, r.end)
+	group, running := errgroup.WithContext(ctx)
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for _, f := range open {
+		group.Go(func() error {
+			defer bar.Add(1)
+			if err := running.Err(); err != nil {
+				return err
+			}
+			result, err := ask(running, book, ranker, f)
+			f.Candidates = result.Candidates
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	match(r.History, open)
+	for _, f := range open {
+		if f.SeeksCommit() && !r.unlinked {
+			r.place(f, inStart, inEnd)
+		}
+		if at := slices.IndexFunc(f.Candidates, func(c rank.Candidate) bool { return slices.Contains(f.nearMisses, c.Issue.Key) }); at >= 0 {
+			f.Suggestion = f.Candidates[at].Issue.Key
+		}
+	}
+	r.sort()
+	return book.Err()
+}
+
+func ask(ctx context.Context, book *links.Book, ranker Ranker, f *Finding) (rank.Result, error) {
+	if !f.SeeksCommit() {
+		return ranker.Why(ctx, rank.WhyQuery{Commit: f.Commits[0], Limit: candidatesKept, Links: book})
+	}
+	withBody, err := book.Store.Get(f.Issue.Key)
+	if err != nil {
+		return rank.Result{}, err
+	}
+	return ranker.Find(ctx, rank.Query{Issue: withBody, Method: rank.Fused, Limit: candidatesKept, Links: book})
+}
+
+// match weighs the guesses as a set. Each was made alone, but a commit is seldom for two issues:
+// so its chance for one is that issue's share of the odds of all its suitors, and of none. At most
+// one pair can then be over a half. A pair has one confidence, from whichever side it is seen.
+func match(h *index.History, open []*Finding) {
+	suitors := map[index.Pos][]rank.Candidate{}
+	// Find's word on a pair comes before Why's.
+	for _, seeksCommit := range []bool{true, false} {
+		for _, f := range open {
+			for _, c := range f.Candidates {
+				change := h.Change(c.Commit)
+				if f.SeeksCommit() == seeksCommit && !slices.ContainsFunc(suitors[change], func(o rank.Candidate) bool { return o.Issue.Key == c.Issue.Key }) {
+					suitors[change] = append(suitors[change], c)
+				}
+			}
+		}
+	}
+	ofIssue := map[issues.Key][]rank.Candidate{}
+	for _, rivals := range suitors {
+		total := 1.0
+		for _, c := range rivals {
+			total += odds(c.Confidence)
+		}
+		for i := range rivals {
+			rivals[i].Confidence = odds(rivals[i].Confidence) / total
+			ofIssue[rivals[i].Issue.Key] = append(ofIssue[rivals[i].Issue.Key], rivals[i])
+		}
+	}
+	for _, f := range open {
+		if f.SeeksCommit() {
+			f.Candidates = best(ofIssue[f.Issue.Key])
+			continue
+		}
+		f.Candidates = best(suitors[h.Change(f.Commits[0])])
+		for i := range f.Candidates {
+			f.Candidates[i].Commit = f.Commits[0]
+		}
+	}
+}
+
+func odds(chance float64) float64 {
+	const surest = 0.9999
+	return min(chance, surest) / (1 - min(chance, surest))
+}
+
+func best(candidates []rank.Candidate) []rank.Candidate {
+	kept := slices.DeleteFunc(slices.Clone(candidates), func(c rank.Candidate) bool { return c.Confidence < worthKeeping })
+	slices.SortFunc(kept, func(a, b rank.Candidate) int {
+		return cmp.Or(cmp.Compare(b.Confidence, a.Confidence), cmp.Compare(a.Commit, b.Commit), a.Issue.Key.Compare(b.Issue.Key))
+	})
+	return kept[:min(len(kept), candidatesKept)]
+}
+
+// place names each candidate by its twin in the range, or says that it has none there.
+func (r *Report) place(f *Finding, inStart, inEnd commitSet) {
+	for i := range f.Candidates {
+		c := &f.Candidates[i]
+		twins := r.History.Twins(c.Commit)
+		switch at := slices.IndexFunc(twins, inEnd.has); {
+		case at < 0:
+			c.Reasons = append(slices.Clip(c.Reasons), "not in this release")
+		case slices.ContainsFunc(twins, inStart.has):
+			c.Commit, c.Reasons = twins[at], append(slices.Clip(c.Reasons), "shipped before this range")
+		default:
+			c.Commit = twins[at]
+		}
+	}
+}
+
+// Surest lists the guesses of at least a confidence, each pair once.
+func (r *Report) Surest(least float64) (sure []rank.Candidate) {
+	taken := map[index.Pos]bool{}
+	for _, f := range r.Findings {
+		for _, c := range f.Candidates {
+			if change := r.History.Change(c.Commit); c.Confidence >= least && !taken[change] {
+				taken[change], sure = true, append(sure, c)
+			}
+		}
+	}
+	return sure
+}

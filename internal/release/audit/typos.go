@@ -1,0 +1,85 @@
+package audit
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/git-easylink/git-easylink/index"
+	"github.com/git-easylink/git-easylink/internal/record/cite"
+	"github.com/git-easylink/git-easylink/issues"
+)
+
+// slips lists what one wrong, lost, extra or swapped character makes of a word.
+func slips(word, alphabet string) (all []string) {
+	for i := range len(word) + 1 {
+		head, tail := word[:i], word[i:]
+		for _, c := range alphabet {
+			if all = append(all, head+string(c)+tail); tail != "" {
+				all = append(all, head+string(c)+tail[1:])
+			}
+		}
+		if tail != "" {
+			all = append(all, head+tail[1:])
+		}
+		if len(tail) > 1 {
+			all = append(all, head+tail[1:2]+tail[:1]+tail[2:])
+		}
+	}
+	return all
+}
+
+// nearMisses lists the stored issues that a key is one slip away from, or that have its number in another project.
+func (a *auditor) nearMisses(key issues.Key) (near []*issues.Issue) {
+	number := strconv.Itoa(key.Number())
+	var texts []string
+	for _, slip := range slips(number, "0123456789") {
+		texts = append(texts, string(key[:len(key)-len(number)])+slip)
+	}
+	for _, project := range a.book.Syntax.Projects {
+		texts = append(texts, project+"-"+number)
+	}
+	for _, text := range texts {
+		if other, _ := issues.ParseKey(text); a.stored[other] != nil && !slices.Contains(near, a.stored[other]) {
+			near = append(near, a.stored[other])
+		}
+	}
+	return near
+}
+
+// misspelled lists the stored issues that a subject would cite but for a slip in the project's name.
+func (a *auditor) misspelled(p index.Pos) (near []*issues.Issue) {
+	const shortest = 3 // one slip turns any shorter word into another
+	for ref := range cite.Scan(a.subject(p)) {
+		for _, project := range a.book.Syntax.Projects {
+			issue := a.stored[issues.Key(fmt.Sprint(project, "-", ref.Number))]
+			if issue != nil && len(project) >= shortest && ref.Project != project && slices.Contains(slips(project, ref.Project), ref.Project) {
+				near = append(near, issue)
+			}
+		}
+	}
+	return near
+}
+
+// suggest names the near miss that was resolved closest to the commit. Guess may know better.
+func (a *auditor) suggest(f *Finding, near []*issues.Issue) *Finding {
+	p := f.Commits[0]
+	near = slices.DeleteFunc(near, func(issue *issues.Issue) bool { return a.book.Settled(issue.Key, p) })
+	if len(near) == 0 {
+		return f
+	}
+	distance := func(issue *issues.Issue) time.Duration {
+		if when := cmp.Or(issue.Resolved, issue.Created); !when.IsZero() {
+			return when.Sub(time.Unix(a.history.Time(p), 0)).Abs()
+		}
+		return math.MaxInt64
+	}
+	f.Suggestion = slices.MinFunc(near, func(a, b *issues.Issue) int { return cmp.Compare(distance(a), distance(b)) }).Key
+	for _, issue := range near {
+		f.nearMisses = append(f.nearMisses, issue.Key)
+	}
+	return f
+}
