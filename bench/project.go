@@ -43,11 +43,11 @@ func Corpus(dir string, names ...string) (projects []Project, err error) {
 }
 
 // Repository is the repository that holds dir, measured on the links that it records. It serves the command alone.
-func Repository(dir, name string, bookOf func(*index.History) (*links.Book, error)) Project {
+func Repository(dir, name string, linkSetOf func(*index.History) (*links.Set, error)) Project {
 	if name == meanProject {
 		name += ".git"
 	}
 	return Project{open: func(ctx context.Context, progress io.Writer) (*corpus.Project, error) {
-		return corpus.FromRepository(ctx, dir, name, bookOf, progress)
+		return corpus.FromRepository(ctx, dir, name, linkSetOf, progress)
 	}}
 }

@@ -21,7 +21,7 @@ func (s *session) showDiff() error {
 		s.status = "There is no commit to show."
 		return nil
 	}
-	patch, cut, err := s.repo.Patch(s.ctx, s.book.History.ID(commit), longestDiff)
+	patch, cut, err := s.repo.Patch(s.ctx, s.linkSet.History.ID(commit), longestDiff)
 	if err != nil {
 		s.status = fmt.Sprintf("The diff cannot be shown: %v", err)
 		return s.ctx.Err()

@@ -18,7 +18,7 @@ import (
 type session struct {
 	ctx      context.Context
 	repo     *git.Repo
-	book     *links.Book
+	linkSet  *links.Set
 	terminal *Terminal
 	findings []*audit.Finding
 
@@ -37,8 +37,8 @@ type step struct {
 func (s step) is(verb decisions.Verb) bool { return len(s.made) > 0 && s.made[0].Verb == verb }
 
 // Run shows each finding in turn, and saves each decision as it is made. It returns those that stand.
-func Run(ctx context.Context, repo *git.Repo, book *links.Book, findings []*audit.Finding, t *Terminal) (made []decisions.Decision, err error) {
-	s := &session{ctx: ctx, repo: repo, book: book, terminal: t, findings: findings}
+func Run(ctx context.Context, repo *git.Repo, linkSet *links.Set, findings []*audit.Finding, t *Terminal) (made []decisions.Decision, err error) {
+	s := &session{ctx: ctx, repo: repo, linkSet: linkSet, terminal: t, findings: findings}
 	for going := true; going && err == nil; {
 		var pressed key
 		t.draw(s.view())
@@ -93,7 +93,7 @@ func (s *session) guesses() []rank.Candidate {
 }
 
 func (s *session) same(a, b index.Pos) bool {
-	return s.book.History.Change(a) == s.book.History.Change(b)
+	return s.linkSet.History.Change(a) == s.linkSet.History.Change(b)
 }
 
 // linkOf returns the step that linked a commit.
@@ -129,9 +129,9 @@ func (s *session) judge(verb decisions.Verb) error {
 		return nil
 	}
 	guess := guesses[s.chosen]
-	made := []decisions.Decision{s.book.Decide(verb, guess.Issue.Key, guess.Commit)}
+	made := []decisions.Decision{s.linkSet.Decide(verb, guess.Issue.Key, guess.Commit)}
 	if f.Kind == finding.UnknownKey && verb == decisions.Link {
-		made = append(made, s.book.Decide(decisions.Reject, f.Issue.Key, guess.Commit))
+		made = append(made, s.linkSet.Decide(decisions.Reject, f.Issue.Key, guess.Commit))
 	}
 	if err := s.save(step{at: s.at, guess: guess, made: made}); err != nil {
 		return err
@@ -151,7 +151,7 @@ func (s *session) waive() error {
 	if f.Issue != nil {
 		d = decisions.Decision{Verb: decisions.Waive, Issue: f.Issue.Key, Note: f.Issue.Title}
 	} else {
-		d = s.book.Decide(decisions.Waive, "", f.Commits[0])
+		d = s.linkSet.Decide(decisions.Waive, "", f.Commits[0])
 	}
 	d.Kinds = []finding.Kind{f.Kind}
 	err := s.save(step{at: s.at, made: []decisions.Decision{d}})
@@ -160,7 +160,7 @@ func (s *session) waive() error {
 }
 
 func (s *session) save(done step) (err error) {
-	if done.replaced, err = s.book.Save(s.ctx, s.repo, done.made...); err == nil {
+	if done.replaced, err = s.linkSet.Save(s.ctx, s.repo, done.made...); err == nil {
 		s.steps, s.status = append(s.steps, done), "Saved: "+done.made[0].Summary()
 	}
 	return err
@@ -174,7 +174,7 @@ func (s *session) undo() error {
 	last := s.steps[len(s.steps)-1]
 	if len(last.made) > 0 {
 		s.status = "Took back: " + last.made[0].Summary()
-		err := decisions.Edit(s.ctx, s.repo, s.book.Syntax, func(f *decisions.File) error {
+		err := decisions.Edit(s.ctx, s.repo, s.linkSet.Syntax, func(f *decisions.File) error {
 			f.Remove(func(d decisions.Decision) bool {
 				return slices.ContainsFunc(last.made, func(made decisions.Decision) bool {
 					return made.Summary() == d.Summary() && slices.Equal(made.Kinds, d.Kinds)

@@ -39,7 +39,7 @@ type desk struct {
 	*testrepo.Repo
 	t        *testing.T
 	repo     *git.Repo
-	book     *links.Book
+	linkSet  *links.Set
 	findings []*audit.Finding
 }
 
@@ -55,7 +55,7 @@ func newDesk(t *testing.T, title string) desk {
 	t.Cleanup(func() { _ = store.Close() })
 	must(store.Put(t.Context(), []*issues.Issue{session, logo}))
 	d.repo = must(git.Open(t.Context(), d.Dir))
-	d.book = &links.Book{History: must(index.Open(t.Context(), d.Dir, index.Options{})), Syntax: issues.Syntax{Projects: []string{"APP"}}, Store: store}
+	d.linkSet = &links.Set{History: must(index.Open(t.Context(), d.Dir, index.Options{})), Syntax: issues.Syntax{Projects: []string{"APP"}}, Store: store}
 	guesses := []rank.Candidate{
 		{Commit: 0, Issue: session, Confidence: 0.97, Reasons: []string{"by the assignee"}},
 		{Commit: 1, Issue: session, Confidence: 0.2, Reasons: []string{title}},
@@ -84,7 +84,7 @@ func (d desk) review(keys string, width, height int) []string {
 	}()
 	terminal := must(Open(device, device, term.Style{}))
 	must(keyboard.WriteString(keys))
-	must(Run(d.t.Context(), d.repo, d.book, d.findings, terminal))
+	must(Run(d.t.Context(), d.repo, d.linkSet, d.findings, terminal))
 	must(0, terminal.Close())
 	if *must(xterm.GetState(int(device.Fd()))) != *before {
 		d.t.Error("the terminal is left in another mode")
@@ -97,9 +97,9 @@ func (d desk) review(keys string, width, height int) []string {
 // saved spells the decisions in the file.
 func (d desk) saved() string {
 	var lines []string
-	for _, saved := range must(decisions.Read(d.t.Context(), d.repo, d.book.Syntax)).Decisions() {
+	for _, saved := range must(decisions.Read(d.t.Context(), d.repo, d.linkSet.Syntax)).Decisions() {
 		if saved.Commit != "" {
-			saved.Commit = fmt.Sprint("c", d.book.History.Lookup(saved.Commit))
+			saved.Commit = fmt.Sprint("c", d.linkSet.History.Lookup(saved.Commit))
 		}
 		saved.Change, saved.Note = 0, ""
 		lines = append(lines, saved.String())
@@ -138,7 +138,7 @@ func TestEachKey(t *testing.T) {
 
 func TestUndoBringsBackWhatADecisionReplaced(t *testing.T) {
 	d := newDesk(t, "Session expires")
-	d.Write(decisions.Name, "link APP-1 "+d.book.History.ID(0)+" auto\n")
+	d.Write(decisions.Name, "link APP-1 "+d.linkSet.History.ID(0)+" auto\n")
 	if d.review("ruq", 80, 24); d.saved() != "link APP-1 c0 auto" {
 		t.Error(d.saved())
 	}

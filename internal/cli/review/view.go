@@ -116,7 +116,7 @@ func (s *session) frame(head *pane, body []string, foot *pane) []string {
 func (s *session) subject(f *audit.Finding, width int) *pane {
 	p := &pane{width: width}
 	if f.Issue == nil || f.Issue.Title == "" && len(f.Commits) > 0 {
-		commit := s.book.History.Commit(f.Commits[0])
+		commit := s.linkSet.History.Commit(f.Commits[0])
 		_, body, _ := strings.Cut(commit.Message, "\n")
 		s.commit(p, term.Bold, "", f.Commits[0])
 		p.add(term.Yellow, "", f.Remarks())
@@ -130,7 +130,7 @@ func (s *session) subject(f *audit.Finding, width int) *pane {
 	p.add(term.Bold, "", string(f.Issue.Key)+" "+f.Issue.Title)
 	p.add(term.Dim, "", facts(f.Issue))
 	p.add(term.Yellow, "", f.Remarks())
-	if whole, err := s.book.Store.Get(f.Issue.Key); err == nil {
+	if whole, err := s.linkSet.Store.Get(f.Issue.Key); err == nil {
 		p.prose(whole.Body)
 	}
 	return p
@@ -180,7 +180,7 @@ func (s *session) guess(p *pane, f *audit.Finding, guess rank.Candidate, chosen 
 }
 
 func (s *session) commit(p *pane, ink term.Ink, indent string, at index.Pos) {
-	h := s.book.History
+	h := s.linkSet.History
 	commit := h.Commit(at)
 	p.add(ink, indent, fmt.Sprintf("%.10s %s", h.ID(at), term.Fit(cite.Headline(commit.Message), 2*p.width)))
 	p.add(term.Dim, indent, fmt.Sprintf("%s, %s, %s", commit.Author, day(time.Unix(h.Time(at), 0)), term.Count(commit.FileCount, "file")))

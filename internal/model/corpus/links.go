@@ -38,7 +38,7 @@ func (v view) FixesOf(issue *issues.Issue) []index.Pos {
 func (v view) FixedBy(commit index.Pos) []issues.Key {
 	keys := slices.Clone(v.project.fixedBy[v.project.History.Change(commit)])
 	if v.cited {
-		for _, key := range v.project.book.FixedBy(commit) {
+		for _, key := range v.project.linkSet.FixedBy(commit) {
 			if !slices.Contains(keys, key) {
 				keys = append(keys, key)
 			}

@@ -31,7 +31,7 @@ type Project struct {
 
 	dir       string // in the cache
 	onHead    []bool
-	book      *links.Book // reads the messages as they were written
+	linkSet   *links.Set // reads the messages as they were written
 	fixes     map[issues.Key][]index.Pos
 	fixedBy   map[index.Pos][]issues.Key // by change
 	stores    map[bool]*issues.Store     // by whether they tell how issues were resolved
@@ -49,9 +49,9 @@ type Case struct {
 type source struct {
 	name, repository string
 	progress         io.Writer
-	book             func(*index.History) (*links.Book, error)
+	linkSet          func(*index.History) (*links.Set, error)
 	// cases lists every issue, with the commits that fixed it, if any.
-	cases func(*links.Book) ([]Case, error)
+	cases func(*links.Set) ([]Case, error)
 }
 
 func open(ctx context.Context, s source) (*Project, error) {
@@ -68,10 +68,10 @@ func open(ctx context.Context, s source) (*Project, error) {
 	if err != nil {
 		return nil, err
 	}
-	if p.book, err = s.book(written); err != nil {
+	if p.linkSet, err = s.linkSet(written); err != nil {
 		return nil, err
 	}
-	scrub := newScrubber(p.book.Syntax)
+	scrub := newScrubber(p.linkSet.Syntax)
 	p.History, err = index.Open(ctx, repo.Dir, index.Options{
 		Dir: filepath.Join(p.dir, "scrubbed-"+digest(scrub.String())), Rewrite: scrub.message, Progress: s.progress,
 	})
@@ -86,7 +86,7 @@ func open(ctx context.Context, s source) (*Project, error) {
 		return nil, errors.New("the history changed while it was being read; run the command again")
 	}
 	p.onHead = ancestors(p.History, p.History.Lookup(head))
-	all, err := s.cases(p.book)
+	all, err := s.cases(p.linkSet)
 	if err == nil {
 		err = p.take(ctx, all, scrub)
 	}

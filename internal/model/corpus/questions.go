@@ -59,7 +59,7 @@ func (p *Project) IsHard(c Case) bool {
 // any others that the history records as fixes, such as the rest of a pull request that cites the issue.
 func (p *Project) Unfixed(c Case, among func(index.Pos) bool) func(index.Pos) bool {
 	var recorded Case
-	for _, link := range p.book.OfIssue(c.Issue) {
+	for _, link := range p.linkSet.OfIssue(c.Issue) {
 		if link.Relation.IsFix() {
 			recorded.Fixes = append(recorded.Fixes, link.Commit)
 		}

@@ -55,14 +55,14 @@ func Open(ctx context.Context, dir, name string, progress io.Writer) (*Project, 
 	}
 	return open(ctx, source{
 		name: name, repository: filepath.Join(dir, name), progress: progress,
-		book: func(h *index.History) (*links.Book, error) {
-			return &links.Book{History: h, Syntax: syntaxOf(read.Issues)}, nil
+		linkSet: func(h *index.History) (*links.Set, error) {
+			return &links.Set{History: h, Syntax: syntaxOf(read.Issues)}, nil
 		},
-		cases: func(book *links.Book) (all []Case, _ error) {
+		cases: func(linkSet *links.Set) (all []Case, _ error) {
 			for _, issue := range read.Issues {
 				c := Case{Issue: issue}
 				for _, id := range answers[issue.Key] {
-					c.Fixes = append(c.Fixes, book.History.Lookup(id))
+					c.Fixes = append(c.Fixes, linkSet.History.Lookup(id))
 				}
 				all = append(all, c)
 			}
@@ -101,23 +101,23 @@ func syntaxOf(list []*issues.Issue) (syntax issues.Syntax) {
 }
 
 // FromRepository loads the repository that holds dir. Its answers are the fixes on record
-// for the stored issues, as told by the Book that bookOf makes for a history.
-func FromRepository(ctx context.Context, dir, name string, bookOf func(*index.History) (*links.Book, error), progress io.Writer) (*Project, error) {
-	return open(ctx, source{name: name, repository: dir, progress: progress, book: bookOf, cases: recordedCases})
+// for the stored issues, as told by the Set that linkSetOf makes for a history.
+func FromRepository(ctx context.Context, dir, name string, linkSetOf func(*index.History) (*links.Set, error), progress io.Writer) (*Project, error) {
+	return open(ctx, source{name: name, repository: dir, progress: progress, linkSet: linkSetOf, cases: recordedCases})
 }
 
-func recordedCases(book *links.Book) (all []Case, _ error) {
-	for summary, err := range book.Store.All() {
+func recordedCases(linkSet *links.Set) (all []Case, _ error) {
+	for summary, err := range linkSet.Store.All() {
 		if err != nil {
 			return nil, err
 		}
-		issue, err := book.Store.Get(summary.Key)
+		issue, err := linkSet.Store.Get(summary.Key)
 		if err != nil {
 			return nil, err
 		}
-		all = append(all, Case{Issue: issue, Fixes: book.FixesOf(issue)})
+		all = append(all, Case{Issue: issue, Fixes: linkSet.FixesOf(issue)})
 	}
-	return all, book.Err()
+	return all, linkSet.Err()
 }
 
 // State changes when a project of a corpus folder does.

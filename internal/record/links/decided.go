@@ -21,12 +21,12 @@ type decided struct {
 	lost     []decisions.Decision
 }
 
-func (b *Book) decided() *decided {
+func (b *Set) decided() *decided {
 	b.placeOnce.Do(func() {
 		b.placed = decided{ofChange: map[index.Pos][]decisions.Decision{}, ofIssue: map[issues.Key][]decisions.Decision{}}
 		for _, d := range b.Decisions {
 			if d.Issue != "" {
-				d.Issue = b.Present(d.Issue)
+				d.Issue = b.CurrentKey(d.Issue)
 				b.placed.ofIssue[d.Issue] = append(b.placed.ofIssue[d.Issue], d)
 			}
 			changes := b.Changes(d)
@@ -43,7 +43,7 @@ func (b *Book) decided() *decided {
 
 // Changes returns what a decision is about, each by the twin that stands for it:
 // its commit, or what that brought in if it is a merge.
-func (b *Book) Changes(d decisions.Decision) (changes []index.Pos) {
+func (b *Set) Changes(d decisions.Decision) (changes []index.Pos) {
 	named := b.History.Lookup(d.Commit)
 	if named == index.None && d.Commit != "" {
 		named = b.survivor(d)
@@ -58,7 +58,7 @@ func (b *Book) Changes(d decisions.Decision) (changes []index.Pos) {
 }
 
 // survivor finds a copy of a commit that a rebase or a deleted branch took away.
-func (b *Book) survivor(d decisions.Decision) index.Pos {
+func (b *Set) survivor(d decisions.Decision) index.Pos {
 	h := b.History
 	b.copiesOnce.Do(func() {
 		b.byMark, b.byOrigin = make(map[uint64]index.Pos, h.Len()), map[string]index.Pos{}
@@ -81,24 +81,24 @@ func (b *Book) survivor(d decisions.Decision) index.Pos {
 }
 
 // Lost lists the decisions whose commit this clone has in no form.
-func (b *Book) Lost() []decisions.Decision { return b.decided().lost }
+func (b *Set) Lost() []decisions.Decision { return b.decided().lost }
 
 // Disputed lists the links that a rejection of the same pair overrules, as a merge can leave them.
-func (b *Book) Disputed() (links []decisions.Decision) {
+func (b *Set) Disputed() (links []decisions.Decision) {
 	for _, d := range b.Decisions {
-		if d.Verb == decisions.Link && slices.ContainsFunc(b.Changes(d), func(p index.Pos) bool { return b.rejected(b.Present(d.Issue), p) }) {
+		if d.Verb == decisions.Link && slices.ContainsFunc(b.Changes(d), func(p index.Pos) bool { return b.rejected(b.CurrentKey(d.Issue), p) }) {
 			links = append(links, d)
 		}
 	}
 	return links
 }
 
-func (b *Book) decidedOn(p index.Pos) []decisions.Decision {
+func (b *Set) decidedOn(p index.Pos) []decisions.Decision {
 	return b.decided().ofChange[b.History.Change(p)]
 }
 
 // linked returns the links to a commit that people recorded, or else the automatic ones.
-func (b *Book) linked(p index.Pos, automatic bool) (found []Link) {
+func (b *Set) linked(p index.Pos, automatic bool) (found []Link) {
 	for _, d := range b.decidedOn(p) {
 		if d.Verb == decisions.Link && d.Automatic == automatic {
 			link := Link{Issue: d.Issue, Commit: p, Relation: Fixes, Source: FromDecision, Automatic: automatic}
@@ -111,17 +111,17 @@ func (b *Book) linked(p index.Pos, automatic bool) (found []Link) {
 	return found
 }
 
-func (b *Book) rejected(key issues.Key, p index.Pos) bool {
+func (b *Set) rejected(key issues.Key, p index.Pos) bool {
 	return slices.ContainsFunc(b.decidedOn(p), func(d decisions.Decision) bool { return d.Verb == decisions.Reject && d.Issue == key })
 }
 
 // IssueWaived reports that a kind of finding is waived for an issue.
-func (b *Book) IssueWaived(key issues.Key, kind finding.Kind) bool {
+func (b *Set) IssueWaived(key issues.Key, kind finding.Kind) bool {
 	return covers(b.decided().ofIssue[key], kind)
 }
 
 // CommitWaived reports that a kind of finding is waived for a commit or a twin of it.
-func (b *Book) CommitWaived(p index.Pos, kind finding.Kind) bool { return covers(b.decidedOn(p), kind) }
+func (b *Set) CommitWaived(p index.Pos, kind finding.Kind) bool { return covers(b.decidedOn(p), kind) }
 
 func covers(list []decisions.Decision, kind finding.Kind) bool {
 	return slices.ContainsFunc(list, func(d decisions.Decision) bool { return d.Covers(kind) })

@@ -7,7 +7,7 @@ import (
 
 // FixesOf lists the commits on record as fixing an issue. The ranker learns from these,
 // so they leave out its own guesses that were accepted automatically.
-func (b *Book) FixesOf(issue *issues.Issue) (commits []index.Pos) {
+func (b *Set) FixesOf(issue *issues.Issue) (commits []index.Pos) {
 	for _, link := range b.OfIssue(issue) {
 		if link.Relation.IsFix() && !link.Automatic {
 			commits = append(commits, link.Commit)
@@ -17,7 +17,7 @@ func (b *Book) FixesOf(issue *issues.Issue) (commits []index.Pos) {
 }
 
 // FixedBy lists the issues that a commit is on record as fixing, but for automatic links.
-func (b *Book) FixedBy(p index.Pos) (keys []issues.Key) {
+func (b *Set) FixedBy(p index.Pos) (keys []issues.Key) {
 	for _, link := range b.OfCommit(p) {
 		if link.Relation.IsFix() && !link.Automatic {
 			keys = append(keys, link.Issue)
@@ -27,7 +27,7 @@ func (b *Book) FixedBy(p index.Pos) (keys []issues.Key) {
 }
 
 // Settled reports a pair that needs no guess, because it was rejected or is on record as more than a mention.
-func (b *Book) Settled(key issues.Key, p index.Pos) bool {
+func (b *Set) Settled(key issues.Key, p index.Pos) bool {
 	for _, link := range b.OfCommit(p) {
 		if link.Issue == key && link.Relation != Mentions {
 			return true

@@ -39,8 +39,8 @@ type Link struct {
 	Automatic bool // a guess that was accepted in bulk, unseen by a person
 }
 
-// Book answers from a repository's records. It is safe for concurrent use.
-type Book struct {
+// Set answers from a repository's records. It is safe for concurrent use.
+type Set struct {
 	History   *index.History
 	Syntax    issues.Syntax
 	Store     *issues.Store // nil leaves out what the tracker knows
@@ -60,20 +60,20 @@ type Book struct {
 }
 
 // Err returns the first failure to read the records. Check it before using a result.
-func (b *Book) Err() error {
+func (b *Set) Err() error {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	return cmp.Or(b.err, b.History.Err())
 }
 
-func (b *Book) fail(err error) {
+func (b *Set) fail(err error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.err = cmp.Or(b.err, err)
 }
 
 // OfIssue returns an issue's links, oldest commit first. The issue needs only its key.
-func (b *Book) OfIssue(issue *issues.Issue) []Link {
+func (b *Set) OfIssue(issue *issues.Issue) []Link {
 	h := b.History
 	keys := append([]issues.Key{issue.Key}, issue.OldKeys...)
 	var pending []index.Pos
@@ -118,10 +118,10 @@ func (b *Book) OfIssue(issue *issues.Issue) []Link {
 }
 
 // OfCommit returns a commit's links, with those that it shares with its twins. The caller must not change them.
-func (b *Book) OfCommit(p index.Pos) []Link { return b.ofCommit(p, 0) }
+func (b *Set) OfCommit(p index.Pos) []Link { return b.ofCommit(p, 0) }
 
 // Around is OfCommit, but for a merge it gives the links of the commits that the merge brought in.
-func (b *Book) Around(p index.Pos) (found []Link) {
+func (b *Set) Around(p index.Pos) (found []Link) {
 	for _, commit := range append(b.brought(p), p) {
 		for _, link := range b.OfCommit(commit) {
 			link.Commit = p
@@ -131,7 +131,7 @@ func (b *Book) Around(p index.Pos) (found []Link) {
 	return found
 }
 
-func (b *Book) ofCommit(p index.Pos, depth int) []Link {
+func (b *Set) ofCommit(p index.Pos, depth int) []Link {
 	if cached, ok := b.byCommit.Load(p); ok {
 		return cached.([]Link)
 	}
@@ -162,7 +162,7 @@ func (b *Book) ofCommit(p index.Pos, depth int) []Link {
 }
 
 // own returns the links that rest on this very commit.
-func (b *Book) own(p index.Pos, depth int) (found []Link) {
+func (b *Set) own(p index.Pos, depth int) (found []Link) {
 	for _, link := range slices.Concat(b.inherited(p, depth), b.cited(p), b.landed(p), b.trackedTo(p)) {
 		found = merge(found, link)
 	}

@@ -51,11 +51,11 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func (p *project) book() *Book {
+func (p *project) linkSet() *Set {
 	store := must(issues.OpenStore(p.t.TempDir()))
 	p.t.Cleanup(func() { _ = store.Close() })
 	must(store.Put(p.t.Context(), p.issues))
-	return &Book{
+	return &Set{
 		History: must(index.Open(p.t.Context(), p.Dir, index.Options{})), Syntax: p.syntax, Store: store,
 		Decisions: must(decisions.Parse([]byte(p.decided), p.syntax)).Decisions(),
 	}
@@ -64,7 +64,7 @@ func (p *project) book() *Book {
 // want checks every link in the repository, each given as "KEY relation ID", both from the commits and from the issues.
 func (p *project) want(links ...string) {
 	p.t.Helper()
-	b := p.book()
+	b := p.linkSet()
 	spell := func(l Link) string { return fmt.Sprint(l.Issue, " ", l.Relation, " ", b.History.ID(l.Commit)) }
 	var ofCommits, ofIssues []string
 	keys := map[issues.Key]bool{}
@@ -124,7 +124,7 @@ func TestAMergeSpeaksForItsCommits(t *testing.T) {
 	p.merged("Merge branch 'main' into APP-6", "Someone else's work")
 	listed := p.merged("Merge branch 'odds'\n\n* odds:\n  APP-7 One\n  Two", "APP-7 One", "Two")
 	p.want("APP-12 fixes "+login[0], "APP-5 fixes "+login[1], "APP-12 fixes "+again[0], "APP-7 fixes "+listed[0])
-	b := p.book()
+	b := p.linkSet()
 	if got := b.Around(b.History.Lookup(login[2])); len(got) != 2 {
 		t.Errorf("the merge has %v", got)
 	}
@@ -138,7 +138,7 @@ func TestGitHubReferences(t *testing.T) {
 	named := p.Commit("Handle nil (#4)")
 	merged := p.merged("Merge pull request #6 from dev/nil\n\nCloses #4", "Check for nil")
 	p.want("#3 fixes "+squashed, "#4 mentions "+named, "#4 fixes "+merged[0])
-	if got := p.book().OfIssue(p.issues[0])[0].Source; got != "pull request #5" {
+	if got := p.linkSet().OfIssue(p.issues[0])[0].Source; got != "pull request #5" {
 		t.Errorf("the source is %q", got)
 	}
 }
@@ -175,7 +175,7 @@ func TestABackportIsOneFix(t *testing.T) {
 	p.Commit("Prepare 1.1.0")
 	p.Git("tag", "v1.1.0")
 	p.want("APP-1 fixes "+fix, "APP-1 backport "+pick, "APP-1 backport "+reworded)
-	if h := p.book().History; h.Release(h.Lookup(fix)) != "v1.0.1" {
+	if h := p.linkSet().History; h.Release(h.Lookup(fix)) != "v1.0.1" {
 		t.Errorf("first released in %q", h.Release(h.Lookup(fix)))
 	}
 }
@@ -224,7 +224,7 @@ func TestDecisionsOverruleAllElse(t *testing.T) {
 		typo, tracked, guessed, merge[1])
 	p.want("APP-2 fixes "+typo, "APP-4 fixes "+guessed, "APP-4 reverts "+revert, "APP-5 fixes "+merge[0])
 
-	b := p.book()
+	b := p.linkSet()
 	at := b.History.Lookup
 	if !b.Settled("APP-1", at(typo)) || !b.Settled("APP-4", at(guessed)) || b.Settled("APP-1", at(guessed)) {
 		t.Error("rejected and recorded pairs, and only those, are settled")
@@ -241,7 +241,7 @@ func TestDecisionsOutlastTheirCommits(t *testing.T) {
 	p := newProject(t, jira)
 	p.Git("switch", "-qc", "side")
 	ids := []string{p.Commit("Add retry"), p.Commit("Add the form"), p.Commit("Dropped")}
-	before := p.book()
+	before := p.linkSet()
 	for i, id := range ids {
 		p.decided += before.Decide(decisions.Link, issues.Key(fmt.Sprint("APP-", i+1)), before.History.Lookup(id)).String() + "\n"
 	}
@@ -255,7 +255,7 @@ func TestDecisionsOutlastTheirCommits(t *testing.T) {
 	reworded := p.Commit("A better subject\n\n(cherry picked from commit " + ids[1] + ")")
 	p.Git("branch", "-D", "side")
 	p.want("APP-1 fixes "+rebased, "APP-2 fixes "+reworded)
-	if lost := p.book().Lost(); len(lost) != 1 || lost[0].Issue != "APP-3" {
+	if lost := p.linkSet().Lost(); len(lost) != 1 || lost[0].Issue != "APP-3" {
 		t.Errorf("lost: %v", lost)
 	}
 }

@@ -36,7 +36,7 @@ func pullNumber(message string) int {
 }
 
 // citations reads a commit's message, leaving out its own pull request and the branch that it merges into.
-func (b *Book) citations(p index.Pos) (cited []issues.Citation, source string) {
+func (b *Set) citations(p index.Pos) (cited []issues.Citation, source string) {
 	message, source := b.History.Commit(p).Message, FromMessage
 	if b.History.IsMerge(p) {
 		subject, body, _ := strings.Cut(message, "\n")
@@ -44,7 +44,7 @@ func (b *Book) citations(p index.Pos) (cited []issues.Citation, source string) {
 	}
 	cited = b.Syntax.Citations(message)
 	for i := range cited {
-		cited[i].Key = b.Present(cited[i].Key)
+		cited[i].Key = b.CurrentKey(cited[i].Key)
 	}
 	if pull := pullNumber(message); pull != 0 && !b.isIssue(pull) {
 		source = fmt.Sprintf("pull request #%d", pull)
@@ -56,12 +56,12 @@ func (b *Book) citations(p index.Pos) (cited []issues.Citation, source string) {
 }
 
 // isIssue tells an issue's number from a pull request's, which are spelled alike.
-func (b *Book) isIssue(number int) bool {
+func (b *Set) isIssue(number int) bool {
 	return b.Syntax.Numbers && b.stored(issues.Key("#"+strconv.Itoa(number))) != nil
 }
 
 // cited returns the links in a commit's own message. A merge passes its own on to what it brought in.
-func (b *Book) cited(p index.Pos) (found []Link) {
+func (b *Set) cited(p index.Pos) (found []Link) {
 	h := b.History
 	if h.IsMerge(p) && len(b.brought(p)) > 0 {
 		return nil
@@ -80,7 +80,7 @@ func (b *Book) cited(p index.Pos) (found []Link) {
 
 // landed returns the links that a commit has through the merges that brought it in.
 // A merge speaks only for commits that do not name an issue themselves.
-func (b *Book) landed(p index.Pos) (found []Link) {
+func (b *Set) landed(p index.Pos) (found []Link) {
 	h := b.History
 	if h.IsMerge(p) {
 		return nil
@@ -96,13 +96,13 @@ func (b *Book) landed(p index.Pos) (found []Link) {
 	return found
 }
 
-func (b *Book) citesAnother(p index.Pos, key issues.Key) bool {
+func (b *Set) citesAnother(p index.Pos, key issues.Key) bool {
 	cited, _ := b.citations(p)
 	return slices.ContainsFunc(cited, func(c issues.Citation) bool { return c.Fixes && c.Key != key })
 }
 
 // merelyRepeats spots a merge whose body lists its commits' subjects, as merge.log makes git write.
-func (b *Book) merelyRepeats(by index.Pos, key issues.Key) bool {
+func (b *Set) merelyRepeats(by index.Pos, key issues.Key) bool {
 	message := b.History.Commit(by).Message
 	isKey := func(c issues.Citation) bool { return c.Key == key }
 	if pullNumber(message) != 0 || slices.ContainsFunc(b.Syntax.Citations(cite.Subject(message)), isKey) {
@@ -115,24 +115,24 @@ func (b *Book) merelyRepeats(by index.Pos, key issues.Key) bool {
 }
 
 // landings lists the merges that speak for a commit, the nearest first.
-func (b *Book) landings(p index.Pos) (merges []index.Pos) {
+func (b *Set) landings(p index.Pos) (merges []index.Pos) {
 	for by := b.History.LandedBy(p); by != index.None && len(b.brought(by)) > 0; by = b.History.LandedBy(by) {
 		merges = append(merges, by)
 	}
 	return merges
 }
 
-func (b *Book) brought(merge index.Pos) []index.Pos { return b.History.Brought(merge, maxBrought) }
+func (b *Set) brought(merge index.Pos) []index.Pos { return b.History.Brought(merge, maxBrought) }
 
 // Work is the commits that a commit stands for: those that a merge brought in, or else itself.
-func (b *Book) Work(p index.Pos) []index.Pos {
+func (b *Set) Work(p index.Pos) []index.Pos {
 	if brought := b.brought(p); len(brought) > 0 {
 		return brought
 	}
 	return []index.Pos{p}
 }
 
-func (b *Book) isBackport(p index.Pos) bool {
+func (b *Set) isBackport(p index.Pos) bool {
 	h := b.History
 	return h.Change(p) != p || !h.OnDefault(p) && backportWords.MatchString(h.Commit(p).Message)
 }

@@ -13,7 +13,7 @@ import (
 )
 
 // Decide words a decision on a commit so that it outlasts a rebase.
-func (b *Book) Decide(verb decisions.Verb, key issues.Key, p index.Pos) decisions.Decision {
+func (b *Set) Decide(verb decisions.Verb, key issues.Key, p index.Pos) decisions.Decision {
 	h := b.History
 	return decisions.Decision{
 		Verb: verb, Issue: key, Commit: h.ID(p)[:decisions.IDLength], Change: h.Mark(p), Note: cite.Subject(h.Commit(p).Message),
@@ -21,7 +21,7 @@ func (b *Book) Decide(verb decisions.Verb, key issues.Key, p index.Pos) decision
 }
 
 // Standing returns a decision on record that says the same as another.
-func (b *Book) Standing(d decisions.Decision) (decisions.Decision, bool) {
+func (b *Set) Standing(d decisions.Decision) (decisions.Decision, bool) {
 	about := b.matterOf(d)
 	for _, old := range b.Decisions {
 		if old.Verb == d.Verb && old.Automatic == d.Automatic && b.matterOf(old) == about {
@@ -32,8 +32,8 @@ func (b *Book) Standing(d decisions.Decision) (decisions.Decision, bool) {
 }
 
 // Save writes decisions to the work tree, and returns the earlier ones on the same matters,
-// which they replace. The Book goes on answering as before.
-func (b *Book) Save(ctx context.Context, repo *git.Repo, list ...decisions.Decision) (replaced []decisions.Decision, err error) {
+// which they replace. The Set goes on answering as before.
+func (b *Set) Save(ctx context.Context, repo *git.Repo, list ...decisions.Decision) (replaced []decisions.Decision, err error) {
 	err = decisions.Edit(ctx, repo, b.Syntax, func(f *decisions.File) error {
 		replaced = b.record(f, list)
 		return b.Err()
@@ -41,7 +41,7 @@ func (b *Book) Save(ctx context.Context, repo *git.Repo, list ...decisions.Decis
 	return replaced, err
 }
 
-func (b *Book) record(f *decisions.File, list []decisions.Decision) (replaced []decisions.Decision) {
+func (b *Set) record(f *decisions.File, list []decisions.Decision) (replaced []decisions.Decision) {
 	lines, kept := map[matter]string{}, map[matter]bool{}
 	for _, d := range list {
 		lines[b.matterOf(d)] = d.String()
@@ -71,8 +71,8 @@ type matter struct {
 	kinds  string
 }
 
-func (b *Book) matterOf(d decisions.Decision) matter {
-	m := matter{issue: b.Present(d.Issue), commit: d.Commit, kinds: finding.Join(d.Kinds, ",")}
+func (b *Set) matterOf(d decisions.Decision) matter {
+	m := matter{issue: b.CurrentKey(d.Issue), commit: d.Commit, kinds: finding.Join(d.Kinds, ",")}
 	if changes := b.Changes(d); len(changes) == 1 {
 		m.commit = b.History.ID(changes[0])
 	}

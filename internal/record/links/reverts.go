@@ -27,7 +27,7 @@ var (
 )
 
 // Undoes lists the commits that a commit reverts; for a reverted merge, those that it brought in.
-func (b *Book) Undoes(p index.Pos) (undone []index.Pos) {
+func (b *Set) Undoes(p index.Pos) (undone []index.Pos) {
 	h := b.History
 	if h.IsMerge(p) {
 		return nil
@@ -45,7 +45,7 @@ func (b *Book) Undoes(p index.Pos) (undone []index.Pos) {
 	return undone
 }
 
-func (b *Book) ancestorNamed(p index.Pos, subject string) []index.Pos {
+func (b *Set) ancestorNamed(p index.Pos, subject string) []index.Pos {
 	h := b.History
 	queue, seen := h.Parents(p), map[index.Pos]bool{}
 	for ; len(queue) > 0 && len(seen) < subjectReach; queue = queue[1:] {
@@ -61,7 +61,7 @@ func (b *Book) ancestorNamed(p index.Pos, subject string) []index.Pos {
 
 // inherited returns the links that a revert has from its targets. It undoes their fixes,
 // whether or not it repeats their keys, and restores what they undid.
-func (b *Book) inherited(p index.Pos, depth int) (found []Link) {
+func (b *Set) inherited(p index.Pos, depth int) (found []Link) {
 	if depth >= maxReverts {
 		return nil
 	}
@@ -80,7 +80,7 @@ func (b *Book) inherited(p index.Pos, depth int) (found []Link) {
 }
 
 // undoneInSubject returns the issues that a subject says it takes back.
-func (b *Book) undoneInSubject(subject string) (keys []issues.Key) {
+func (b *Set) undoneInSubject(subject string) (keys []issues.Key) {
 	text, undone := cite.Unwrap(subject)
 	if undone == 0 {
 		for ref := range cite.Scan(subject) {
@@ -94,13 +94,13 @@ func (b *Book) undoneInSubject(subject string) (keys []issues.Key) {
 		return nil
 	}
 	for _, c := range slices.DeleteFunc(b.Syntax.Citations(text), func(c issues.Citation) bool { return !c.Fixes }) {
-		keys = append(keys, b.Present(c.Key))
+		keys = append(keys, b.CurrentKey(c.Key))
 	}
 	return keys
 }
 
 // reverters lists the commits that may revert p: by its id, or by its pull request's number.
-func (b *Book) reverters(p index.Pos) []index.Pos {
+func (b *Set) reverters(p index.Pos) []index.Pos {
 	h := b.History
 	if pull := pullNumber(h.Commit(p).Message); pull != 0 {
 		return append(h.Reverting(p), h.Citing(pull)...)

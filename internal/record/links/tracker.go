@@ -12,7 +12,7 @@ import (
 const rebaseSeconds = 30
 
 // stored returns an issue, or nil.
-func (b *Book) stored(key issues.Key) *issues.Issue {
+func (b *Set) stored(key issues.Key) *issues.Issue {
 	if b.Store == nil {
 		return nil
 	}
@@ -23,8 +23,8 @@ func (b *Book) stored(key issues.Key) *issues.Issue {
 	return issue
 }
 
-// Present returns the key that an issue has now, if it was moved between our projects.
-func (b *Book) Present(key issues.Key) issues.Key {
+// CurrentKey returns the key that an issue has now, if it was moved between our projects.
+func (b *Set) CurrentKey(key issues.Key) issues.Key {
 	if len(b.Syntax.Projects) > 1 {
 		if issue := b.stored(key); issue != nil {
 			return issue.Key
@@ -34,7 +34,7 @@ func (b *Book) Present(key issues.Key) issues.Key {
 }
 
 // tracked turns what the tracker knows of an issue into links to commits that the clone has.
-func (b *Book) tracked(issue *issues.Issue) (found []Link) {
+func (b *Set) tracked(issue *issues.Issue) (found []Link) {
 	for _, known := range issue.Links {
 		for _, p := range b.commitsOf(known) {
 			found = merge(found, Link{Issue: issue.Key, Commit: p, Relation: relationOf(known.Fixes), Source: known.Source})
@@ -44,7 +44,7 @@ func (b *Book) tracked(issue *issues.Issue) (found []Link) {
 }
 
 // commitsOf finds a tracker link's commits, whether its pull request was merged, squashed or rebased.
-func (b *Book) commitsOf(known issues.Link) []index.Pos {
+func (b *Set) commitsOf(known issues.Link) []index.Pos {
 	h := b.History
 	last := h.Lookup(known.Commit)
 	if last == index.None && known.Pull != 0 {
@@ -74,7 +74,7 @@ func (b *Book) commitsOf(known issues.Link) []index.Pos {
 
 // trackedTo returns the tracker's links to a commit. The tracker may name the commit,
 // a merge that landed it, or the last commit of the same rebase.
-func (b *Book) trackedTo(p index.Pos) (found []Link) {
+func (b *Set) trackedTo(p index.Pos) (found []Link) {
 	if b.Store == nil {
 		return nil
 	}

@@ -16,7 +16,7 @@ import (
 // auditor is one run of Check.
 type auditor struct {
 	*Report
-	book    *links.Book
+	linkSet *links.Set
 	history *index.History
 	rules   Rules
 
@@ -30,16 +30,16 @@ type auditor struct {
 }
 
 // Check audits what is on record, and guesses nothing.
-func Check(book *links.Book, scope *Scope, rules Rules) (*Report, error) {
-	h := book.History
+func Check(linkSet *links.Set, scope *Scope, rules Rules) (*Report, error) {
+	h := linkSet.History
 	a := &auditor{
-		Report: &Report{Scope: scope, History: h}, book: book, history: h, rules: rules,
+		Report: &Report{Scope: scope, History: h}, linkSet: linkSet, history: h, rules: rules,
 		inStart: ancestry(h, scope.start), inEnd: ancestry(h, scope.end), ancestries: map[index.Pos]commitSet{},
 		stored: map[issues.Key]*issues.Issue{}, subTasks: map[issues.Key][]*issues.Issue{},
 		cited: map[issues.Key][]links.Link{}, fates: map[issues.Key]fate{},
 	}
 	var planned []issues.Key
-	for issue, err := range book.Store.All() {
+	for issue, err := range linkSet.Store.All() {
 		if err != nil {
 			return nil, err
 		}
@@ -58,7 +58,7 @@ func Check(book *links.Book, scope *Scope, rules Rules) (*Report, error) {
 	}
 	a.warn()
 	a.sort()
-	return a.Report, book.Err()
+	return a.Report, linkSet.Err()
 }
 
 func (a *auditor) inRange(p index.Pos) bool { return a.inEnd.has(p) && !a.inStart.has(p) }
@@ -79,7 +79,7 @@ func (a *auditor) fate(issue *issues.Issue) fate {
 	f, known := a.fates[issue.Key]
 	if !known {
 		// A revert that names its target by subject alone is found only from its own side.
-		linked := slices.Concat(a.book.OfIssue(issue), a.cited[issue.Key])
+		linked := slices.Concat(a.linkSet.OfIssue(issue), a.cited[issue.Key])
 		slices.SortStableFunc(linked, func(a, b links.Link) int { return cmp.Compare(a.Commit, b.Commit) })
 		linked = slices.CompactFunc(linked, func(a, b links.Link) bool { return a.Commit == b.Commit })
 		// A line in the release notes must not pass for a fix that was made elsewhere.
@@ -207,16 +207,16 @@ func (a *auditor) checkVersion(issue *issues.Issue, f fate) {
 
 // isLedByAnother reports a commit whose first link is the fix of another issue.
 func (a *auditor) isLedByAnother(p index.Pos, key issues.Key) bool {
-	linked := a.book.OfCommit(p)
+	linked := a.linkSet.OfCommit(p)
 	return len(linked) > 0 && linked[0].Issue != key && linked[0].Relation.IsFix()
 }
 
 // report adds a finding, unless its issue or each of its commits is waived.
 func (a *auditor) report(f *Finding) {
-	unwaived := func(p index.Pos) bool { return !a.book.CommitWaived(p, f.Kind) }
+	unwaived := func(p index.Pos) bool { return !a.linkSet.CommitWaived(p, f.Kind) }
 	switch {
 	case f.Issue != nil && a.rules.ignoresIssue(f.Issue):
-	case f.Issue != nil && a.book.IssueWaived(f.Issue.Key, f.Kind), len(f.Commits) > 0 && !slices.ContainsFunc(f.Commits, unwaived):
+	case f.Issue != nil && a.linkSet.IssueWaived(f.Issue.Key, f.Kind), len(f.Commits) > 0 && !slices.ContainsFunc(f.Commits, unwaived):
 		a.Totals.Waived++
 	default:
 		f.Fails = slices.Contains(a.rules.Failing, f.Kind)

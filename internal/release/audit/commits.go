@@ -23,7 +23,7 @@ func (a *auditor) checkCommits() {
 		isNew := !counted[h.Change(p)] && !a.holds(a.inStart, p)
 		counted[h.Change(p)] = true
 		var linked, mistyped bool
-		for _, link := range a.book.OfCommit(p) {
+		for _, link := range a.linkSet.OfCommit(p) {
 			switch standing := a.standing(link); {
 			case standing == noIssue:
 			case standing == lacking:
@@ -64,7 +64,7 @@ const (
 )
 
 func (a *auditor) standing(link links.Link) standing {
-	info, key := a.book.Store.Info(), link.Issue
+	info, key := a.linkSet.Store.Info(), link.Issue
 	synced := info.Syncs[key.Project()].Finished
 	switch {
 	case a.stored[key] != nil:
@@ -104,7 +104,7 @@ func (a *auditor) cancelled(commits []index.Pos) map[index.Pos]bool {
 		if cancelled[h.Change(p)] {
 			continue
 		}
-		for _, undone := range a.book.Undoes(p) {
+		for _, undone := range a.linkSet.Undoes(p) {
 			if _, among := cancelled[h.Change(undone)]; among {
 				cancelled[h.Change(p)], cancelled[h.Change(undone)] = true, true
 			}

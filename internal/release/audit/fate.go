@@ -30,7 +30,7 @@ func (a *auditor) storyOf(linked []links.Link) story {
 	targets := map[index.Pos][]index.Pos{}
 	for _, link := range linked {
 		change := changeOf(link.Commit)
-		for _, undone := range a.book.Undoes(link.Commit) {
+		for _, undone := range a.linkSet.Undoes(link.Commit) {
 			if sign, ours := applies[changeOf(undone)]; ours && sign != applies[change] {
 				targets[change] = append(targets[change], changeOf(undone))
 			}

@@ -28,7 +28,7 @@ type Ranker interface {
 }
 
 // Guess gives candidates to the findings that lack a commit or an issue.
-func (r *Report) Guess(ctx context.Context, book *links.Book, ranker Ranker, progress io.Writer) error {
+func (r *Report) Guess(ctx context.Context, linkSet *links.Set, ranker Ranker, progress io.Writer) error {
 	open := slices.DeleteFunc(slices.Clone(r.Findings), func(f *Finding) bool { return !f.wantsGuess() })
 	bar := term.NewProgress(progress, "Guessing the missing links", len(open))
 	defer bar.Done()
@@ -41,7 +41,7 @@ func (r *Report) Guess(ctx context.Context, book *links.Book, ranker Ranker, pro
 			if err := running.Err(); err != nil {
 				return err
 			}
-			result, err := ask(running, book, ranker, f)
+			result, err := ask(running, linkSet, ranker, f)
 			f.Candidates = result.Candidates
 			return err
 		})
@@ -59,18 +59,18 @@ func (r *Report) Guess(ctx context.Context, book *links.Book, ranker Ranker, pro
 		}
 	}
 	r.sort()
-	return book.Err()
+	return linkSet.Err()
 }
 
-func ask(ctx context.Context, book *links.Book, ranker Ranker, f *Finding) (rank.Result, error) {
+func ask(ctx context.Context, linkSet *links.Set, ranker Ranker, f *Finding) (rank.Result, error) {
 	if !f.SeeksCommit() {
-		return ranker.Why(ctx, rank.WhyQuery{Commit: f.Commits[0], Limit: candidatesKept, Links: book})
+		return ranker.Why(ctx, rank.WhyQuery{Commit: f.Commits[0], Limit: candidatesKept, Links: linkSet})
 	}
-	withBody, err := book.Store.Get(f.Issue.Key)
+	withBody, err := linkSet.Store.Get(f.Issue.Key)
 	if err != nil {
 		return rank.Result{}, err
 	}
-	return ranker.Find(ctx, rank.Query{Issue: withBody, Method: rank.Fused, Limit: candidatesKept, Links: book})
+	return ranker.Find(ctx, rank.Query{Issue: withBody, Method: rank.Fused, Limit: candidatesKept, Links: linkSet})
 }
 
 // match weighs the guesses as a set. Each was made alone, but a commit is seldom for two issues:

@@ -34,9 +34,9 @@ func (o opinions) Why(_ context.Context, q rank.WhyQuery) (rank.Result, error) {
 	return o.where(func(c rank.Candidate) bool { return c.Commit == q.Commit })
 }
 
-func (p *project) guess(book *links.Book, scope *Scope, pairs []rank.Candidate) *Report {
-	r := must(Check(book, scope, p.rules))
-	must(0, r.Guess(p.t.Context(), book, opinions{pairs: pairs}, io.Discard))
+func (p *project) guess(linkSet *links.Set, scope *Scope, pairs []rank.Candidate) *Report {
+	r := must(Check(linkSet, scope, p.rules))
+	must(0, r.Guess(p.t.Context(), linkSet, opinions{pairs: pairs}, io.Discard))
 	return r
 }
 
@@ -48,14 +48,14 @@ func TestGuessesAreWeighedAsASet(t *testing.T) {
 		p.Commit(fmt.Sprint("Work ", number))
 	}
 	p.release("v1.1")
-	book := p.book()
-	scope, random := must(p.resolve(book, "v1.1", "")), rand.New(rand.NewPCG(1, 2))
+	linkSet := p.linkSet()
+	scope, random := must(p.resolve(linkSet, "v1.1", "")), rand.New(rand.NewPCG(1, 2))
 	for range 200 {
 		var pairs []rank.Candidate
 		for _, at := range random.Perm(25)[:random.IntN(12)] {
 			pairs = append(pairs, rank.Candidate{Issue: all[at/5], Commit: index.Pos(1 + at%5), Confidence: min(1, 0.3+random.Float64())})
 		}
-		r := p.guess(book, scope, pairs)
+		r := p.guess(linkSet, scope, pairs)
 		shown, chanceOf := map[string]float64{}, map[index.Pos]float64{}
 		for _, f := range r.Findings {
 			for _, c := range f.Candidates {
@@ -86,24 +86,24 @@ func TestAGuessSaysWhenItIsNotInTheRelease(t *testing.T) {
 	p.Git("switch", "1.0.x")
 	pick := p.Do("cherry-pick", fix)
 	p.release("v1.0.1")
-	book := p.book()
+	linkSet := p.linkSet()
 	var pairs []rank.Candidate
 	for i, id := range []string{fix, missed, old} {
-		pairs = append(pairs, rank.Candidate{Issue: issue, Commit: book.History.Lookup(id), Confidence: 0.99 - float64(i)/10})
+		pairs = append(pairs, rank.Candidate{Issue: issue, Commit: linkSet.History.Lookup(id), Confidence: 0.99 - float64(i)/10})
 	}
-	r := p.guess(book, must(p.resolve(book, "v1.0.1", "")), pairs)
+	r := p.guess(linkSet, must(p.resolve(linkSet, "v1.0.1", "")), pairs)
 	var got []string
 	for _, c := range r.Findings[0].Candidates {
-		got = append(got, book.History.ID(c.Commit)+strings.Join(c.Reasons, ""))
+		got = append(got, linkSet.History.ID(c.Commit)+strings.Join(c.Reasons, ""))
 	}
 	if want := []string{pick, missed + "not in this release", old + "shipped before this range"}; !slices.Equal(got, want) {
 		t.Errorf("%q, want %q", got, want)
 	}
-	if sure := r.Surest(0.98); len(sure) != 1 || book.History.ID(sure[0].Commit) != pick {
+	if sure := r.Surest(0.98); len(sure) != 1 || linkSet.History.ID(sure[0].Commit) != pick {
 		t.Errorf("the surest are %+v", sure)
 	}
 	broken := errors.New("broken")
-	if err := r.Guess(t.Context(), book, opinions{err: broken}, io.Discard); !errors.Is(err, broken) {
+	if err := r.Guess(t.Context(), linkSet, opinions{err: broken}, io.Discard); !errors.Is(err, broken) {
 		t.Error(err)
 	}
 }

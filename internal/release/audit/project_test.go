@@ -65,7 +65,7 @@ func (p *project) fixed(key issues.Key, versions ...string) *issues.Issue {
 	return p.issue(key, "Fixed", versions...)
 }
 
-func (p *project) book() *links.Book {
+func (p *project) linkSet() *links.Set {
 	store := must(issues.OpenStore(p.t.TempDir()))
 	p.t.Cleanup(func() { _ = store.Close() })
 	if p.syncs == nil {
@@ -73,23 +73,23 @@ func (p *project) book() *links.Book {
 	} else {
 		must(store.Save(p.t.Context(), issues.Pull{Issues: p.issues, Syncs: p.syncs}))
 	}
-	return &links.Book{
+	return &links.Set{
 		History: must(index.Open(p.t.Context(), p.Dir, index.Options{})), Syntax: p.syntax, Store: store,
 		Decisions: must(decisions.Parse([]byte(p.decided), p.syntax)).Decisions(),
 	}
 }
 
-func (p *project) resolve(book *links.Book, revisions, version string) (*Scope, error) {
-	return Resolve(p.t.Context(), must(git.Open(p.t.Context(), p.Dir)), book, revisions, version)
+func (p *project) resolve(linkSet *links.Set, revisions, version string) (*Scope, error) {
+	return Resolve(p.t.Context(), must(git.Open(p.t.Context(), p.Dir)), linkSet, revisions, version)
 }
 
 // audit checks a range, or every unlinked issue if that is "".
 func (p *project) audit(revisions string) *Report {
-	book, scope := p.book(), Unlinked()
+	linkSet, scope := p.linkSet(), Unlinked()
 	if revisions != "" {
-		scope = must(p.resolve(book, revisions, ""))
+		scope = must(p.resolve(linkSet, revisions, ""))
 	}
-	return must(Check(book, scope, p.rules))
+	return must(Check(linkSet, scope, p.rules))
 }
 
 // want audits a range, and compares what shipped and all the findings, each spelled "KIND KEY ID...".

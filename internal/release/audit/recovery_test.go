@@ -71,7 +71,7 @@ func TestRecovery(t *testing.T) {
 }
 
 func measureRecovery(t *testing.T, dir string, sources rank.Sources, tallies ...*tally) {
-	ctx, repo, written := t.Context(), must(git.Open(t.Context(), dir)), corpusBook(t, dir)
+	ctx, repo, written := t.Context(), must(git.Open(t.Context(), dir)), corpusLinks(t, dir)
 	random, hidden := rand.New(rand.NewPCG(*seed, 0)), map[issues.Key]string{}
 	versions := largestReleases(t, repo, written)
 	for _, version := range versions {
@@ -84,13 +84,13 @@ func measureRecovery(t *testing.T, dir string, sources rank.Sources, tallies ...
 		}
 	}
 	h := must(index.Open(ctx, dir, index.Options{Dir: t.TempDir(), Rewrite: func(message string) string { return without(hidden, message) }}))
-	book := &links.Book{History: h, Syntax: written.Syntax, Store: written.Store}
-	sources.History, sources.Issues = h, book.Store
+	linkSet := &links.Set{History: h, Syntax: written.Syntax, Store: written.Store}
+	sources.History, sources.Issues = h, linkSet.Store
 	ranker := rank.New(sources)
 	t.Logf("%s: releases %q", filepath.Base(dir), versions)
 	for _, version := range versions {
-		r := must(Check(book, must(Resolve(ctx, repo, book, "", version)), Rules{}))
-		must(0, r.Guess(ctx, book, ranker, io.Discard))
+		r := must(Check(linkSet, must(Resolve(ctx, repo, linkSet, "", version)), Rules{}))
+		must(0, r.Guess(ctx, linkSet, ranker, io.Discard))
 		for _, key := range slices.Sorted(maps.Keys(hidden)) {
 			if hidden[key] == version {
 				score(t, r, written, key, tallies)
@@ -99,22 +99,22 @@ func measureRecovery(t *testing.T, dir string, sources rank.Sources, tallies ...
 	}
 }
 
-func corpusBook(t *testing.T, dir string) *links.Book {
+func corpusLinks(t *testing.T, dir string) *links.Set {
 	file := must(os.Open(dir + ".jsonl"))
 	defer file.Close()
 	all, store := must(export.Read(file, export.Options{})).Issues, must(issues.OpenStore(t.TempDir()))
 	t.Cleanup(func() { _ = store.Close() })
 	must(store.Put(t.Context(), all))
-	return &links.Book{
+	return &links.Set{
 		History: must(index.Open(t.Context(), dir, index.Options{Dir: t.TempDir()})), Store: store,
 		Syntax: issues.Syntax{Projects: []string{all[0].Key.Project()}},
 	}
 }
 
 // largestReleases lists the versions with the most fixed issues that have a tag, and a release before it.
-func largestReleases(t *testing.T, repo *git.Repo, book *links.Book) (versions []string) {
+func largestReleases(t *testing.T, repo *git.Repo, linkSet *links.Set) (versions []string) {
 	sizes := map[string]int{}
-	for issue, err := range book.Store.All() {
+	for issue, err := range linkSet.Store.All() {
 		for _, version := range must(issue, err).FixVersions {
 			if issue.Outcome() == issues.Fixed {
 				sizes[version]++
@@ -122,7 +122,7 @@ func largestReleases(t *testing.T, repo *git.Repo, book *links.Book) (versions [
 		}
 	}
 	for _, version := range slices.SortedFunc(maps.Keys(sizes), func(a, b string) int { return cmp.Or(sizes[b]-sizes[a], cmp.Compare(a, b)) }) {
-		scope, err := Resolve(t.Context(), repo, book, "", version)
+		scope, err := Resolve(t.Context(), repo, linkSet, "", version)
 		if err == nil && scope.start != index.None && !strings.HasSuffix(scope.Range, "HEAD") {
 			if versions = append(versions, version); len(versions) == *releaseCount {
 				break
@@ -144,7 +144,7 @@ func without(hidden map[issues.Key]string, message string) string {
 }
 
 // score holds an issue's likely guesses against the commits that cited it.
-func score(t *testing.T, r *Report, written *links.Book, key issues.Key, tallies []*tally) {
+func score(t *testing.T, r *Report, written *links.Set, key issues.Key, tallies []*tally) {
 	var likely []rank.Candidate
 	if at := slices.IndexFunc(r.Findings, func(f *Finding) bool { return f.Kind == finding.NoCommit && f.Issue.Key == key }); at >= 0 {
 		likely = slices.DeleteFunc(slices.Clone(r.Findings[at].Candidates), func(c rank.Candidate) bool { return c.Confidence < rank.LikelyFrom })

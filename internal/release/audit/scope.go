@@ -41,7 +41,7 @@ func (e edge) isRelease() bool { return e.tag.Text != "" }
 type resolver struct {
 	ctx      context.Context
 	repo     *git.Repo
-	book     *links.Book
+	linkSet  *links.Set
 	tags     tags
 	texts    []string // the tracker's versions
 	versions release.Names
@@ -49,8 +49,8 @@ type resolver struct {
 }
 
 // Resolve completes a range and a tracker's version, either or both of which may be "".
-func Resolve(ctx context.Context, repo *git.Repo, book *links.Book, revisions, version string) (*Scope, error) {
-	r := &resolver{ctx: ctx, repo: repo, book: book}
+func Resolve(ctx context.Context, repo *git.Repo, linkSet *links.Set, revisions, version string) (*Scope, error) {
+	r := &resolver{ctx: ctx, repo: repo, linkSet: linkSet}
 	if err := r.read(); err != nil {
 		return nil, err
 	}
@@ -88,12 +88,12 @@ func Resolve(ctx context.Context, repo *git.Repo, book *links.Book, revisions, v
 		r.chooseVersion(start, end)
 	}
 	r.widen(start, end, version == "")
-	return &r.scope, book.Err()
+	return &r.scope, linkSet.Err()
 }
 
 func (r *resolver) read() (err error) {
 	seen := map[string]bool{}
-	for issue, err := range r.book.Store.All() {
+	for issue, err := range r.linkSet.Store.All() {
 		if err != nil {
 			return err
 		}
@@ -103,7 +103,7 @@ func (r *resolver) read() (err error) {
 	}
 	r.texts = slices.Sorted(maps.Keys(seen))
 	r.versions = release.Read(r.texts)
-	r.tags, err = readTags(r.ctx, r.repo, r.book.History)
+	r.tags, err = readTags(r.ctx, r.repo, r.linkSet.History)
 	return err
 }
 
@@ -127,7 +127,7 @@ func (r *resolver) edge(name string) (edge, error) {
 		}
 		return edge{}, err
 	}
-	e := edge{name: name, commit: r.book.History.Lookup(id)}
+	e := edge{name: name, commit: r.linkSet.History.Lookup(id)}
 	if e.commit == index.None {
 		return e, fmt.Errorf("%s is on no branch or tag; put a branch on it", name)
 	}
@@ -181,7 +181,7 @@ func (r *resolver) endOfVersion() (edge, error) {
 	if err != nil {
 		return edge{}, err
 	}
-	head := edge{name: "HEAD", commit: r.book.History.Lookup(id)}
+	head := edge{name: "HEAD", commit: r.linkSet.History.Lookup(id)}
 	latest, released := r.tags.latest(r.product(), head.commit)
 	if !numbered || !released || latest.Compare(v) < 0 {
 		r.assume("Version %s has no tag, so it ends at HEAD.", name)
@@ -197,7 +197,7 @@ func (r *resolver) endOfVersion() (edge, error) {
 func (r *resolver) start(name string, end edge) (edge, error) {
 	if name != "" {
 		start, err := r.edge(name)
-		if err == nil && start.commit != end.commit && ancestry(r.book.History, start.commit).has(end.commit) {
+		if err == nil && start.commit != end.commit && ancestry(r.linkSet.History, start.commit).has(end.commit) {
 			err = fmt.Errorf("%s comes after %s; give the older first, as %[2]s..%[1]s", start.name, end.name)
 		}
 		return start, err

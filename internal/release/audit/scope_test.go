@@ -14,10 +14,10 @@ func (p *project) wantScopes(versions []string, cases map[string]string) {
 	for i, version := range versions {
 		p.fixed(issues.Key(fmt.Sprint("APP-", 100+i)), version)
 	}
-	book := p.book()
+	linkSet := p.linkSet()
 	for asked, want := range cases {
 		revisions, version, _ := strings.Cut(asked, "|")
-		scope, err := p.resolve(book, revisions, version)
+		scope, err := p.resolve(linkSet, revisions, version)
 		if err != nil {
 			wantIn(p.t, err, want)
 		} else if got := fmt.Sprint(scope.Range, " ", scope.Versions); got != want {

@@ -21,14 +21,14 @@ func FuzzWhatShipped(f *testing.F) {
 	f.Fuzz(func(t *testing.T, seed uint64) {
 		p := newProject(t)
 		trees := p.randomHistory(rand.New(rand.NewPCG(seed, 0)))
-		book := p.book()
+		linkSet := p.linkSet()
 		for _, start := range trees {
 			for _, end := range trees {
-				scope := &Scope{Versions: []string{"all"}, start: book.History.Lookup(start.commit), end: book.History.Lookup(end.commit)}
-				if ancestry(book.History, scope.start).has(scope.end) {
+				scope := &Scope{Versions: []string{"all"}, start: linkSet.History.Lookup(start.commit), end: linkSet.History.Lookup(end.commit)}
+				if ancestry(linkSet.History, scope.start).has(scope.end) {
 					continue
 				}
-				got := outcomes(must(Check(book, scope, p.rules)))
+				got := outcomes(must(Check(linkSet, scope, p.rules)))
 				for _, issue := range p.issues {
 					if want := modelOutcome(string(issue.Key), start, end); got[issue.Key] != want {
 						t.Fatalf("%.7s..%.7s: %s is %q, want %q\n%s", start.commit, end.commit, issue.Key, got[issue.Key], want, p.graph())

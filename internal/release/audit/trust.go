@@ -29,10 +29,10 @@ func Ready(info issues.Info) error {
 
 // warn says what the audit could not see.
 func (a *auditor) warn() {
-	info := a.book.Store.Info()
+	info := a.linkSet.Store.Info()
 	say := func(format string, args ...any) { a.Warnings = append(a.Warnings, fmt.Sprintf(format, args...)) }
-	projects := slices.Clone(a.book.Syntax.Projects)
-	if a.book.Syntax.Numbers {
+	projects := slices.Clone(a.linkSet.Syntax.Projects)
+	if a.linkSet.Syntax.Numbers {
 		projects = append(projects, "")
 	}
 	partial := slices.ContainsFunc(projects, func(project string) bool { return !info.Whole(project) })
@@ -58,10 +58,10 @@ func (a *auditor) warn() {
 		say("The issues may be stale: they were %s on %s; %s.", how, fresh.UTC().Format("2006-01-02 at 15:04 UTC"), remedy)
 	}
 
-	if lost := a.book.Lost(); len(lost) > 0 {
+	if lost := a.linkSet.Lost(); len(lost) > 0 {
 		say("%s names commits that this clone lacks, on %s; fetch their branches, or unlink them.", decisions.Name, lineNumbers(lost))
 	}
-	if disputed := a.book.Disputed(); len(disputed) > 0 {
+	if disputed := a.linkSet.Disputed(); len(disputed) > 0 {
 		say("%s both links and rejects a pair, on %s; the rejection holds.", decisions.Name, lineNumbers(disputed))
 	}
 }

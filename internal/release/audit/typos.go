@@ -39,7 +39,7 @@ func (a *auditor) nearMisses(key issues.Key) (near []*issues.Issue) {
 	for _, slip := range slips(number, "0123456789") {
 		texts = append(texts, string(key[:len(key)-len(number)])+slip)
 	}
-	for _, project := range a.book.Syntax.Projects {
+	for _, project := range a.linkSet.Syntax.Projects {
 		texts = append(texts, project+"-"+number)
 	}
 	for _, text := range texts {
@@ -54,7 +54,7 @@ func (a *auditor) nearMisses(key issues.Key) (near []*issues.Issue) {
 func (a *auditor) misspelled(p index.Pos) (near []*issues.Issue) {
 	const shortest = 3 // one slip turns any shorter word into another
 	for ref := range cite.Scan(a.subject(p)) {
-		for _, project := range a.book.Syntax.Projects {
+		for _, project := range a.linkSet.Syntax.Projects {
 			issue := a.stored[issues.Key(fmt.Sprint(project, "-", ref.Number))]
 			if issue != nil && len(project) >= shortest && ref.Project != project && slices.Contains(slips(project, ref.Project), ref.Project) {
 				near = append(near, issue)
@@ -67,7 +67,7 @@ func (a *auditor) misspelled(p index.Pos) (near []*issues.Issue) {
 // suggest names the near miss that was resolved closest to the commit. Guess may know better.
 func (a *auditor) suggest(f *Finding, near []*issues.Issue) *Finding {
 	p := f.Commits[0]
-	near = slices.DeleteFunc(near, func(issue *issues.Issue) bool { return a.book.Settled(issue.Key, p) })
+	near = slices.DeleteFunc(near, func(issue *issues.Issue) bool { return a.linkSet.Settled(issue.Key, p) })
 	if len(near) == 0 {
 		return f
 	}

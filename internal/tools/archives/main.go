@@ -106,7 +106,7 @@ func (b build) compile(target string) (string, error) {
 		path += ".exe"
 	}
 	_, err := output(targetEnv(target), "go", "build", "-trimpath", "-buildvcs=false",
-		"-ldflags", "-s -w -X main.stampedVersion="+b.version, "-o", path, mainPackage)
+		"-ldflags", "-s -w -X github.com/git-easylink/git-easylink/internal/cli.stampedVersion="+b.version, "-o", path, mainPackage)
 	return path, err
 }
 

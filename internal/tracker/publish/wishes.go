@@ -34,11 +34,11 @@ type Issue struct {
 type Held struct{ Automatic, Unpushed, Lost int }
 
 // Wishes lists, in the order of their keys, the issues that have links or once had.
-func Wishes(book *links.Book, options Options) (list []Issue, held Held) {
-	now, earlier := byIssue(book, book.Decisions), byIssue(book, options.Earlier)
+func Wishes(linkSet *links.Set, options Options) (list []Issue, held Held) {
+	now, earlier := byIssue(linkSet, linkSet.Decisions), byIssue(linkSet, options.Earlier)
 	keys := slices.Clone(options.Only)
 	for at, key := range keys {
-		keys[at] = book.Present(key)
+		keys[at] = linkSet.CurrentKey(key)
 	}
 	if len(keys) == 0 {
 		keys = slices.Collect(maps.Keys(earlier))
@@ -50,24 +50,24 @@ func Wishes(book *links.Book, options Options) (list []Issue, held Held) {
 	}
 	slices.SortFunc(keys, issues.Key.Compare)
 	for _, key := range slices.Compact(keys) {
-		list = append(list, Issue{key, wish(book, now[key], earlier[key], options, &held)})
+		list = append(list, Issue{key, wish(linkSet, now[key], earlier[key], options, &held)})
 	}
 	return list, held
 }
 
-func byIssue(book *links.Book, list []decisions.Decision) map[issues.Key][]decisions.Decision {
+func byIssue(linkSet *links.Set, list []decisions.Decision) map[issues.Key][]decisions.Decision {
 	grouped := map[issues.Key][]decisions.Decision{}
 	for _, d := range list {
 		if d.Verb != decisions.Waive {
-			key := book.Present(d.Issue)
+			key := linkSet.CurrentKey(d.Issue)
 			grouped[key] = append(grouped[key], d)
 		}
 	}
 	return grouped
 }
 
-func wish(book *links.Book, now, earlier []decisions.Decision, options Options, held *Held) (wish tracker.Wish) {
-	h := book.History
+func wish(linkSet *links.Set, now, earlier []decisions.Decision, options Options, held *Held) (wish tracker.Wish) {
+	h := linkSet.History
 	rejections := slices.DeleteFunc(slices.Clone(now), func(d decisions.Decision) bool { return d.Verb != decisions.Reject })
 	var shown []index.Pos
 	var waiting []decisions.Decision
@@ -75,13 +75,13 @@ func wish(book *links.Book, now, earlier []decisions.Decision, options Options, 
 		if d.Verb != decisions.Link {
 			continue
 		}
-		changes := book.Changes(d)
-		if len(changes) == 0 && !isAbout(book, rejections, d.Commit) {
+		changes := linkSet.Changes(d)
+		if len(changes) == 0 && !isAbout(linkSet, rejections, d.Commit) {
 			held.Lost, waiting = held.Lost+1, append(waiting, d)
 		}
 		for _, p := range changes {
 			switch {
-			case isAbout(book, rejections, h.ID(p)):
+			case isAbout(linkSet, rejections, h.ID(p)):
 			case d.Automatic && !options.Automatic:
 				held.Automatic, waiting = held.Automatic+1, append(waiting, d)
 			case options.Unpushed[h.ID(p)]:
@@ -97,15 +97,15 @@ func wish(book *links.Book, now, earlier []decisions.Decision, options Options, 
 	}
 	// A link that this clone has never had may be a colleague's, not yet pulled.
 	wish.TakenBack = func(id string) bool {
-		return !isAbout(book, waiting, id) && (options.Prune || isAbout(book, slices.Concat(now, earlier), id))
+		return !isAbout(linkSet, waiting, id) && (options.Prune || isAbout(linkSet, slices.Concat(now, earlier), id))
 	}
 	return wish
 }
 
 // isAbout reports whether any of the decisions is on a commit or a twin of it.
-func isAbout(book *links.Book, list []decisions.Decision, id string) bool {
-	p := book.History.Lookup(id)
+func isAbout(linkSet *links.Set, list []decisions.Decision, id string) bool {
+	p := linkSet.History.Lookup(id)
 	return slices.ContainsFunc(list, func(d decisions.Decision) bool {
-		return strings.HasPrefix(id, d.Commit) || p != index.None && slices.Contains(book.Changes(d), book.History.Change(p))
+		return strings.HasPrefix(id, d.Commit) || p != index.None && slices.Contains(linkSet.Changes(d), linkSet.History.Change(p))
 	})
 }

@@ -1,0 +1,273 @@
+package cli
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/mattn/go-runewidth"
+
+	"github.com/git-easylink/git-easylink/internal/record/links"
+	"github.com/git-easylink/git-easylink/internal/text/term"
+	"github.com/git-easylink/git-easylink/issues"
+	"github.com/git-easylink/git-easylink/rank"
+)
+
+// Unless -n asks for more, the text shows only guesses that are worth a look.
+const (
+	worthALook     = 0.05
+	worthBesideFix = 0.5 // when a fix is on record
+	nearestShown   = 3   // when nothing convinces
+	explained      = 0.1 // weaker guesses go without reasons, but for the first
+)
+
+// page lays an answer out for a terminal.
+type page struct {
+	bytes.Buffer
+	style      term.Style
+	labelWidth int
+}
+
+func (a *answer) text(style term.Style, everyGuess bool) []byte {
+	p := &page{style: style}
+	p.heading(a)
+	if len(a.Recorded) > 0 {
+		p.WriteString("\nOn record:\n")
+		p.recorded(a.Recorded)
+	}
+	guesses := a.Candidates
+	if !everyGuess {
+		guesses = a.worthShowing()
+	}
+	if lead := a.lead(guesses); lead != "" {
+		p.WriteString("\n" + lead + "\n")
+	}
+	p.guesses(guesses)
+	if caption := a.LLM.caption(a.Method, len(guesses)); caption != "" {
+		p.WriteString("\n" + caption + "\n")
+	}
+	if command := a.linkCommand(); command != "" {
+		fmt.Fprintf(p, "\nIf that is right, record it: git easylink link %s\n", command)
+	}
+	return p.Bytes()
+}
+
+func (a *answer) worthShowing() []entry {
+	recorded := a.Verdict == verdictRecorded
+	switch {
+	case a.Method != rank.Fused:
+		return a.Candidates
+	case recorded:
+		return a.atLeast(worthBesideFix)
+	case a.Verdict == rank.Likely:
+		return a.atLeast(worthALook)
+	}
+	return a.Candidates[:max(len(a.atLeast(worthALook)), min(nearestShown, len(a.Candidates)))]
+}
+
+// atLeast returns the guesses up to the last one that has a confidence.
+func (a *answer) atLeast(confidence float64) []entry {
+	for i, guess := range slices.Backward(a.Candidates) {
+		if guess.Confidence != nil && *guess.Confidence >= confidence {
+			return a.Candidates[:i+1]
+		}
+	}
+	return nil
+}
+
+// proposal is the first guess and, if that is likely, any others that are. An LLM may have set them apart.
+func (a *answer) proposal() (guesses []entry) {
+	for i, guess := range a.Candidates {
+		if i == 0 || a.Verdict == rank.Likely && *guess.Confidence >= rank.LikelyFrom {
+			guesses = append(guesses, guess)
+		}
+	}
+	return guesses
+}
+
+// lead is the sentence that introduces the guesses.
+func (a *answer) lead(guesses []entry) string {
+	sought := "fix"
+	if a.Issue == nil {
+		sought = "issue"
+	}
+	state := "No " + sought + " is on record"
+	switch {
+	case a.Verdict == verdictRecorded && len(guesses) == 0:
+		return ""
+	case a.Verdict == verdictRecorded:
+		return "Other guesses:"
+	case a.Issue != nil && a.Issue.Key == "" && len(guesses) == 0:
+		return "No commit matches."
+	case a.Issue != nil && a.Issue.Key == "":
+		return "Best matches:"
+	case a.outcome == issues.Open:
+		state = "The issue is open, and no fix is on record"
+	case a.outcome == issues.Declined:
+		state = "The issue was closed without a fix"
+	}
+	switch {
+	case len(guesses) == 0:
+		return state + ", and nothing from that time could be it."
+	case a.Method != rank.Fused:
+		return fmt.Sprintf("%s. Best matches by %s:", state, a.Method)
+	case len(a.proposal()) > 1 && a.Issue != nil:
+		return fmt.Sprintf("%s. Likely fix, in %d commits:", state, len(a.proposal()))
+	case a.Verdict == rank.Likely:
+		return fmt.Sprintf("%s. Likely %s:", state, sought)
+	case a.Verdict == rank.Unsure:
+		return state + ". Unsure; the best guesses:"
+	}
+	return state + ". Nothing convincing; the nearest:"
+}
+
+// linkCommand returns the arguments that would record the best guess, with any others as likely.
+func (a *answer) linkCommand() string {
+	if a.Method != rank.Fused || a.Verdict != rank.Likely && a.Verdict != rank.Unsure {
+		return ""
+	}
+	// A shell would take "#12" for a comment.
+	name := func(key issues.Key) string { return strings.TrimPrefix(string(key), "#") }
+	if a.Issue == nil {
+		return fmt.Sprintf("%s %.10s", name(a.Candidates[0].Issue), a.Commit)
+	}
+	if a.Issue.Key == "" {
+		return ""
+	}
+	command := name(a.Issue.Key)
+	for _, guess := range a.proposal() {
+		command += fmt.Sprintf(" %.10s", guess.Commit)
+	}
+	return command
+}
+
+func (p *page) heading(a *answer) {
+	if a.Issue == nil {
+		name, title, facts := entry{commitFacts: a.commitFacts}.columns()
+		fmt.Fprintf(p, "%s  %s  (%s)\n", p.style.Paint(term.Yellow, name), p.style.Paint(term.Bold, title), facts)
+		return
+	}
+	if a.Issue.Key != "" {
+		p.WriteString(p.style.Paint(term.Cyan, string(a.Issue.Key)) + "  ")
+	}
+	p.WriteString(p.style.Paint(term.Bold, term.Fit(term.Line(a.Issue.Title), 2*p.style.Width)))
+	facts := []string{term.Line(a.Issue.State)}
+	if !a.Issue.Resolved.IsZero() {
+		facts = append(facts, a.Issue.Resolved.UTC().Format(time.DateOnly))
+	}
+	if joined := joinFilled(facts, ", "); joined != "" {
+		p.WriteString("  (" + joined + ")")
+	}
+	p.WriteString("\n")
+}
+
+// recorded prints one row for each change; its copies on other branches go beneath it.
+func (p *page) recorded(entries []entry) {
+	p.labelWidth = 0
+	for _, e := range entries {
+		p.labelWidth = max(p.labelWidth, len(e.Relation))
+	}
+	sameChange := func(a, b entry) bool {
+		return a.commitFacts != nil && a.change == b.change && a.Relation.IsFix() == b.Relation.IsFix()
+	}
+	for i, e := range entries {
+		if slices.ContainsFunc(entries[:i], func(earlier entry) bool { return sameChange(earlier, e) }) {
+			continue
+		}
+		if at := slices.IndexFunc(entries, func(o entry) bool { return o.Relation == links.Fixes && sameChange(o, e) }); at >= 0 {
+			e = entries[at]
+		}
+		ink := map[links.Relation]term.Ink{links.Mentions: term.Dim, links.Reverts: term.Red}[e.Relation]
+		p.row(string(e.Relation), cmp.Or(ink, term.Green), e)
+		source := "from " + e.Source
+		if e.Source == links.FromMessage {
+			source = ""
+		}
+		p.details(append([]string{source}, e.shipping()...))
+	}
+}
+
+func (p *page) guesses(entries []entry) {
+	p.labelWidth = len("100%")
+	for i, e := range entries {
+		if e.Confidence == nil {
+			p.row(fmt.Sprintf("%4.2f", *e.Score), term.Dim, e)
+			continue
+		}
+		label, ink := fmt.Sprintf("%4s", term.Chance(*e.Confidence)), term.Dim
+		if *e.Confidence >= rank.UnsureFrom {
+			ink = term.Bold
+		}
+		if p.row(label, ink, e); i == 0 || *e.Confidence >= explained {
+			p.details(e.Reasons)
+			p.details(e.shipping())
+		}
+	}
+}
+
+func (p *page) row(label string, ink term.Ink, e entry) {
+	name, title, facts := e.columns()
+	const gaps, leastTitle = 8, 30
+	room := max(min(p.style.Width, 140)-p.labelWidth-len(name)-max(runewidth.StringWidth(facts), 28)-gaps, leastTitle)
+	nameInk := term.Yellow
+	if e.commitFacts == nil {
+		nameInk = term.Cyan
+	}
+	line := fmt.Sprintf("  %s  %s  %s  %s", p.style.Paint(ink, runewidth.FillRight(label, p.labelWidth)),
+		p.style.Paint(nameInk, name), runewidth.FillRight(term.Fit(title, room), room), p.style.Paint(term.Dim, facts))
+	p.WriteString(strings.TrimRight(line, " ") + "\n")
+}
+
+// details prints phrases under a row, on as few lines as fit.
+func (p *page) details(phrases []string) {
+	indent, line := strings.Repeat(" ", p.labelWidth+4), ""
+	flush := func() {
+		if line != "" {
+			p.WriteString(indent + line + "\n")
+		}
+		line = ""
+	}
+	for _, phrase := range phrases {
+		phrase = term.Line(phrase)
+		if runewidth.StringWidth(indent+line+" · "+phrase) > p.style.Width {
+			flush()
+		}
+		line = joinFilled([]string{line, phrase}, " · ")
+	}
+	flush()
+}
+
+func (e entry) columns() (name, title, facts string) {
+	if e.commitFacts == nil {
+		return string(e.Issue), term.Line(e.Title), term.Line(e.State)
+	}
+	return e.Commit[:10], term.Line(e.headline), term.Fit(term.Line(e.Author), 20) + ", " + e.Date.Format(time.DateOnly)
+}
+
+func (e entry) shipping() (phrases []string) {
+	if e.commitFacts == nil {
+		return nil
+	}
+	if e.Release != "" {
+		phrases = append(phrases, "first released in "+e.Release)
+	}
+	const named = 3
+	if len(e.Twins) > 0 {
+		phrase := "also as"
+		for _, twin := range e.Twins[:min(len(e.Twins), named)] {
+			phrase += " " + twin[:10]
+		}
+		if len(e.Twins) > named {
+			phrase += fmt.Sprintf(" and %d more", len(e.Twins)-named)
+		}
+		phrases = append(phrases, phrase)
+	}
+	return phrases
+}
+
+func joinFilled(parts []string, separator string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
+}

@@ -1,0 +1,162 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/git-easylink/git-easylink/bench"
+	"github.com/git-easylink/git-easylink/index"
+	"github.com/git-easylink/git-easylink/internal/model/llm"
+	"github.com/git-easylink/git-easylink/rank"
+)
+
+const (
+	withLLM  = "+llm"
+	mostRuns = 100
+)
+
+// benchModels opens the models that a benchmark's methods need, each once.
+type benchModels struct {
+	*workspace
+	embedders map[string]index.Embedder // by ID
+	chats     []*llm.Chat               // one for each run
+	rerankers []rank.Reranker
+}
+
+// methods lists what the flags ask to measure. The git config key easylink.llm has
+// no say here, since a benchmark makes a request for every issue.
+func (b *benchModels) methods(depths []int) (all []bench.Method, err error) {
+	asked, err := b.asked()
+	if err != nil {
+		return nil, err
+	}
+	add := func(m bench.Method) {
+		if !slices.ContainsFunc(all, func(earlier bench.Method) bool { return earlier.Name == m.Name && earlier.Run == m.Run }) {
+			all = append(all, m)
+		}
+	}
+	for _, method := range asked {
+		reranked := method.Name == string(methodEasyLink) || method.Run == nil && strings.HasSuffix(method.Name, withLLM)
+		if !reranked {
+			if add(method); !b.flags.Bool("llm") {
+				continue
+			}
+			method.Name += withLLM
+		}
+		if method.Rerankers, err = b.runs(); err != nil {
+			return nil, err
+		}
+		if len(depths) < 2 {
+			add(method)
+			continue
+		}
+		for _, depth := range depths {
+			atDepth := method
+			atDepth.Name, atDepth.Depth = fmt.Sprint(method.Name, "@", depth), depth
+			add(atDepth)
+		}
+	}
+	if len(b.chats) == 0 && (b.flags.IsSet("repeat") || b.flags.IsSet("llm-model")) {
+		return nil, misuse(b.flags, "--repeat and --llm-model need --llm or --method easylink")
+	}
+	return all, nil
+}
+
+// asked lists the methods as they were named, with no LLM yet.
+func (b *benchModels) asked() (methods []bench.Method, err error) {
+	ours := []rank.Method{rank.Fused, rank.Vector, rank.VSM, rank.Time}
+	names := b.flags.StringSlice("method")
+	if len(names) == 0 && !b.flags.IsSet("run") {
+		names = []string{"fused", "vector", "vsm", "time"}
+		if b.flags.Bool("ablate") || bench.NeedsConfidence(strings.ToLower(b.flags.String("protocol"))) {
+			names = names[:1]
+		}
+	}
+	if b.flags.Bool("ablate") {
+		for _, group := range rank.Groups() {
+			names = append(names, "fused-"+group)
+		}
+	}
+	for _, name := range names {
+		name = strings.ToLower(name)
+		method := bench.Method{Name: name, Rank: retrieval(rank.Method(strings.TrimSuffix(name, withLLM)))}
+		if group, ablated := strings.CutPrefix(string(method.Rank), "fused-"); ablated && slices.Contains(rank.Groups(), group) {
+			method.Rank, method.Without = rank.Fused, group
+		}
+		if !slices.Contains(ours, method.Rank) {
+			return nil, misuse(b.flags, "%q is not a method", name)
+		}
+		if method.Embedder, err = b.embedderFor(method.Rank); err != nil {
+			return nil, err
+		}
+		methods = append(methods, method)
+	}
+	for _, path := range b.flags.StringSlice("run") {
+		run, err := readRunFile(path)
+		if err != nil {
+			return nil, err
+		}
+		methods = append(methods, bench.Method{Name: "run:" + run.Tag, Run: run})
+	}
+	return methods, nil
+}
+
+func readRunFile(path string) (*bench.RunFile, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	run, err := bench.ReadRun(file)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return run, nil
+}
+
+// embedderFor fails where find would do without a model, since the figures would be another method's.
+func (b *benchModels) embedderFor(method rank.Method) (index.Embedder, error) {
+	open := map[rank.Method]func() (index.Embedder, error){rank.Fused: b.embedder, rank.Vector: b.vectorEmbedder}[method]
+	if open == nil {
+		return nil, nil
+	}
+	embedder, err := open()
+	if err != nil {
+		return nil, err
+	}
+	if b.embedders[embedder.ID()] == nil {
+		b.embedders[embedder.ID()] = embedder
+	}
+	return b.embedders[embedder.ID()], nil
+}
+
+// runs returns a reranker for each repetition. Their answers are kept apart by the seed.
+func (b *benchModels) runs() ([]rank.Reranker, error) {
+	cache, err := os.UserCacheDir()
+	if err != nil {
+		return nil, err
+	}
+	for seed := len(b.chats); seed < b.flags.Int("repeat"); seed++ {
+		chat, reranker, err := b.reranker(filepath.Join(cache, "git-easylink", "bench"), seed)
+		if err != nil {
+			return nil, err
+		}
+		b.chats, b.rerankers = append(b.chats, chat), append(b.rerankers, reranker)
+	}
+	return b.rerankers, nil
+}
+
+// spent totals the runs' use of the LLM, or is nil if there is none.
+func (b *benchModels) spent() *benchLLM {
+	if len(b.chats) == 0 {
+		return nil
+	}
+	total := &benchLLM{Model: b.chats[0].Model}
+	for _, chat := range b.chats {
+		total.Usage = total.Plus(chat.Usage())
+	}
+	return total
+}

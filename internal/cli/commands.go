@@ -1,0 +1,41 @@
+package cli
+
+import "github.com/urfave/cli/v2"
+
+// commands lists the commands in the order of the help.
+func commands() []*cli.Command {
+	return []*cli.Command{
+		// Asking.
+		findCommand(),
+		whyCommand(),
+
+		// Issues.
+		initCommand(),
+		syncCommand(),
+		importCommand(),
+
+		// Releases.
+		auditCommand(),
+		linkCommand(),
+		rejectCommand(),
+		waiveCommand(),
+		unlinkCommand(),
+		publishCommand(),
+
+		// Upkeep.
+		statusCommand(),
+		indexCommand(),
+		hookCommand(),
+
+		// Measuring.
+		benchCommand(),
+		trainCommand(),
+
+		// The program itself.
+		completionCommand(),
+		completeCommand(),
+		manualCommand(),
+		versionCommand(),
+		helpCommand(),
+	}
+}

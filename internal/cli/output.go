@@ -1,0 +1,70 @@
+package cli
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/git-easylink/git-easylink/internal/text/term"
+)
+
+// displayFlags may stand anywhere on any command's line.
+func displayFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.StringFlag{
+			Name: "color", Usage: "choose `WHEN` to use colour: always, never or auto",
+			Action: func(_ *cli.Context, when string) error {
+				if !slices.Contains([]string{"always", "never", "auto"}, when) {
+					return errors.New("--color takes always, never or auto")
+				}
+				return nil
+			},
+		},
+		&cli.BoolFlag{Name: "no-color", Usage: "the same as --color=never"},
+		&cli.BoolFlag{Name: "no-pager", Aliases: []string{"P"}, Usage: "do not send results through a pager"},
+	}
+}
+
+// show prints a command's result, through git's pager if stdout is a terminal. The pager
+// starts only when render is done, so it never competes with progress or a question.
+func (w *workspace) show(render func(io.Writer, term.Style) error) error {
+	pager := ""
+	if term.IsTerminal(w.stdout) && !w.flags.Bool("no-pager") {
+		pager = w.repo.Pager(w.ctx, "easylink")
+	}
+	style := w.styleFor(pager != "")
+	var result bytes.Buffer
+	if err := render(&result, style); err != nil {
+		return err
+	}
+	return term.Pager{Command: pager, Width: style.Width, Stdout: w.stdout, Stderr: w.stderr}.Show(result.Bytes())
+}
+
+// style is how output may look that does not go through show.
+func (w *workspace) style() term.Style { return w.styleFor(false) }
+
+func (w *workspace) styleFor(paged bool) term.Style {
+	return term.StyleFor(w.stdout, term.Preferences{
+		Color:      cmp.Or(w.flags.String("color"), w.repo.Config("color.easylink"), w.repo.Config("color.ui")),
+		PagerColor: w.repo.Config("color.pager"),
+		Paged:      paged,
+	})
+}
+
+// note tells the user something that is not the result.
+func (w *workspace) note(format string, args ...any) {
+	fmt.Fprintln(w.stderr, term.Text(fmt.Sprintf(format, args...)))
+}
+
+func printJSON(w io.Writer, value any) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(value)
+}
