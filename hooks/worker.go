@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -159,7 +158,7 @@ func LastRun(ctx context.Context, dir string) (*Run, error) {
 
 func readRun(state string) (run *Run, err error) {
 	payload, err := runFormat.Read(filepath.Join(state, runFile))
-	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, disk.ErrDamaged) {
+	if disk.NeedsRebuild(err) {
 		return nil, nil
 	} else if err != nil {
 		return nil, err

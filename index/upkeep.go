@@ -20,7 +20,7 @@ func (h *History) Verify() error {
 	segments, _ := fs.Glob(os.DirFS(h.path(vectorsDir)), "*/????-??")
 	for _, name := range segments {
 		path := h.path(vectorsDir, name)
-		if _, err := vectorsFormat.Read(path); errors.Is(err, disk.ErrDamaged) {
+		if _, err := vectorsFormat.Read(path); errors.Is(err, disk.ErrDamaged) || errors.Is(err, disk.ErrOlder) {
 			h.noteWrite(os.Remove(path))
 		} else if err := ifNewer(err); err != nil {
 			return err

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -76,6 +77,46 @@ func TestNoCutOrFlippedBitGivesOtherBytes(t *testing.T) {
 			if !named && string(payload) != "payload" {
 				t.Errorf("%s of %q: got %q, %v", name, variant, payload, err)
 			}
+		}
+	}
+}
+
+func TestAnOlderVersionIsNotDamage(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "file")
+	must(t, format.Write(path, []byte("old")))
+	before, _ := os.ReadFile(path)
+	third := Format{Name: format.Name, Version: 3}
+	_, readErr := third.Read(path)
+	_, _, mapErr := third.Map(path)
+	_, peekErr := third.Peek(path, 1)
+	for _, err := range []error{readErr, mapErr, peekErr} {
+		if !errors.Is(err, ErrOlder) || errors.Is(err, ErrDamaged) || !NeedsRebuild(err) {
+			t.Errorf("without Upgrade: got %v", err)
+		}
+	}
+	if payload, version, err := third.ReadVersion(path); string(payload) != "old" || version != 1 || err != nil {
+		t.Errorf("ReadVersion: got %q, %d, %v", payload, version, err)
+	}
+	third.Upgrade = func(version int, payload []byte) ([]byte, error) {
+		return fmt.Appendf(nil, "%s from %d", payload, version), nil
+	}
+	if payload, err := third.Read(path); string(payload) != "old from 1" || err != nil {
+		t.Errorf("with Upgrade: got %q, %v", payload, err)
+	}
+	if after, _ := os.ReadFile(path); !bytes.Equal(before, after) {
+		t.Errorf("reading changed the file to %q", after)
+	}
+}
+
+func TestADamagedVersionIsNotAnOlderOne(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "file")
+	third := Format{Name: format.Name, Version: 3}
+	must(t, third.Write(path, []byte("new")))
+	whole, _ := os.ReadFile(path)
+	for _, digit := range []string{" 0 ", " 1 ", " 2 "} {
+		must(t, os.WriteFile(path, bytes.Replace(whole, []byte(" 3 "), []byte(digit), 1), 0o666))
+		if _, _, err := third.ReadVersion(path); !errors.Is(err, ErrDamaged) {
+			t.Errorf("version%s: got %v", digit, err)
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"hash/crc32"
 	"io"
+	"io/fs"
 	"os"
 	"runtime"
 
@@ -16,7 +17,13 @@ import (
 var (
 	ErrDamaged = errors.New("is damaged")
 	ErrNewer   = errors.New("was written by a newer git easylink")
+	ErrOlder   = errors.New("was written by an older git easylink")
 )
+
+// NeedsRebuild reports whether an error means that a derived file is absent, damaged or of an older version.
+func NeedsRebuild(err error) bool {
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, ErrDamaged) || errors.Is(err, ErrOlder)
+}
 
 // Format names a kind of file and the newest version that this build knows.
 // Such a file is the line "easylink NAME VERSION CRC32C" and then the payload.
@@ -24,6 +31,11 @@ type Format struct {
 	Name    string
 	Version int
 	Cache   bool // it can be built again, so a write does not wait for the disk
+
+	// Upgrade turns the payload of an older version into that of Version. It runs in memory, and the next
+	// Write stores the result, so readers write nothing and a kill leaves the old file or the new.
+	// Without it an older file is ErrOlder, which suits one that can be built again.
+	Upgrade func(version int, payload []byte) ([]byte, error)
 }
 
 const (
@@ -31,14 +43,15 @@ const (
 	maxHeader = 100
 )
 
-func checksum(payload []byte) uint32 {
-	return crc32.Checksum(payload, crc32.MakeTable(crc32.Castagnoli))
+// checksum starts from the version, so that a damaged digit does not pass for an older file.
+func checksum(version int, payload []byte) uint32 {
+	return crc32.Update(uint32(version-1), crc32.MakeTable(crc32.Castagnoli), payload)
 }
 
 // Write replaces the file at path.
 func (f Format) Write(path string, payload []byte) error {
 	write := func(w io.Writer) error {
-		if _, err := fmt.Fprintf(w, header, f.Name, f.Version, checksum(payload)); err != nil {
+		if _, err := fmt.Fprintf(w, header, f.Name, f.Version, checksum(f.Version, payload)); err != nil {
 			return err
 		}
 		_, err := w.Write(payload)
@@ -51,11 +64,20 @@ func (f Format) Write(path string, payload []byte) error {
 }
 
 // Read returns the payload of the file at path. Its errors name the file and
-// match fs.ErrNotExist, ErrDamaged or ErrNewer.
+// match fs.ErrNotExist, ErrDamaged, ErrNewer or ErrOlder.
 func (f Format) Read(path string) ([]byte, error) {
 	data, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err
+	}
+	return f.current(path, data)
+}
+
+// ReadVersion is Read for a caller that understands every version: it returns the payload as it was stored.
+func (f Format) ReadVersion(path string) (payload []byte, version int, err error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, 0, err
 	}
 	return f.verified(path, data)
 }
@@ -70,7 +92,7 @@ func (f Format) Map(path string) (payload []byte, release func() error, err erro
 	// Windows would let no writer replace a mapped file.
 	if runtime.GOOS != "windows" {
 		if mapping, err := mmap.Map(file, mmap.RDONLY, 0); err == nil {
-			if payload, err = f.verified(path, mapping); err != nil {
+			if payload, err = f.current(path, mapping); err != nil {
 				_ = mapping.Unmap()
 				return nil, nil, err
 			}
@@ -82,6 +104,7 @@ func (f Format) Map(path string) (payload []byte, release func() error, err erro
 }
 
 // Peek returns at least the first n bytes of a payload, or all that there are, without checking them.
+// It upgrades nothing.
 func (f Format) Peek(path string, n int) ([]byte, error) {
 	file, err := os.Open(path)
 	if err != nil {
@@ -92,30 +115,50 @@ func (f Format) Peek(path string, n int) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	payload, _, err := f.cutHeader(path, data)
-	return payload, err
-}
-
-func (f Format) verified(path string, data []byte) ([]byte, error) {
-	payload, sum, err := f.cutHeader(path, data)
-	if err == nil && sum != checksum(payload) {
-		return nil, fmt.Errorf("%s %w", path, ErrDamaged)
+	payload, version, _, err := f.cutHeader(path, data)
+	if err == nil && version < f.Version {
+		return nil, f.otherVersion(path, ErrOlder, version)
 	}
 	return payload, err
 }
 
-func (f Format) cutHeader(path string, data []byte) (payload []byte, sum uint32, err error) {
+// current returns a file's payload in the newest version.
+func (f Format) current(path string, data []byte) ([]byte, error) {
+	payload, version, err := f.verified(path, data)
+	if err != nil || version == f.Version {
+		return payload, err
+	}
+	if f.Upgrade == nil {
+		return nil, f.otherVersion(path, ErrOlder, version)
+	}
+	if payload, err = f.Upgrade(version, payload); err != nil {
+		return nil, fmt.Errorf("%s %w: %w", path, ErrDamaged, err)
+	}
+	return payload, nil
+}
+
+func (f Format) verified(path string, data []byte) (payload []byte, version int, err error) {
+	payload, version, sum, err := f.cutHeader(path, data)
+	if err == nil && sum != checksum(version, payload) {
+		return nil, 0, fmt.Errorf("%s %w", path, ErrDamaged)
+	}
+	return payload, version, err
+}
+
+func (f Format) cutHeader(path string, data []byte) (payload []byte, version int, sum uint32, err error) {
 	end := bytes.IndexByte(data[:min(len(data), maxHeader)], '\n') + 1
 	var name string
-	var version int
 	// A newer version may go on differently after its number.
 	_, err = fmt.Sscanf(string(data[:end]), header, &name, &version, &sum)
 	if name == f.Name && version > f.Version {
-		return nil, 0, fmt.Errorf("%s %w (format %d, and this one reads %d); upgrade git easylink",
-			path, ErrNewer, version, f.Version)
+		return nil, 0, 0, fmt.Errorf("%w; upgrade git easylink", f.otherVersion(path, ErrNewer, version))
 	}
-	if err != nil || name != f.Name || version != f.Version {
-		return nil, 0, fmt.Errorf("%s %w", path, ErrDamaged)
+	if err != nil || name != f.Name || version < 1 {
+		return nil, 0, 0, fmt.Errorf("%s %w", path, ErrDamaged)
 	}
-	return data[end:], sum, nil
+	return data[end:], version, sum, nil
+}
+
+func (f Format) otherVersion(path string, kind error, version int) error {
+	return fmt.Errorf("%s %w (format %d, and this one reads %d)", path, kind, version, f.Version)
 }

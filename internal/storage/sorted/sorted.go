@@ -33,6 +33,7 @@ type Record struct{ Key, Value []byte }
 type Snapshot struct {
 	dir      string
 	format   disk.Format
+	version  int
 	manifest manifest
 	tables   []*tableFile
 }
@@ -40,7 +41,7 @@ type Snapshot struct {
 // Open reads the store in dir. An absent store is empty. Nothing is written.
 func Open(dir string, format disk.Format) (*Snapshot, error) {
 	for serial := -1; ; {
-		s := &Snapshot{dir: dir, format: format}
+		s := &Snapshot{dir: dir, format: format, version: format.Version}
 		err := s.open()
 		if err == nil {
 			return s, nil
@@ -60,13 +61,14 @@ func Open(dir string, format disk.Format) (*Snapshot, error) {
 
 func (s *Snapshot) open() error {
 	path := filepath.Join(s.dir, manifestName)
-	payload, err := s.format.Read(path)
+	payload, version, err := s.format.ReadVersion(path)
 	if errors.Is(err, fs.ErrNotExist) && len(tableNames(s.dir)) == 0 {
 		return nil
 	}
 	if err != nil {
 		return err
 	}
+	s.version = version
 	if json.Unmarshal(payload, &s.manifest) != nil {
 		return fmt.Errorf("%s %w", path, disk.ErrDamaged)
 	}
@@ -79,6 +81,9 @@ func (s *Snapshot) open() error {
 	}
 	return nil
 }
+
+// Version is that of the format in which the store was last written. It may be older than the one given to Open.
+func (s *Snapshot) Version() int { return s.version }
 
 // Meta is the JSON that the last writer kept with the records, or nil.
 func (s *Snapshot) Meta() []byte { return s.manifest.Meta }

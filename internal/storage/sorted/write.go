@@ -16,6 +16,9 @@ import (
 )
 
 // Edit works out a write from the newest snapshot. Of records with one key, the last counts.
+//
+// A write marks the store with the newest version. So if the snapshot's is older, the edit also returns
+// whatever records must change, and the migration happens with the write: whole or not at all.
 type Edit func(newest *Snapshot) (records []Record, meta []byte, err error)
 
 // Write applies an edit, whole or not at all, and returns the store as it then is.
