@@ -42,14 +42,14 @@ func Parse(name string) (Version, bool) {
 	if at == nil || branchLine.MatchString(name[at[3]:]) {
 		return Version{}, false
 	}
-	v := Version{Product: strings.Join(telling(name[:at[2]]), "-")}
+	v := Version{Product: strings.Join(significantWords(name[:at[2]]), "-")}
 	for _, digits := range runs.FindAllString(name[at[2]:at[3]], -1) {
 		number, _ := strconv.Atoi(digits)
 		v.Numbers = append(v.Numbers, number)
 	}
 	suffix, _, _ := strings.Cut(name[at[3]:], "+")
 	if len(v.Numbers) == 1 || !description.MatchString(suffix) || earlyWords.MatchString(suffix) {
-		v.Pre = strings.Join(telling(suffix), "")
+		v.Pre = strings.Join(significantWords(suffix), "")
 	}
 	for len(v.Numbers) > 1 && v.Numbers[len(v.Numbers)-1] == 0 {
 		v.Numbers = v.Numbers[:len(v.Numbers)-1]
@@ -57,7 +57,7 @@ func Parse(name string) (Version, bool) {
 	return v, true
 }
 
-func telling(text string) []string {
+func significantWords(text string) []string {
 	return slices.DeleteFunc(runs.FindAllString(text, -1), func(word string) bool { return slices.Contains(fillers, word) })
 }
 

@@ -65,9 +65,9 @@ func (s *session) press(pressed key) (going bool, err error) {
 	guesses := s.guesses()
 	switch pressed {
 	case "a", "y":
-		err = s.judge(decisions.Link)
+		err = s.decide(decisions.Link)
 	case "r", "n":
-		err = s.judge(decisions.Reject)
+		err = s.decide(decisions.Reject)
 	case "w":
 		err = s.waive()
 	case "s", " ":
@@ -83,7 +83,7 @@ func (s *session) press(pressed key) (going bool, err error) {
 	return true, err
 }
 
-// guesses lists the present finding's guesses that have not been judged.
+// guesses lists the present finding's guesses that have not been decided.
 func (s *session) guesses() []rank.Candidate {
 	return slices.DeleteFunc(slices.Clone(s.findings[s.at].Candidates), func(c rank.Candidate) bool {
 		return slices.ContainsFunc(s.steps, func(done step) bool {
@@ -122,7 +122,7 @@ func (s *session) advance() {
 	}
 }
 
-func (s *session) judge(verb decisions.Verb) error {
+func (s *session) decide(verb decisions.Verb) error {
 	f, guesses := s.findings[s.at], s.guesses()
 	if len(guesses) == 0 {
 		s.status = "There is no guess here; waive the finding, or skip it."

@@ -84,15 +84,15 @@ func (s *session) view() []string {
 
 	var body []string
 	if width >= sideBySideFrom {
-		left := s.subject(f, width*2/5)
-		right := s.offers(f, width-left.width-runewidth.StringWidth(gutter), rows)
+		left := s.findingPane(f, width*2/5)
+		right := s.guessPane(f, width-left.width-runewidth.StringWidth(gutter), rows)
 		for row := range rows {
 			l, r := left.at(row), right.at(row)
 			body = append(body, paint(l.ink, runewidth.FillRight(l.text, left.width))+paint(term.Dim, gutter)+paint(r.ink, r.text))
 		}
 		return s.frame(head, body, foot)
 	}
-	above, below := s.subject(f, width), s.offers(f, width, rows*2/3)
+	above, below := s.findingPane(f, width), s.guessPane(f, width, rows*2/3)
 	above.lines = above.lines[:min(len(above.lines), max(rows/3, rows-len(below.lines)-1))]
 	above.gap()
 	above.lines = append(above.lines, below.lines...)
@@ -112,8 +112,8 @@ func (s *session) frame(head *pane, body []string, foot *pane) []string {
 	return slices.Concat(painted(head), body, []string{""}, painted(foot))
 }
 
-// subject shows what a finding is about: its issue, or else its commit.
-func (s *session) subject(f *audit.Finding, width int) *pane {
+// findingPane shows what a finding is about: its issue, or else its commit.
+func (s *session) findingPane(f *audit.Finding, width int) *pane {
 	p := &pane{width: width}
 	if f.Issue == nil || f.Issue.Title == "" && len(f.Commits) > 0 {
 		commit := s.linkSet.History.Commit(f.Commits[0])
@@ -136,8 +136,8 @@ func (s *session) subject(f *audit.Finding, width int) *pane {
 	return p
 }
 
-// offers shows the guesses, scrolled so that the chosen one is within some rows, and then the commits on record.
-func (s *session) offers(f *audit.Finding, width, rows int) *pane {
+// guessPane shows the guesses, scrolled so that the chosen one is within some rows, and then the commits on record.
+func (s *session) guessPane(f *audit.Finding, width, rows int) *pane {
 	p, guesses, top := &pane{width: width}, s.guesses(), 0
 	for i, guess := range guesses {
 		start := len(p.lines)

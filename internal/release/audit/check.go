@@ -23,10 +23,10 @@ type auditor struct {
 	inStart, inEnd commitSet
 	ancestries     map[index.Pos]commitSet
 
-	stored   map[issues.Key]*issues.Issue // without bodies
-	subTasks map[issues.Key][]*issues.Issue
-	cited    map[issues.Key][]links.Link // the links of the range's commits
-	fates    map[issues.Key]fate
+	stored    map[issues.Key]*issues.Issue // without bodies
+	subTasks  map[issues.Key][]*issues.Issue
+	cited     map[issues.Key][]links.Link // the links of the range's commits
+	fixStates map[issues.Key]fixState
 }
 
 // Check audits what is on record, and guesses nothing.
@@ -36,7 +36,7 @@ func Check(linkSet *links.Set, scope *Scope, rules Rules) (*Report, error) {
 		Report: &Report{Scope: scope, History: h}, linkSet: linkSet, history: h, rules: rules,
 		inStart: ancestry(h, scope.start), inEnd: ancestry(h, scope.end), ancestries: map[index.Pos]commitSet{},
 		stored: map[issues.Key]*issues.Issue{}, subTasks: map[issues.Key][]*issues.Issue{},
-		cited: map[issues.Key][]links.Link{}, fates: map[issues.Key]fate{},
+		cited: map[issues.Key][]links.Link{}, fixStates: map[issues.Key]fixState{},
 	}
 	var planned []issues.Key
 	for issue, err := range linkSet.Store.All() {
@@ -75,8 +75,8 @@ func overlap(some, others []string) bool {
 	return slices.ContainsFunc(some, func(s string) bool { return slices.Contains(others, s) })
 }
 
-func (a *auditor) fate(issue *issues.Issue) fate {
-	f, known := a.fates[issue.Key]
+func (a *auditor) fixState(issue *issues.Issue) fixState {
+	f, known := a.fixStates[issue.Key]
 	if !known {
 		// A revert that names its target by subject alone is found only from its own side.
 		linked := slices.Concat(a.linkSet.OfIssue(issue), a.cited[issue.Key])
@@ -89,14 +89,14 @@ func (a *auditor) fate(issue *issues.Issue) fate {
 		if len(work) > 0 {
 			linked = work
 		}
-		f = a.fateOf(linked)
-		a.fates[issue.Key] = f
+		f = a.fixStateOf(linked)
+		a.fixStates[issue.Key] = f
 	}
 	return f
 }
 
 func (a *auditor) checkIssue(issue *issues.Issue) {
-	f, planned, outcome := a.fate(issue), a.isPlanned(issue), issue.Outcome()
+	f, planned, outcome := a.fixState(issue), a.isPlanned(issue), issue.Outcome()
 	if len(f.shipped) > 0 {
 		a.Shipped = append(a.Shipped, Shipment{issue, f.shipped, f.withdrawn})
 	} else if len(f.earlier) > 0 {
@@ -126,7 +126,7 @@ func (a *auditor) checkIssue(issue *issues.Issue) {
 	}
 }
 
-func (a *auditor) withdrawal(f fate) string {
+func (a *auditor) withdrawal(f fixState) string {
 	switch first := a.history.Release(f.withdrawn[0]); {
 	case f.wasInStart && first != "":
 		return "an earlier fix was withdrawn; it first shipped in " + first
@@ -139,7 +139,7 @@ func (a *auditor) withdrawal(f fate) string {
 }
 
 // checkClaim looks for the fix of an issue that the tracker calls fixed in this version.
-func (a *auditor) checkClaim(issue *issues.Issue, f fate) {
+func (a *auditor) checkClaim(issue *issues.Issue, f fixState) {
 	a.Totals.FixedIssues++
 	switch {
 	case a.isFixed(issue):
@@ -159,7 +159,7 @@ func (a *auditor) checkClaim(issue *issues.Issue, f fate) {
 }
 
 func (a *auditor) isFixed(issue *issues.Issue) bool {
-	f := a.fate(issue)
+	f := a.fixState(issue)
 	return f.inEffect() || a.unlinked && len(f.elsewhere) > 0
 }
 
@@ -180,7 +180,7 @@ func (a *auditor) parent(issue *issues.Issue) *issues.Issue {
 }
 
 // checkVersion looks at a shipped issue that lacks the audited version.
-func (a *auditor) checkVersion(issue *issues.Issue, f fate) {
+func (a *auditor) checkVersion(issue *issues.Issue, f fixState) {
 	versions := issue.FixVersions
 	if parent := a.parent(issue); parent != nil && len(versions) == 0 {
 		versions = parent.FixVersions
@@ -197,7 +197,7 @@ func (a *auditor) checkVersion(issue *issues.Issue, f fate) {
 	}
 	detail := "has no version"
 	if len(versions) > 0 {
-		detail = "has " + spell(versions)
+		detail = "has " + nameSome(versions)
 	}
 	if len(f.earlier) > 0 {
 		detail += fmt.Sprintf("; follows up a fix that shipped in %s", cmp.Or(a.history.Release(f.earlier[0]), "an earlier release"))

@@ -129,9 +129,9 @@ func TestAMentionShipsNothing(t *testing.T) {
 	p.fixed("APP-1", "1.1")
 	p.fixed("APP-2", "1.1")
 	fix := p.Commit("APP-2 Add retry for UTF-8\n\nFollows https://jira.example.com/browse/APP-1")
-	slip := p.Commit("APPP-1 Fix")
+	typo := p.Commit("APPP-1 Fix")
 	p.release("v1.1")
-	wantIn(t, p.want("v1.1", "shipped APP-2 "+fix, "no-commit APP-1", "no-issue "+slip).Findings[1].Remarks(), "did it mean APP-1?")
+	wantIn(t, p.want("v1.1", "shipped APP-2 "+fix, "no-commit APP-1", "no-issue "+typo).Findings[1].Remarks(), "did it mean APP-1?")
 }
 
 func TestMilestones(t *testing.T) {

@@ -24,15 +24,15 @@ func (a *auditor) checkCommits() {
 		counted[h.Change(p)] = true
 		var linked, mistyped bool
 		for _, link := range a.linkSet.OfCommit(p) {
-			switch standing := a.standing(link); {
-			case standing == noIssue:
-			case standing == lacking:
+			switch status := a.keyStatus(link); {
+			case status == noIssue:
+			case status == lacking:
 				if mistyped = true; isNew {
 					unknown[link.Issue] = append(unknown[link.Issue], p)
 				}
 			case link.Relation != links.Mentions:
 				linked, a.cited[link.Issue] = true, append(a.cited[link.Issue], link)
-				if standing == unproven && isNew {
+				if status == unproven && isNew {
 					unstored[link.Issue] = true
 				}
 			}
@@ -53,17 +53,17 @@ func (a *auditor) checkCommits() {
 	a.checkUnlinked(unlinked)
 }
 
-// standing is what is known of a cited key.
-type standing int
+// keyStatus is what is known of a cited key.
+type keyStatus int
 
 const (
-	known    standing = iota
-	unproven          // not stored, but the tracker may have it
-	lacking           // the tracker has no such key
-	noIssue           // a pull request, or a number that only looks like a reference
+	known    keyStatus = iota
+	unproven           // not stored, but the tracker may have it
+	lacking            // the tracker has no such key
+	noIssue            // a pull request, or a number that only looks like a reference
 )
 
-func (a *auditor) standing(link links.Link) standing {
+func (a *auditor) keyStatus(link links.Link) keyStatus {
 	info, key := a.linkSet.Store.Info(), link.Issue
 	synced := info.Syncs[key.Project()].Finished
 	switch {

@@ -41,7 +41,7 @@ var (
 	// How authors say that a commit has no issue.
 	exempt = regexp.MustCompile(`(?i)\bno[-_]?(jira|issue|ticket)\b|^\W*no (jira|issue|ticket)\W|^(\[(minor|trivial)\]|(minor|trivial):)`)
 	// Files that tell of changes and make none.
-	ledger = regexp.MustCompile(`(?i)^(change_?log|changes|news|history|release[-_]?notes)(\.(md|txt|rst|adoc|html|xml))?$`)
+	changelogFile = regexp.MustCompile(`(?i)^(change_?log|changes|news|history|release[-_]?notes)(\.(md|txt|rst|adoc|html|xml))?$`)
 )
 
 // fold says why a commit needs no issue, or is "".
@@ -69,7 +69,7 @@ func (r Rules) fold(c *index.Commit) string {
 }
 
 func isBookkeeping(c *index.Commit) bool {
-	return changesOnly(c, func(name string) bool { return name == decisions.Name || ledger.MatchString(path.Base(name)) })
+	return changesOnly(c, func(name string) bool { return name == decisions.Name || changelogFile.MatchString(path.Base(name)) })
 }
 
 func matches(patterns []*regexp.Regexp, text string) bool {

@@ -28,14 +28,14 @@ type Scope struct {
 // Unlinked is the scope of every fixed issue, whatever its version.
 func Unlinked() *Scope { return &Scope{unlinked: true, start: index.None, end: index.None} }
 
-// edge is one end of a range.
-type edge struct {
+// endpoint is one end of a range.
+type endpoint struct {
 	name   string
 	commit index.Pos
 	tag    release.Name // with no Text if the commit is no release
 }
 
-func (e edge) isRelease() bool { return e.tag.Text != "" }
+func (e endpoint) isRelease() bool { return e.tag.Text != "" }
 
 // resolver works a Scope out.
 type resolver struct {
@@ -66,12 +66,12 @@ func Resolve(ctx context.Context, repo *git.Repo, linkSet *links.Set, revisions,
 			return nil, err
 		}
 	}
-	var end edge
+	var end endpoint
 	var err error
 	if revisions == "" && version != "" {
 		end, err = r.endOfVersion()
 	} else {
-		end, err = r.edge(cmp.Or(to, "HEAD"))
+		end, err = r.endpoint(cmp.Or(to, "HEAD"))
 	}
 	if err != nil {
 		return nil, err
@@ -87,7 +87,7 @@ func Resolve(ctx context.Context, repo *git.Repo, linkSet *links.Set, revisions,
 	if version == "" {
 		r.chooseVersion(start, end)
 	}
-	r.widen(start, end, version == "")
+	r.addCoveredVersions(start, end, version == "")
 	return &r.scope, linkSet.Err()
 }
 
@@ -111,10 +111,12 @@ func (r *resolver) assume(format string, args ...any) {
 	r.scope.Assumed = append(r.scope.Assumed, fmt.Sprintf(format, args...))
 }
 
-func (r *resolver) tagged(tag release.Name) edge { return edge{tag.Text, r.tags.commit[tag.Text], tag} }
+func (r *resolver) tagged(tag release.Name) endpoint {
+	return endpoint{tag.Text, r.tags.commit[tag.Text], tag}
+}
 
-// edge reads a revision, or a version in place of its tag.
-func (r *resolver) edge(name string) (edge, error) {
+// endpoint reads a revision, or a version in place of its tag.
+func (r *resolver) endpoint(name string) (endpoint, error) {
 	id, err := r.repo.Resolve(r.ctx, name)
 	version, isVersion := release.Parse(name)
 	if err != nil {
@@ -125,9 +127,9 @@ func (r *resolver) edge(name string) (edge, error) {
 		if slices.Contains(r.texts, name) {
 			err = fmt.Errorf("%q names no commit here; for the tracker's version, give --version %[1]q", name)
 		}
-		return edge{}, err
+		return endpoint{}, err
 	}
-	e := edge{name: name, commit: r.linkSet.History.Lookup(id)}
+	e := endpoint{name: name, commit: r.linkSet.History.Lookup(id)}
 	if e.commit == index.None {
 		return e, fmt.Errorf("%s is on no branch or tag; put a branch on it", name)
 	}
@@ -167,7 +169,7 @@ func (r *resolver) version() (release.Version, bool) {
 }
 
 // endOfVersion finds where the audited version ends: at its tag, or at HEAD while it is in the making.
-func (r *resolver) endOfVersion() (edge, error) {
+func (r *resolver) endOfVersion() (endpoint, error) {
 	name := r.scope.Versions[0]
 	v, numbered := r.version()
 	if tag, ok := r.tagOf(v); numbered && ok {
@@ -175,13 +177,13 @@ func (r *resolver) endOfVersion() (edge, error) {
 		return r.tagged(tag), nil
 	}
 	if _, isTag := r.tags.commit[name]; isTag {
-		return r.edge(name)
+		return r.endpoint(name)
 	}
 	id, err := r.repo.Resolve(r.ctx, "HEAD")
 	if err != nil {
-		return edge{}, err
+		return endpoint{}, err
 	}
-	head := edge{name: "HEAD", commit: r.linkSet.History.Lookup(id)}
+	head := endpoint{name: "HEAD", commit: r.linkSet.History.Lookup(id)}
 	latest, released := r.tags.latest(r.product(), head.commit)
 	if !numbered || !released || latest.Compare(v) < 0 {
 		r.assume("Version %s has no tag, so it ends at HEAD.", name)
@@ -191,12 +193,12 @@ func (r *resolver) endOfVersion() (edge, error) {
 		r.assume("Version %s has no final tag, so it ends at %s.", name, candidate.Text)
 		return r.tagged(candidate), nil
 	}
-	return edge{}, fmt.Errorf("version %s has no tag, and HEAD is already past %s; run git fetch --tags, or give the range too, as OLD..NEW", name, latest.Text)
+	return endpoint{}, fmt.Errorf("version %s has no tag, and HEAD is already past %s; run git fetch --tags, or give the range too, as OLD..NEW", name, latest.Text)
 }
 
-func (r *resolver) start(name string, end edge) (edge, error) {
+func (r *resolver) start(name string, end endpoint) (endpoint, error) {
 	if name != "" {
-		start, err := r.edge(name)
+		start, err := r.endpoint(name)
 		if err == nil && start.commit != end.commit && ancestry(r.linkSet.History, start.commit).has(end.commit) {
 			err = fmt.Errorf("%s comes after %s; give the older first, as %[2]s..%[1]s", start.name, end.name)
 		}
@@ -215,5 +217,5 @@ func (r *resolver) start(name string, end edge) (edge, error) {
 	if len(r.tags.Names) == 0 {
 		r.assume("If the project has tags, run git fetch --tags.")
 	}
-	return edge{commit: index.None}, nil
+	return endpoint{commit: index.None}, nil
 }

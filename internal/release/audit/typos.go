@@ -13,8 +13,8 @@ import (
 	"github.com/git-easylink/git-easylink/issues"
 )
 
-// slips lists what one wrong, lost, extra or swapped character makes of a word.
-func slips(word, alphabet string) (all []string) {
+// typosOf lists what one wrong, lost, extra or swapped character makes of a word.
+func typosOf(word, alphabet string) (all []string) {
 	for i := range len(word) + 1 {
 		head, tail := word[:i], word[i:]
 		for _, c := range alphabet {
@@ -32,12 +32,12 @@ func slips(word, alphabet string) (all []string) {
 	return all
 }
 
-// nearMisses lists the stored issues that a key is one slip away from, or that have its number in another project.
+// nearMisses lists the stored issues that a key is one typo away from, or that have its number in another project.
 func (a *auditor) nearMisses(key issues.Key) (near []*issues.Issue) {
 	number := strconv.Itoa(key.Number())
 	var texts []string
-	for _, slip := range slips(number, "0123456789") {
-		texts = append(texts, string(key[:len(key)-len(number)])+slip)
+	for _, typo := range typosOf(number, "0123456789") {
+		texts = append(texts, string(key[:len(key)-len(number)])+typo)
 	}
 	for _, project := range a.linkSet.Syntax.Projects {
 		texts = append(texts, project+"-"+number)
@@ -50,13 +50,13 @@ func (a *auditor) nearMisses(key issues.Key) (near []*issues.Issue) {
 	return near
 }
 
-// misspelled lists the stored issues that a subject would cite but for a slip in the project's name.
+// misspelled lists the stored issues that a subject would cite but for a typo in the project's name.
 func (a *auditor) misspelled(p index.Pos) (near []*issues.Issue) {
-	const shortest = 3 // one slip turns any shorter word into another
+	const shortest = 3 // one typo turns any shorter word into another
 	for ref := range cite.Scan(a.subject(p)) {
 		for _, project := range a.linkSet.Syntax.Projects {
 			issue := a.stored[issues.Key(fmt.Sprint(project, "-", ref.Number))]
-			if issue != nil && len(project) >= shortest && ref.Project != project && slices.Contains(slips(project, ref.Project), ref.Project) {
+			if issue != nil && len(project) >= shortest && ref.Project != project && slices.Contains(typosOf(project, ref.Project), ref.Project) {
 				near = append(near, issue)
 			}
 		}

@@ -49,7 +49,7 @@ func (r *resolver) nearest(v release.Version, numbered bool) (texts []string) {
 }
 
 // chooseVersion finds the tracker's version for a range.
-func (r *resolver) chooseVersion(start, end edge) {
+func (r *resolver) chooseVersion(start, end endpoint) {
 	var found release.Name
 	var ok bool
 	switch {
@@ -73,7 +73,7 @@ func (r *resolver) chooseVersion(start, end edge) {
 
 // upcoming guesses which version an untagged commit is to be: of those not released yet,
 // the one that most issues fixed in the range have, or else the lowest.
-func (r *resolver) upcoming(start, end edge) (release.Name, bool) {
+func (r *resolver) upcoming(start, end endpoint) (release.Name, bool) {
 	after := start.tag
 	if !start.isRelease() {
 		after, _ = r.tags.latest(r.product(), end.commit)
@@ -100,9 +100,9 @@ func (r *resolver) upcoming(start, end edge) (release.Name, bool) {
 	return slices.MaxFunc(open, func(a, b release.Name) int { return cmp.Compare(votes[a.Text], votes[b.Text]) }), true
 }
 
-// widen adds the versions that belong to the audited one: its other spellings, and its alphas and betas
+// addCoveredVersions adds the versions that belong to the audited one: its other spellings, and its alphas and betas
 // since the start. A range may also pass whole releases, which are audited too unless the user named one.
-func (r *resolver) widen(start, end edge, all bool) {
+func (r *resolver) addCoveredVersions(start, end endpoint, all bool) {
 	v, numbered := r.version()
 	if !numbered {
 		return
@@ -130,12 +130,12 @@ func (r *resolver) widen(start, end edge, all bool) {
 		}
 	}
 	if more := r.scope.Versions[asked:]; len(more) > 0 {
-		r.assume("The range also covers %s.", spell(more))
+		r.assume("The range also covers %s.", nameSome(more))
 	}
 }
 
-// spell lists a few names, and counts the rest.
-func spell[T ~string](names []T) string {
+// nameSome lists a few names, and counts the rest.
+func nameSome[T ~string](names []T) string {
 	const named = 5
 	var text string
 	for _, name := range names[:min(len(names), named)] {

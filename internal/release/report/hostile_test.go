@@ -93,9 +93,9 @@ func TestHostileTextChangesNoMarkup(t *testing.T) {
 // A forge finds these in the rendered text.
 func TestMarkdownSummonsNobody(t *testing.T) {
 	page := rendered(asMarkdown(saying(sample(t), "@team #12 GH-13 other/repo#14"), true))
-	for _, summons := range []string{"@team", "#12", "GH-13", "#14"} {
-		if strings.Contains(page, summons) {
-			t.Errorf("%s is left whole", summons)
+	for _, autolinked := range []string{"@team", "#12", "GH-13", "#14"} {
+		if strings.Contains(page, autolinked) {
+			t.Errorf("%s is left whole", autolinked)
 		}
 	}
 }

@@ -32,12 +32,12 @@ func (d *Document) HTML(w io.Writer) error {
 		Style  template.CSS
 		Script template.JS
 	}{
-		d, fmt.Sprintf("default-src 'none'; base-uri 'none'; style-src %s; script-src %s", digest(pageCSS), digest(pageJS)),
+		d, fmt.Sprintf("default-src 'none'; base-uri 'none'; style-src %s; script-src %s", policyHash(pageCSS), policyHash(pageJS)),
 		template.CSS(pageCSS), template.JS(pageJS),
 	})
 }
 
-func digest(source string) string {
+func policyHash(source string) string {
 	sum := sha256.Sum256([]byte(source))
 	return "'sha256-" + base64.StdEncoding.EncodeToString(sum[:]) + "'"
 }

@@ -114,11 +114,11 @@ var (
 	markup = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;", `\`, `\\`, "`", "\\`", "*", `\*`, "_", `\_`,
 		"[", `\[`, "]", `\]`, "|", `\|`, "~", `\~`, "$", `\$`)
 	// A forge finds these after the escapes are read, and makes a link or notifies someone.
-	summons = regexp.MustCompile(`(?i)@|#|\bgh-|:/|\bwww\b`)
+	autolinked = regexp.MustCompile(`(?i)@|#|\bgh-|:/|\bwww\b`)
 )
 
 // plain keeps text from being read as Markdown, HTML, a link or a mention. It must not start a line.
 func plain(text string) string {
 	const zeroWidthSpace = "&#8203;"
-	return summons.ReplaceAllString(markup.Replace(term.Line(text)), "${0}"+zeroWidthSpace)
+	return autolinked.ReplaceAllString(markup.Replace(term.Line(text)), "${0}"+zeroWidthSpace)
 }

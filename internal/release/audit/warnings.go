@@ -74,5 +74,5 @@ func lineNumbers(list []decisions.Decision) string {
 	if len(list) == 1 {
 		return "line " + numbers[0]
 	}
-	return "lines " + spell(numbers)
+	return "lines " + nameSome(numbers)
 }

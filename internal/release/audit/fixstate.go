@@ -15,12 +15,12 @@ type event struct {
 	applies bool
 }
 
-// story is what befell each change that was made for an issue, on every branch. A change goes by
+// changeEvents is what happened to each change that was made for an issue, on every branch. A change goes by
 // the twin that stands for it; its picks, its reverts and the reverts of those are its events.
-type story map[index.Pos][]event
+type changeEvents map[index.Pos][]event
 
-// storyOf sorts an issue's links by the change that they are about.
-func (a *auditor) storyOf(linked []links.Link) story {
+// eventsOf sorts an issue's links by the change that they are about.
+func (a *auditor) eventsOf(linked []links.Link) changeEvents {
 	linked = slices.DeleteFunc(slices.Clone(linked), func(l links.Link) bool { return l.Relation == links.Mentions })
 	changeOf, applies := a.changesOf(linked), map[index.Pos]bool{}
 	for _, link := range linked {
@@ -37,7 +37,7 @@ func (a *auditor) storyOf(linked []links.Link) story {
 		}
 	}
 	originals := slices.DeleteFunc(slices.Collect(maps.Keys(applies)), func(p index.Pos) bool { return !applies[p] || targets[p] != nil })
-	s := story{}
+	s := changeEvents{}
 	for _, link := range linked {
 		seen := map[index.Pos]bool{}
 		for queue := []index.Pos{changeOf(link.Commit)}; len(queue) > 0; queue = queue[1:] {
@@ -99,10 +99,10 @@ func within(set commitSet, events []event) []event {
 	return slices.DeleteFunc(slices.Clone(events), func(e event) bool { return !set.has(e.commit) })
 }
 
-// stands reports whether a change is in effect after some events, which must include their ancestors.
+// isApplied reports whether a change is in effect after some events, which must include their ancestors.
 // The last event decides. Where merged lines end differently, the one that departed from their
 // common past wins, as it does in git's merge.
-func (a *auditor) stands(events []event) bool {
+func (a *auditor) isApplied(events []event) bool {
 	if !disagree(events) {
 		return len(events) > 0 && events[0].applies
 	}
@@ -113,15 +113,15 @@ func (a *auditor) stands(events []event) bool {
 		return last[0].applies
 	}
 	other := last[slices.IndexFunc(last, func(e event) bool { return e.applies != last[0].applies })]
-	return !a.stands(within(a.ancestry(last[0].commit), within(a.ancestry(other.commit), events)))
+	return !a.isApplied(within(a.ancestry(last[0].commit), within(a.ancestry(other.commit), events)))
 }
 
 func disagree(events []event) bool {
 	return slices.ContainsFunc(events, func(e event) bool { return e.applies != events[0].applies })
 }
 
-// fate is what became of an issue's fix in a range. Each list is oldest first.
-type fate struct {
+// fixState is what became of an issue's fix in a range. Each list is oldest first.
+type fixState struct {
 	shipped   []index.Pos // applied in the range, in effect at its end, and new since its start
 	earlier   []index.Pos // in effect at both ends
 	withdrawn []index.Pos // the fixes and reverts of changes that the end has had and lost
@@ -131,14 +131,14 @@ type fate struct {
 	wasInStart    bool // a withdrawn change was in effect at the start
 }
 
-func (f fate) inEffect() bool { return len(f.shipped)+len(f.earlier) > 0 }
+func (f fixState) inEffect() bool { return len(f.shipped)+len(f.earlier) > 0 }
 
-func (a *auditor) fateOf(linked []links.Link) (f fate) {
-	s := a.storyOf(linked)
+func (a *auditor) fixStateOf(linked []links.Link) (f fixState) {
+	s := a.eventsOf(linked)
 	for _, change := range slices.Sorted(maps.Keys(s)) {
 		reached := within(a.inEnd, s[change])
-		wasIn := a.stands(within(a.inStart, s[change]))
-		switch isIn := a.stands(reached); {
+		wasIn := a.isApplied(within(a.inStart, s[change]))
+		switch isIn := a.isApplied(reached); {
 		case isIn && wasIn:
 			f.earlier = append(f.earlier, reached[slices.IndexFunc(reached, func(e event) bool { return e.applies })].commit)
 		case isIn:
@@ -156,7 +156,7 @@ func (a *auditor) fateOf(linked []links.Link) (f fate) {
 	// Subversion and "git am" give each branch's copy a date of its own, so that it is no twin.
 	f.shipped = slices.DeleteFunc(f.shipped, func(p index.Pos) bool {
 		copied := slices.ContainsFunc(f.elsewhere, func(change index.Pos) bool {
-			return a.subject(change) == a.subject(p) && a.stands(within(a.inStart, s[change]))
+			return a.subject(change) == a.subject(p) && a.isApplied(within(a.inStart, s[change]))
 		})
 		if copied {
 			f.earlier = append(f.earlier, p)
