@@ -3,7 +3,6 @@ package index
 import (
 	"bytes"
 	"math"
-	"slices"
 	"sort"
 	"strconv"
 	"strings"
@@ -88,17 +87,6 @@ func (g *graph) firstParent(p Pos) Pos {
 		return parents.pos(0)
 	}
 	return None
-}
-
-// walk visits start and its ancestors, going no further where visit returns false.
-func (g *graph) walk(start Pos, visit func(Pos) bool) {
-	for stack := []Pos{start}; len(stack) > 0; {
-		p := stack[len(stack)-1]
-		stack = stack[:len(stack)-1]
-		if p != None && visit(p) {
-			stack = slices.AppendSeq(stack, g.parentsOf(p).positions)
-		}
-	}
 }
 
 func (g *graph) posted(term uint32) (commits []Pos) {

@@ -142,16 +142,13 @@ func (d *draft) linkParents() error {
 
 // reachable orders the rows that the tips reach by time.
 func (d *draft) reachable(tipIDs []string) (order []Pos) {
-	reached := make([]bool, d.time.len())
+	var tips []Pos
 	for _, id := range tipIDs {
-		d.walk(d.row(id), func(row Pos) bool {
-			unseen := !reached[row]
-			reached[row] = true
-			return unseen
-		})
+		tips = append(tips, d.row(id))
 	}
-	for row := range Pos(len(reached)) {
-		if reached[row] {
+	reached := d.ancestry(tips...)
+	for row := range Pos(d.time.len()) {
+		if reached.Has(row) {
 			order = append(order, row)
 		}
 	}

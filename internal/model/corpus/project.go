@@ -30,7 +30,7 @@ type Project struct {
 	Declined []Case // the issues closed as duplicate, won't fix or the like, with no fix
 
 	dir       string // in the cache
-	onHead    []bool
+	onHead    index.CommitSet
 	linkSet   *links.Set // reads the messages as they were written
 	fixes     map[issues.Key][]index.Pos
 	fixedBy   map[index.Pos][]issues.Key // by change
@@ -85,7 +85,7 @@ func open(ctx context.Context, s source) (*Project, error) {
 	if written.Len() != p.History.Len() || p.History.Lookup(head) == index.None {
 		return nil, errors.New("the history changed while it was being read; run the command again")
 	}
-	p.onHead = ancestors(p.History, p.History.Lookup(head))
+	p.onHead = p.History.Ancestry(p.History.Lookup(head))
 	all, err := s.cases(p.linkSet)
 	if err == nil {
 		err = p.take(ctx, all, scrub)
@@ -97,17 +97,6 @@ func open(ctx context.Context, s source) (*Project, error) {
 }
 
 func digest(text string) string { return fmt.Sprintf("%.8x", sha256.Sum256([]byte(text))) }
-
-func ancestors(h *index.History, tip index.Pos) []bool {
-	reached := make([]bool, h.Len())
-	for pending := []index.Pos{tip}; len(pending) > 0; {
-		p := pending[len(pending)-1]
-		if pending = pending[:len(pending)-1]; !reached[p] {
-			reached[p], pending = true, append(pending, h.Parents(p)...)
-		}
-	}
-	return reached
-}
 
 // take sorts the issues into cases, in an order that does not depend on their keys, and stores them.
 func (p *Project) take(ctx context.Context, all []Case, scrub scrubber) error {
@@ -121,7 +110,7 @@ func (p *Project) take(ctx context.Context, all []Case, scrub scrubber) error {
 	numbered := 0
 	for _, c := range all {
 		c.Fixes = slices.DeleteFunc(c.Fixes, func(fix index.Pos) bool {
-			return fix == index.None || !p.onHead[fix] || p.History.IsMerge(fix)
+			return fix == index.None || !p.onHead.Has(fix) || p.History.IsMerge(fix)
 		})
 		slices.Sort(c.Fixes)
 		c.Fixes = slices.Compact(c.Fixes)
@@ -181,7 +170,7 @@ func (p *Project) Close() (err error) {
 }
 
 // OnHead reports a commit that HEAD has.
-func (p *Project) OnHead(commit index.Pos) bool { return p.onHead[commit] }
+func (p *Project) OnHead(commit index.Pos) bool { return p.onHead.Has(commit) }
 
 // Sample draws up to n cases by a seed, and keeps their order.
 func Sample(cases []Case, n int, seed uint64) []Case {

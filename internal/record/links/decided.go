@@ -21,58 +21,58 @@ type decided struct {
 	lost     []decisions.Decision
 }
 
-func (b *Set) decided() *decided {
-	b.placeOnce.Do(func() {
-		b.placed = decided{ofChange: map[index.Pos][]decisions.Decision{}, ofIssue: map[issues.Key][]decisions.Decision{}}
-		for _, d := range b.Decisions {
+func (s *Set) decided() *decided {
+	s.placeOnce.Do(func() {
+		s.placed = decided{ofChange: map[index.Pos][]decisions.Decision{}, ofIssue: map[issues.Key][]decisions.Decision{}}
+		for _, d := range s.Decisions {
 			if d.Issue != "" {
-				d.Issue = b.CurrentKey(d.Issue)
-				b.placed.ofIssue[d.Issue] = append(b.placed.ofIssue[d.Issue], d)
+				d.Issue = s.CurrentKey(d.Issue)
+				s.placed.ofIssue[d.Issue] = append(s.placed.ofIssue[d.Issue], d)
 			}
-			changes := b.Changes(d)
+			changes := s.Changes(d)
 			for _, change := range changes {
-				b.placed.ofChange[change] = append(b.placed.ofChange[change], d)
+				s.placed.ofChange[change] = append(s.placed.ofChange[change], d)
 			}
 			if d.Commit != "" && len(changes) == 0 {
-				b.placed.lost = append(b.placed.lost, d)
+				s.placed.lost = append(s.placed.lost, d)
 			}
 		}
 	})
-	return &b.placed
+	return &s.placed
 }
 
 // Changes returns what a decision is about, each by the twin that stands for it:
 // its commit, or what that brought in if it is a merge.
-func (b *Set) Changes(d decisions.Decision) (changes []index.Pos) {
-	named := b.History.Lookup(d.Commit)
+func (s *Set) Changes(d decisions.Decision) (changes []index.Pos) {
+	named := s.History.Lookup(d.Commit)
 	if named == index.None && d.Commit != "" {
-		named = b.survivor(d)
+		named = s.copyOf(d)
 	}
 	if named == index.None {
 		return nil
 	}
-	for _, p := range b.Work(named) {
-		changes = append(changes, b.History.Change(p))
+	for _, p := range s.Work(named) {
+		changes = append(changes, s.History.Change(p))
 	}
 	return changes
 }
 
-// survivor finds a copy of a commit that a rebase or a deleted branch took away.
-func (b *Set) survivor(d decisions.Decision) index.Pos {
-	h := b.History
-	b.copiesOnce.Do(func() {
-		b.byMark, b.byOrigin = make(map[uint64]index.Pos, h.Len()), map[string]index.Pos{}
+// copyOf finds a copy of a commit that a rebase or a deleted branch took away.
+func (s *Set) copyOf(d decisions.Decision) index.Pos {
+	h := s.History
+	s.copiesOnce.Do(func() {
+		s.byMark, s.byOrigin = make(map[uint64]index.Pos, h.Len()), map[string]index.Pos{}
 		for p := range index.Pos(h.Len()) {
-			b.byMark[h.Mark(p)] = p
+			s.byMark[h.Mark(p)] = p
 			if origin := h.Origin(p); origin != "" {
-				b.byOrigin[origin[:decisions.ShortestID]] = p
+				s.byOrigin[origin[:decisions.ShortestID]] = p
 			}
 		}
 	})
-	if p, found := b.byMark[d.Change]; found && d.Change != 0 {
+	if p, found := s.byMark[d.Change]; found && d.Change != 0 {
 		return p
 	}
-	if p, found := b.byOrigin[d.Commit[:min(len(d.Commit), decisions.ShortestID)]]; found {
+	if p, found := s.byOrigin[d.Commit[:min(len(d.Commit), decisions.ShortestID)]]; found {
 		if shared := min(len(d.Commit), len(h.Origin(p))); d.Commit[:shared] == h.Origin(p)[:shared] {
 			return p
 		}
@@ -81,25 +81,25 @@ func (b *Set) survivor(d decisions.Decision) index.Pos {
 }
 
 // Lost lists the decisions whose commit this clone has in no form.
-func (b *Set) Lost() []decisions.Decision { return b.decided().lost }
+func (s *Set) Lost() []decisions.Decision { return s.decided().lost }
 
 // Disputed lists the links that a rejection of the same pair overrules, as a merge can leave them.
-func (b *Set) Disputed() (links []decisions.Decision) {
-	for _, d := range b.Decisions {
-		if d.Verb == decisions.Link && slices.ContainsFunc(b.Changes(d), func(p index.Pos) bool { return b.rejected(b.CurrentKey(d.Issue), p) }) {
+func (s *Set) Disputed() (links []decisions.Decision) {
+	for _, d := range s.Decisions {
+		if d.Verb == decisions.Link && slices.ContainsFunc(s.Changes(d), func(p index.Pos) bool { return s.rejected(s.CurrentKey(d.Issue), p) }) {
 			links = append(links, d)
 		}
 	}
 	return links
 }
 
-func (b *Set) decidedOn(p index.Pos) []decisions.Decision {
-	return b.decided().ofChange[b.History.Change(p)]
+func (s *Set) decidedOn(p index.Pos) []decisions.Decision {
+	return s.decided().ofChange[s.History.Change(p)]
 }
 
 // linked returns the links to a commit that people recorded, or else the automatic ones.
-func (b *Set) linked(p index.Pos, automatic bool) (found []Link) {
-	for _, d := range b.decidedOn(p) {
+func (s *Set) linked(p index.Pos, automatic bool) (found []Link) {
+	for _, d := range s.decidedOn(p) {
 		if d.Verb == decisions.Link && d.Automatic == automatic {
 			link := Link{Issue: d.Issue, Commit: p, Relation: Fixes, Source: FromDecision, Automatic: automatic}
 			if automatic {
@@ -111,17 +111,17 @@ func (b *Set) linked(p index.Pos, automatic bool) (found []Link) {
 	return found
 }
 
-func (b *Set) rejected(key issues.Key, p index.Pos) bool {
-	return slices.ContainsFunc(b.decidedOn(p), func(d decisions.Decision) bool { return d.Verb == decisions.Reject && d.Issue == key })
+func (s *Set) rejected(key issues.Key, p index.Pos) bool {
+	return slices.ContainsFunc(s.decidedOn(p), func(d decisions.Decision) bool { return d.Verb == decisions.Reject && d.Issue == key })
 }
 
 // IssueWaived reports that a kind of finding is waived for an issue.
-func (b *Set) IssueWaived(key issues.Key, kind finding.Kind) bool {
-	return covers(b.decided().ofIssue[key], kind)
+func (s *Set) IssueWaived(key issues.Key, kind finding.Kind) bool {
+	return covers(s.decided().ofIssue[key], kind)
 }
 
 // CommitWaived reports that a kind of finding is waived for a commit or a twin of it.
-func (b *Set) CommitWaived(p index.Pos, kind finding.Kind) bool { return covers(b.decidedOn(p), kind) }
+func (s *Set) CommitWaived(p index.Pos, kind finding.Kind) bool { return covers(s.decidedOn(p), kind) }
 
 func covers(list []decisions.Decision, kind finding.Kind) bool {
 	return slices.ContainsFunc(list, func(d decisions.Decision) bool { return d.Covers(kind) })

@@ -7,8 +7,8 @@ import (
 
 // FixesOf lists the commits on record as fixing an issue. The ranker learns from these,
 // so they leave out its own guesses that were accepted automatically.
-func (b *Set) FixesOf(issue *issues.Issue) (commits []index.Pos) {
-	for _, link := range b.OfIssue(issue) {
+func (s *Set) FixesOf(issue *issues.Issue) (commits []index.Pos) {
+	for _, link := range s.OfIssue(issue) {
 		if link.Relation.IsFix() && !link.Automatic {
 			commits = append(commits, link.Commit)
 		}
@@ -17,8 +17,8 @@ func (b *Set) FixesOf(issue *issues.Issue) (commits []index.Pos) {
 }
 
 // FixedBy lists the issues that a commit is on record as fixing, but for automatic links.
-func (b *Set) FixedBy(p index.Pos) (keys []issues.Key) {
-	for _, link := range b.OfCommit(p) {
+func (s *Set) FixedBy(p index.Pos) (keys []issues.Key) {
+	for _, link := range s.OfCommit(p) {
 		if link.Relation.IsFix() && !link.Automatic {
 			keys = append(keys, link.Issue)
 		}
@@ -27,11 +27,11 @@ func (b *Set) FixedBy(p index.Pos) (keys []issues.Key) {
 }
 
 // Settled reports a pair that needs no guess, because it was rejected or is on record as more than a mention.
-func (b *Set) Settled(key issues.Key, p index.Pos) bool {
-	for _, link := range b.OfCommit(p) {
+func (s *Set) Settled(key issues.Key, p index.Pos) bool {
+	for _, link := range s.OfCommit(p) {
 		if link.Issue == key && link.Relation != Mentions {
 			return true
 		}
 	}
-	return b.rejected(key, p)
+	return s.rejected(key, p)
 }

@@ -60,21 +60,21 @@ type Set struct {
 }
 
 // Err returns the first failure to read the records. Check it before using a result.
-func (b *Set) Err() error {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	return cmp.Or(b.err, b.History.Err())
+func (s *Set) Err() error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return cmp.Or(s.err, s.History.Err())
 }
 
-func (b *Set) fail(err error) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	b.err = cmp.Or(b.err, err)
+func (s *Set) fail(err error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.err = cmp.Or(s.err, err)
 }
 
 // OfIssue returns an issue's links, oldest commit first. The issue needs only its key.
-func (b *Set) OfIssue(issue *issues.Issue) []Link {
-	h := b.History
+func (s *Set) OfIssue(issue *issues.Issue) []Link {
+	h := s.History
 	keys := append([]issues.Key{issue.Key}, issue.OldKeys...)
 	var pending []index.Pos
 	for _, key := range keys {
@@ -83,11 +83,11 @@ func (b *Set) OfIssue(issue *issues.Issue) []Link {
 			citing = h.Citing
 		}
 		pending = append(pending, citing(key.Number())...)
-		for _, d := range b.decided().ofIssue[key] {
-			pending = append(pending, b.Changes(d)...)
+		for _, d := range s.decided().ofIssue[key] {
+			pending = append(pending, s.Changes(d)...)
 		}
 	}
-	tracked := slices.DeleteFunc(b.tracked(issue), func(l Link) bool { return b.rejected(issue.Key, l.Commit) })
+	tracked := slices.DeleteFunc(s.tracked(issue), func(l Link) bool { return s.rejected(issue.Key, l.Commit) })
 	for _, link := range tracked {
 		pending = append(pending, link.Commit)
 	}
@@ -100,15 +100,15 @@ func (b *Set) OfIssue(issue *issues.Issue) []Link {
 		}
 		seen[p] = true
 		if h.IsMerge(p) {
-			pending = slices.Concat(pending, b.brought(p))
+			pending = slices.Concat(pending, s.brought(p))
 		}
-		for _, link := range slices.Concat(b.OfCommit(p), tracked) {
+		for _, link := range slices.Concat(s.OfCommit(p), tracked) {
 			if link.Commit == p && slices.Contains(keys, link.Issue) {
 				link.Issue = issue.Key
 				found = merge(found, link)
-				pending = slices.Concat(pending, h.Twins(p), b.reverters(p))
-				for _, by := range b.landings(p) {
-					pending = append(pending, b.reverters(by)...)
+				pending = slices.Concat(pending, h.Twins(p), s.reverters(p))
+				for _, by := range s.landings(p) {
+					pending = append(pending, s.reverters(by)...)
 				}
 			}
 		}
@@ -118,12 +118,12 @@ func (b *Set) OfIssue(issue *issues.Issue) []Link {
 }
 
 // OfCommit returns a commit's links, with those that it shares with its twins. The caller must not change them.
-func (b *Set) OfCommit(p index.Pos) []Link { return b.ofCommit(p, 0) }
+func (s *Set) OfCommit(p index.Pos) []Link { return s.ofCommit(p, 0) }
 
 // Around is OfCommit, but for a merge it gives the links of the commits that the merge brought in.
-func (b *Set) Around(p index.Pos) (found []Link) {
-	for _, commit := range append(b.brought(p), p) {
-		for _, link := range b.OfCommit(commit) {
+func (s *Set) Around(p index.Pos) (found []Link) {
+	for _, commit := range append(s.brought(p), p) {
+		for _, link := range s.OfCommit(commit) {
 			link.Commit = p
 			found = merge(found, link)
 		}
@@ -131,39 +131,39 @@ func (b *Set) Around(p index.Pos) (found []Link) {
 	return found
 }
 
-func (b *Set) ofCommit(p index.Pos, depth int) []Link {
-	if cached, ok := b.byCommit.Load(p); ok {
+func (s *Set) ofCommit(p index.Pos, depth int) []Link {
+	if cached, ok := s.byCommit.Load(p); ok {
 		return cached.([]Link)
 	}
 	var found []Link
-	for _, link := range slices.Concat(b.linked(p, false), b.own(p, depth)) {
+	for _, link := range slices.Concat(s.linked(p, false), s.own(p, depth)) {
 		found = merge(found, link)
 	}
-	for _, twin := range b.History.Twins(p) {
+	for _, twin := range s.History.Twins(p) {
 		if twin == p {
 			continue
 		}
-		for _, link := range b.own(twin, depth) {
+		for _, link := range s.own(twin, depth) {
 			link.Commit = p
 			found = merge(found, link)
 		}
 	}
-	for _, link := range b.linked(p, true) {
+	for _, link := range s.linked(p, true) {
 		found = merge(found, link)
 	}
-	found = slices.DeleteFunc(found, func(l Link) bool { return b.rejected(l.Issue, p) })
+	found = slices.DeleteFunc(found, func(l Link) bool { return s.rejected(l.Issue, p) })
 	for i := range found {
-		if found[i].Relation == Fixes && b.isBackport(p) {
+		if found[i].Relation == Fixes && s.isBackport(p) {
 			found[i].Relation = Backport
 		}
 	}
-	b.byCommit.Store(p, found)
+	s.byCommit.Store(p, found)
 	return found
 }
 
 // own returns the links that rest on this very commit.
-func (b *Set) own(p index.Pos, depth int) (found []Link) {
-	for _, link := range slices.Concat(b.inherited(p, depth), b.cited(p), b.landed(p), b.trackedTo(p)) {
+func (s *Set) own(p index.Pos, depth int) (found []Link) {
+	for _, link := range slices.Concat(s.inherited(p, depth), s.cited(p), s.landed(p), s.trackedTo(p)) {
 		found = merge(found, link)
 	}
 	return found

@@ -64,28 +64,28 @@ func (p *project) linkSet() *Set {
 // want checks every link in the repository, each given as "KEY relation ID", both from the commits and from the issues.
 func (p *project) want(links ...string) {
 	p.t.Helper()
-	b := p.linkSet()
-	spell := func(l Link) string { return fmt.Sprint(l.Issue, " ", l.Relation, " ", b.History.ID(l.Commit)) }
+	set := p.linkSet()
+	spell := func(l Link) string { return fmt.Sprint(l.Issue, " ", l.Relation, " ", set.History.ID(l.Commit)) }
 	var ofCommits, ofIssues []string
 	keys := map[issues.Key]bool{}
-	for commit := range index.Pos(b.History.Len()) {
-		for _, link := range b.OfCommit(commit) {
+	for commit := range index.Pos(set.History.Len()) {
+		for _, link := range set.OfCommit(commit) {
 			ofCommits, keys[link.Issue] = append(ofCommits, spell(link)), true
 		}
 	}
 	for key := range keys {
-		issue := b.stored(key)
+		issue := set.stored(key)
 		if issue == nil {
 			issue = &issues.Issue{Key: key}
 		}
-		for _, link := range b.OfIssue(issue) {
+		for _, link := range set.OfIssue(issue) {
 			ofIssues = append(ofIssues, spell(link))
 		}
 	}
 	slices.Sort(links)
 	for from, got := range map[string][]string{"commits": ofCommits, "issues": ofIssues} {
-		if slices.Sort(got); !slices.Equal(got, links) || b.Err() != nil {
-			p.t.Errorf("from the %s (%v):\n%s\nwant\n%s\nin\n%s", from, b.Err(), strings.Join(got, "\n"), strings.Join(links, "\n"),
+		if slices.Sort(got); !slices.Equal(got, links) || set.Err() != nil {
+			p.t.Errorf("from the %s (%v):\n%s\nwant\n%s\nin\n%s", from, set.Err(), strings.Join(got, "\n"), strings.Join(links, "\n"),
 				p.Git("log", "--all", "--graph", "--oneline"))
 		}
 	}
@@ -124,8 +124,8 @@ func TestAMergeSpeaksForItsCommits(t *testing.T) {
 	p.merged("Merge branch 'main' into APP-6", "Someone else's work")
 	listed := p.merged("Merge branch 'odds'\n\n* odds:\n  APP-7 One\n  Two", "APP-7 One", "Two")
 	p.want("APP-12 fixes "+login[0], "APP-5 fixes "+login[1], "APP-12 fixes "+again[0], "APP-7 fixes "+listed[0])
-	b := p.linkSet()
-	if got := b.Around(b.History.Lookup(login[2])); len(got) != 2 {
+	set := p.linkSet()
+	if got := set.Around(set.History.Lookup(login[2])); len(got) != 2 {
 		t.Errorf("the merge has %v", got)
 	}
 }
@@ -224,15 +224,15 @@ func TestDecisionsOverruleAllElse(t *testing.T) {
 		typo, tracked, guessed, merge[1])
 	p.want("APP-2 fixes "+typo, "APP-4 fixes "+guessed, "APP-4 reverts "+revert, "APP-5 fixes "+merge[0])
 
-	b := p.linkSet()
-	at := b.History.Lookup
-	if !b.Settled("APP-1", at(typo)) || !b.Settled("APP-4", at(guessed)) || b.Settled("APP-1", at(guessed)) {
+	set := p.linkSet()
+	at := set.History.Lookup
+	if !set.Settled("APP-1", at(typo)) || !set.Settled("APP-4", at(guessed)) || set.Settled("APP-1", at(guessed)) {
 		t.Error("rejected and recorded pairs, and only those, are settled")
 	}
-	if b.FixedBy(at(guessed)) != nil || b.FixesOf(&issues.Issue{Key: "APP-4"}) != nil || len(b.FixedBy(at(typo))) != 1 {
+	if set.FixedBy(at(guessed)) != nil || set.FixesOf(&issues.Issue{Key: "APP-4"}) != nil || len(set.FixedBy(at(typo))) != 1 {
 		t.Error("the ranker is to learn from a person's links, and not from automatic ones")
 	}
-	if got := b.Disputed(); len(got) != 1 || got[0].Line != 3 {
+	if got := set.Disputed(); len(got) != 1 || got[0].Line != 3 {
 		t.Errorf("disputed: %v", got)
 	}
 }

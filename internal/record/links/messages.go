@@ -17,7 +17,7 @@ const maxBrought = 100
 
 var (
 	pullSubject   = regexp.MustCompile(`^Merge (?:pull request |[\w.-]+/[\w.-]+)?#(\d+)\b|\(#(\d+)\)$`)
-	backportWords = regexp.MustCompile(`(?i)\bback-?port|\b(merg|port)(e|ed|ing)?\b.{0,80}\bfrom (the )?(trunk|master|main)\b`)
+	backportWords = regexp.MustCompile(`(?i)\bback-?port|\b(merg|port)(e|ed|ing)?\s.{0,80}\bfrom (the )?(trunk|master|main)\b`)
 	mergeTarget   = regexp.MustCompile(`^(Merge .*) into \S+$`)
 )
 
@@ -36,17 +36,17 @@ func pullNumber(message string) int {
 }
 
 // citations reads a commit's message, leaving out its own pull request and the branch that it merges into.
-func (b *Set) citations(p index.Pos) (cited []issues.Citation, source string) {
-	message, source := b.History.Commit(p).Message, FromMessage
-	if b.History.IsMerge(p) {
+func (s *Set) citations(p index.Pos) (cited []issues.Citation, source string) {
+	message, source := s.History.Commit(p).Message, FromMessage
+	if s.History.IsMerge(p) {
 		subject, body, _ := strings.Cut(message, "\n")
-		message, source = mergeTarget.ReplaceAllString(subject, "$1")+"\n"+body, fmt.Sprintf("merge %.10s", b.History.ID(p))
+		message, source = mergeTarget.ReplaceAllString(subject, "$1")+"\n"+body, fmt.Sprintf("merge %.10s", s.History.ID(p))
 	}
-	cited = b.Syntax.Citations(message)
+	cited = s.Syntax.Citations(message)
 	for i := range cited {
-		cited[i].Key = b.CurrentKey(cited[i].Key)
+		cited[i].Key = s.CurrentKey(cited[i].Key)
 	}
-	if pull := pullNumber(message); pull != 0 && !b.isIssue(pull) {
+	if pull := pullNumber(message); pull != 0 && !s.isIssue(pull) {
 		source = fmt.Sprintf("pull request #%d", pull)
 		cited = slices.DeleteFunc(cited, func(c issues.Citation) bool {
 			return !c.Fixes && c.Key.Project() == "" && c.Key.Number() == pull
@@ -56,18 +56,18 @@ func (b *Set) citations(p index.Pos) (cited []issues.Citation, source string) {
 }
 
 // isIssue tells an issue's number from a pull request's, which are spelled alike.
-func (b *Set) isIssue(number int) bool {
-	return b.Syntax.Numbers && b.stored(issues.Key("#"+strconv.Itoa(number))) != nil
+func (s *Set) isIssue(number int) bool {
+	return s.Syntax.Numbers && s.stored(issues.Key("#"+strconv.Itoa(number))) != nil
 }
 
 // cited returns the links in a commit's own message. A merge passes its own on to what it brought in.
-func (b *Set) cited(p index.Pos) (found []Link) {
-	h := b.History
-	if h.IsMerge(p) && len(b.brought(p)) > 0 {
+func (s *Set) cited(p index.Pos) (found []Link) {
+	h := s.History
+	if h.IsMerge(p) && len(s.brought(p)) > 0 {
 		return nil
 	}
-	cited, source := b.citations(p)
-	undone := b.undoneInSubject(cite.Subject(h.Commit(p).Message))
+	cited, source := s.citations(p)
+	undone := s.undoneInSubject(cite.Subject(h.Commit(p).Message))
 	for _, c := range cited {
 		link := Link{Issue: c.Key, Commit: p, Relation: relationOf(c.Fixes && !h.IsMerge(p)), Source: source}
 		if slices.Contains(undone, c.Key) {
@@ -80,15 +80,15 @@ func (b *Set) cited(p index.Pos) (found []Link) {
 
 // landed returns the links that a commit has through the merges that brought it in.
 // A merge speaks only for commits that do not name an issue themselves.
-func (b *Set) landed(p index.Pos) (found []Link) {
-	h := b.History
+func (s *Set) landed(p index.Pos) (found []Link) {
+	h := s.History
 	if h.IsMerge(p) {
 		return nil
 	}
-	for _, by := range b.landings(p) {
-		cited, source := b.citations(by)
+	for _, by := range s.landings(p) {
+		cited, source := s.citations(by)
 		for _, c := range cited {
-			if !b.citesAnother(p, c.Key) && !b.merelyRepeats(by, c.Key) {
+			if !s.citesAnother(p, c.Key) && !s.listsCommit(by, c.Key) {
 				found = append(found, Link{Issue: c.Key, Commit: p, Relation: relationOf(c.Fixes), Source: source})
 			}
 		}
@@ -96,43 +96,43 @@ func (b *Set) landed(p index.Pos) (found []Link) {
 	return found
 }
 
-func (b *Set) citesAnother(p index.Pos, key issues.Key) bool {
-	cited, _ := b.citations(p)
+func (s *Set) citesAnother(p index.Pos, key issues.Key) bool {
+	cited, _ := s.citations(p)
 	return slices.ContainsFunc(cited, func(c issues.Citation) bool { return c.Fixes && c.Key != key })
 }
 
-// merelyRepeats spots a merge whose body lists its commits' subjects, as merge.log makes git write.
-func (b *Set) merelyRepeats(by index.Pos, key issues.Key) bool {
-	message := b.History.Commit(by).Message
+// listsCommit spots a merge whose body lists its commits' subjects, as merge.log makes git write.
+func (s *Set) listsCommit(by index.Pos, key issues.Key) bool {
+	message := s.History.Commit(by).Message
 	isKey := func(c issues.Citation) bool { return c.Key == key }
-	if pullNumber(message) != 0 || slices.ContainsFunc(b.Syntax.Citations(cite.Subject(message)), isKey) {
+	if pullNumber(message) != 0 || slices.ContainsFunc(s.Syntax.Citations(cite.Subject(message)), isKey) {
 		return false
 	}
-	return slices.ContainsFunc(b.brought(by), func(p index.Pos) bool {
-		cited, _ := b.citations(p)
+	return slices.ContainsFunc(s.brought(by), func(p index.Pos) bool {
+		cited, _ := s.citations(p)
 		return slices.ContainsFunc(cited, isKey)
 	})
 }
 
 // landings lists the merges that speak for a commit, the nearest first.
-func (b *Set) landings(p index.Pos) (merges []index.Pos) {
-	for by := b.History.LandedBy(p); by != index.None && len(b.brought(by)) > 0; by = b.History.LandedBy(by) {
+func (s *Set) landings(p index.Pos) (merges []index.Pos) {
+	for by := s.History.LandedBy(p); by != index.None && len(s.brought(by)) > 0; by = s.History.LandedBy(by) {
 		merges = append(merges, by)
 	}
 	return merges
 }
 
-func (b *Set) brought(merge index.Pos) []index.Pos { return b.History.Brought(merge, maxBrought) }
+func (s *Set) brought(merge index.Pos) []index.Pos { return s.History.Brought(merge, maxBrought) }
 
 // Work is the commits that a commit stands for: those that a merge brought in, or else itself.
-func (b *Set) Work(p index.Pos) []index.Pos {
-	if brought := b.brought(p); len(brought) > 0 {
+func (s *Set) Work(p index.Pos) []index.Pos {
+	if brought := s.brought(p); len(brought) > 0 {
 		return brought
 	}
 	return []index.Pos{p}
 }
 
-func (b *Set) isBackport(p index.Pos) bool {
-	h := b.History
+func (s *Set) isBackport(p index.Pos) bool {
+	h := s.History
 	return h.Change(p) != p || !h.OnDefault(p) && backportWords.MatchString(h.Commit(p).Message)
 }

@@ -12,21 +12,21 @@ import (
 const rebaseSeconds = 30
 
 // stored returns an issue, or nil.
-func (b *Set) stored(key issues.Key) *issues.Issue {
-	if b.Store == nil {
+func (s *Set) stored(key issues.Key) *issues.Issue {
+	if s.Store == nil {
 		return nil
 	}
-	issue, err := b.Store.Get(key)
+	issue, err := s.Store.Get(key)
 	if !errors.Is(err, issues.ErrNotFound) {
-		b.fail(err)
+		s.fail(err)
 	}
 	return issue
 }
 
 // CurrentKey returns the key that an issue has now, if it was moved between our projects.
-func (b *Set) CurrentKey(key issues.Key) issues.Key {
-	if len(b.Syntax.Projects) > 1 {
-		if issue := b.stored(key); issue != nil {
+func (s *Set) CurrentKey(key issues.Key) issues.Key {
+	if len(s.Syntax.Projects) > 1 {
+		if issue := s.stored(key); issue != nil {
 			return issue.Key
 		}
 	}
@@ -34,9 +34,9 @@ func (b *Set) CurrentKey(key issues.Key) issues.Key {
 }
 
 // tracked turns what the tracker knows of an issue into links to commits that the clone has.
-func (b *Set) tracked(issue *issues.Issue) (found []Link) {
+func (s *Set) tracked(issue *issues.Issue) (found []Link) {
 	for _, known := range issue.Links {
-		for _, p := range b.commitsOf(known) {
+		for _, p := range s.commitsOf(known) {
 			found = merge(found, Link{Issue: issue.Key, Commit: p, Relation: relationOf(known.Fixes), Source: known.Source})
 		}
 	}
@@ -44,8 +44,8 @@ func (b *Set) tracked(issue *issues.Issue) (found []Link) {
 }
 
 // commitsOf finds a tracker link's commits, whether its pull request was merged, squashed or rebased.
-func (b *Set) commitsOf(known issues.Link) []index.Pos {
-	h := b.History
+func (s *Set) commitsOf(known issues.Link) []index.Pos {
+	h := s.History
 	last := h.Lookup(known.Commit)
 	if last == index.None && known.Pull != 0 {
 		citing := h.Citing(known.Pull)
@@ -56,7 +56,7 @@ func (b *Set) commitsOf(known issues.Link) []index.Pos {
 	if last == index.None {
 		return nil
 	}
-	if brought := b.brought(last); len(brought) > 0 {
+	if brought := s.brought(last); len(brought) > 0 {
 		return brought
 	}
 	commits := []index.Pos{last}
@@ -74,30 +74,30 @@ func (b *Set) commitsOf(known issues.Link) []index.Pos {
 
 // trackedTo returns the tracker's links to a commit. The tracker may name the commit,
 // a merge that landed it, or the last commit of the same rebase.
-func (b *Set) trackedTo(p index.Pos) (found []Link) {
-	if b.Store == nil {
+func (s *Set) trackedTo(p index.Pos) (found []Link) {
+	if s.Store == nil {
 		return nil
 	}
-	h := b.History
-	named := append(b.landings(p), p)
+	h := s.History
+	named := append(s.landings(p), p)
 	for next := p + 1; int(next) < h.Len() && next-p <= maxBrought && h.Time(next)-h.Time(p) <= rebaseSeconds; next++ {
 		named = append(named, next)
 	}
 	var keys []issues.Key
 	collect := func(more []issues.Key, err error) {
 		keys = append(keys, more...)
-		b.fail(err)
+		s.fail(err)
 	}
 	for _, commit := range named {
-		collect(b.Store.LinkedTo(h.ID(commit)))
+		collect(s.Store.LinkedTo(h.ID(commit)))
 		if pull := pullNumber(h.Commit(commit).Message); pull != 0 {
-			collect(b.Store.ClosedByPull(pull))
+			collect(s.Store.ClosedByPull(pull))
 		}
 	}
 	slices.Sort(keys)
 	for _, key := range slices.Compact(keys) {
-		if issue := b.stored(key); issue != nil {
-			found = append(found, slices.DeleteFunc(b.tracked(issue), func(l Link) bool { return l.Commit != p })...)
+		if issue := s.stored(key); issue != nil {
+			found = append(found, slices.DeleteFunc(s.tracked(issue), func(l Link) bool { return l.Commit != p })...)
 		}
 	}
 	return found

@@ -20,8 +20,8 @@ type auditor struct {
 	history *index.History
 	rules   Rules
 
-	inStart, inEnd commitSet
-	ancestries     map[index.Pos]commitSet
+	inStart, inEnd index.CommitSet
+	ancestries     map[index.Pos]index.CommitSet
 
 	stored    map[issues.Key]*issues.Issue // without bodies
 	subTasks  map[issues.Key][]*issues.Issue
@@ -34,7 +34,7 @@ func Check(linkSet *links.Set, scope *Scope, rules Rules) (*Report, error) {
 	h := linkSet.History
 	a := &auditor{
 		Report: &Report{Scope: scope, History: h}, linkSet: linkSet, history: h, rules: rules,
-		inStart: ancestry(h, scope.start), inEnd: ancestry(h, scope.end), ancestries: map[index.Pos]commitSet{},
+		inStart: h.Ancestry(scope.start), inEnd: h.Ancestry(scope.end), ancestries: map[index.Pos]index.CommitSet{},
 		stored: map[issues.Key]*issues.Issue{}, subTasks: map[issues.Key][]*issues.Issue{},
 		cited: map[issues.Key][]links.Link{}, fixStates: map[issues.Key]fixState{},
 	}
@@ -61,7 +61,7 @@ func Check(linkSet *links.Set, scope *Scope, rules Rules) (*Report, error) {
 	return a.Report, linkSet.Err()
 }
 
-func (a *auditor) inRange(p index.Pos) bool { return a.inEnd.has(p) && !a.inStart.has(p) }
+func (a *auditor) inRange(p index.Pos) bool { return a.inEnd.Has(p) && !a.inStart.Has(p) }
 
 func (a *auditor) issue(key issues.Key) *issues.Issue {
 	return cmp.Or(a.stored[key], &issues.Issue{Key: key})

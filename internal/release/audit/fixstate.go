@@ -84,19 +84,19 @@ func (a *auditor) before(p index.Pos, changes []index.Pos) []index.Pos {
 }
 
 // holds reports a set with a commit or a twin of it.
-func (a *auditor) holds(set commitSet, p index.Pos) bool {
-	return slices.ContainsFunc(a.history.Twins(p), set.has)
+func (a *auditor) holds(set index.CommitSet, p index.Pos) bool {
+	return slices.ContainsFunc(a.history.Twins(p), set.Has)
 }
 
-func (a *auditor) ancestry(p index.Pos) commitSet {
-	if a.ancestries[p] == nil {
-		a.ancestries[p] = ancestry(a.history, p)
+func (a *auditor) ancestry(p index.Pos) index.CommitSet {
+	if _, known := a.ancestries[p]; !known {
+		a.ancestries[p] = a.history.Ancestry(p)
 	}
 	return a.ancestries[p]
 }
 
-func within(set commitSet, events []event) []event {
-	return slices.DeleteFunc(slices.Clone(events), func(e event) bool { return !set.has(e.commit) })
+func within(set index.CommitSet, events []event) []event {
+	return slices.DeleteFunc(slices.Clone(events), func(e event) bool { return !set.Has(e.commit) })
 }
 
 // isApplied reports whether a change is in effect after some events, which must include their ancestors.
@@ -107,7 +107,7 @@ func (a *auditor) isApplied(events []event) bool {
 		return len(events) > 0 && events[0].applies
 	}
 	last := slices.DeleteFunc(slices.Clone(events), func(e event) bool {
-		return slices.ContainsFunc(events, func(later event) bool { return later != e && a.ancestry(later.commit).has(e.commit) })
+		return slices.ContainsFunc(events, func(later event) bool { return later != e && a.ancestry(later.commit).Has(e.commit) })
 	})
 	if !disagree(last) {
 		return last[0].applies

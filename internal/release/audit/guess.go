@@ -32,7 +32,7 @@ func (r *Report) Guess(ctx context.Context, linkSet *links.Set, ranker Ranker, p
 	open := slices.DeleteFunc(slices.Clone(r.Findings), func(f *Finding) bool { return !f.wantsGuess() })
 	bar := term.NewProgress(progress, "Guessing the missing links", len(open))
 	defer bar.Done()
-	inStart, inEnd := ancestry(r.History, r.start), ancestry(r.History, r.end)
+	inStart, inEnd := r.History.Ancestry(r.start), r.History.Ancestry(r.end)
 	group, running := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for _, f := range open {
@@ -126,14 +126,14 @@ func best(candidates []rank.Candidate) []rank.Candidate {
 }
 
 // place names each candidate by its twin in the range, or says that it has none there.
-func (r *Report) place(f *Finding, inStart, inEnd commitSet) {
+func (r *Report) place(f *Finding, inStart, inEnd index.CommitSet) {
 	for i := range f.Candidates {
 		c := &f.Candidates[i]
 		twins := r.History.Twins(c.Commit)
-		switch at := slices.IndexFunc(twins, inEnd.has); {
+		switch at := slices.IndexFunc(twins, inEnd.Has); {
 		case at < 0:
 			c.Reasons = append(slices.Clip(c.Reasons), "not in this release")
-		case slices.ContainsFunc(twins, inStart.has):
+		case slices.ContainsFunc(twins, inStart.Has):
 			c.Commit, c.Reasons = twins[at], append(slices.Clip(c.Reasons), "shipped before this range")
 		default:
 			c.Commit = twins[at]

@@ -199,7 +199,7 @@ func (r *resolver) endOfVersion() (endpoint, error) {
 func (r *resolver) start(name string, end endpoint) (endpoint, error) {
 	if name != "" {
 		start, err := r.endpoint(name)
-		if err == nil && start.commit != end.commit && ancestry(r.linkSet.History, start.commit).has(end.commit) {
+		if err == nil && start.commit != end.commit && r.linkSet.History.Ancestry(start.commit).Has(end.commit) {
 			err = fmt.Errorf("%s comes after %s; give the older first, as %[2]s..%[1]s", start.name, end.name)
 		}
 		return start, err

@@ -25,7 +25,7 @@ func FuzzWhatShipped(f *testing.F) {
 		for _, start := range trees {
 			for _, end := range trees {
 				scope := &Scope{Versions: []string{"all"}, start: linkSet.History.Lookup(start.commit), end: linkSet.History.Lookup(end.commit)}
-				if ancestry(linkSet.History, scope.start).has(scope.end) {
+				if linkSet.History.Ancestry(scope.start).Has(scope.end) {
 					continue
 				}
 				got := outcomes(must(Check(linkSet, scope, p.rules)))

@@ -60,9 +60,9 @@ func (t tags) mainProduct() (product string) {
 // previous returns the release before one, by version order. It passes over release
 // candidates, and over patches to older lines that came out later.
 func (t tags) previous(v release.Version, end index.Pos) (release.Name, bool) {
-	h, inEnd := t.history, ancestry(t.history, end)
+	h, inEnd := t.history, t.history.Ancestry(end)
 	lower := t.Where(func(n release.Name) bool { return n.Final() && n.Compare(v) < 0 })
-	earlier := lower.Where(func(n release.Name) bool { p := t.commit[n.Text]; return inEnd.has(p) || h.Time(p) <= h.Time(end) })
+	earlier := lower.Where(func(n release.Name) bool { p := t.commit[n.Text]; return inEnd.Has(p) || h.Time(p) <= h.Time(end) })
 	for _, choice := range []release.Names{earlier.Of(v.Product), lower.Of(v.Product), earlier.Of(""), t.renamed(earlier, v.Product)} {
 		if found, ok := choice.Last(); ok {
 			return found, true
@@ -87,7 +87,7 @@ func (t tags) renamed(names release.Names, product string) release.Names {
 // latest returns the release that an untagged commit follows. Releases are often made on
 // branches, so it is the newest of the line that left the commit's history last.
 func (t tags) latest(product string, end index.Pos) (release.Name, bool) {
-	inEnd := ancestry(t.history, end)
+	inEnd := t.history.Ancestry(end)
 	fork := forkPoints(t.history, inEnd)
 	forkOf := func(n release.Name) index.Pos { return fork(t.commit[n.Text]) }
 	before := t.Of(product).Where(func(n release.Name) bool {
@@ -99,6 +99,6 @@ func (t tags) latest(product string, end index.Pos) (release.Name, bool) {
 	last := slices.MaxFunc(before, func(a, b release.Name) int { return int(forkOf(a) - forkOf(b)) })
 	return before.Where(func(n release.Name) bool {
 		// Where old lines are merged forward, one of those may have left last.
-		return inEnd.has(t.commit[n.Text]) || forkOf(n) == forkOf(last) && n.SameLine(last.Version)
+		return inEnd.Has(t.commit[n.Text]) || forkOf(n) == forkOf(last) && n.SameLine(last.Version)
 	}).Last()
 }

@@ -81,9 +81,9 @@ func (r *resolver) upcoming(start, end endpoint) (release.Name, bool) {
 	open := r.versions.Where(func(n release.Name) bool { return n.Compare(after.Version) > 0 })
 	open = open.Where(func(n release.Name) bool { _, released := r.tagOf(n.Version); return !released })
 	h, votes := r.linkSet.History, map[string]int{}
-	inStart, inEnd := ancestry(h, start.commit), ancestry(h, end.commit)
+	inStart, inEnd := h.Ancestry(start.commit), h.Ancestry(end.commit)
 	for p := range index.Pos(h.Len()) {
-		if len(open) < 2 || !inEnd.has(p) || inStart.has(p) {
+		if len(open) < 2 || !inEnd.Has(p) || inStart.Has(p) {
 			continue
 		}
 		for _, link := range r.linkSet.OfCommit(p) {
@@ -107,7 +107,7 @@ func (r *resolver) addCoveredVersions(start, end endpoint, all bool) {
 	if !numbered {
 		return
 	}
-	inEnd, asked := ancestry(r.linkSet.History, end.commit), len(r.scope.Versions)
+	inEnd, asked := r.linkSet.History.Ancestry(end.commit), len(r.scope.Versions)
 	for _, n := range r.versions.Of(v.Product) {
 		if n.Text == r.scope.Versions[0] || n.Compare(v) > 0 || start.isRelease() && n.Compare(start.tag.Version) <= 0 && n.Compare(v) < 0 {
 			continue
@@ -120,7 +120,7 @@ func (r *resolver) addCoveredVersions(start, end endpoint, all bool) {
 		if !released && start.commit == index.None {
 			r.scope.passed = append(r.scope.passed, n.Text)
 		}
-		if !released || !inEnd.has(r.tags.commit[tag.Text]) || !start.isRelease() && ancestry(r.linkSet.History, start.commit).has(r.tags.commit[tag.Text]) {
+		if !released || !inEnd.Has(r.tags.commit[tag.Text]) || !start.isRelease() && r.linkSet.History.Ancestry(start.commit).Has(r.tags.commit[tag.Text]) {
 			continue
 		}
 		if all {

@@ -1,0 +1,37 @@
+package index
+
+import "slices"
+
+// CommitSet is a set of one History's commits. The zero value is empty.
+type CommitSet struct{ bits []uint64 }
+
+// Has reports whether p is in the set. None never is.
+func (s CommitSet) Has(p Pos) bool {
+	return p >= 0 && int(p/64) < len(s.bits) && s.bits[p/64]&(1<<(p%64)) != 0
+}
+
+// Ancestry returns the tips and every commit that they descend from. A tip may be None.
+func (h *History) Ancestry(tips ...Pos) CommitSet { return h.graph.ancestry(tips...) }
+
+func (g *graph) ancestry(tips ...Pos) CommitSet {
+	set := CommitSet{make([]uint64, g.time.len()/64+1)}
+	for _, tip := range tips {
+		g.walk(tip, func(p Pos) bool {
+			unseen := !set.Has(p)
+			set.bits[p/64] |= 1 << (p % 64)
+			return unseen
+		})
+	}
+	return set
+}
+
+// walk visits start and its ancestors, going no further where visit returns false.
+func (g *graph) walk(start Pos, visit func(Pos) bool) {
+	for stack := []Pos{start}; len(stack) > 0; {
+		p := stack[len(stack)-1]
+		stack = stack[:len(stack)-1]
+		if p != None && visit(p) {
+			stack = slices.AppendSeq(stack, g.parentsOf(p).positions)
+		}
+	}
+}
