@@ -110,6 +110,21 @@ func TestNewerFormatIsRefusedUntouched(t *testing.T) {
 	}
 }
 
+func TestALostManifestLosesNoIssue(t *testing.T) {
+	dir := copyOfSample(t)
+	if err := os.Remove(filepath.Join(dir, "issues", "manifest")); err != nil {
+		t.Fatal(err)
+	}
+	store := open(t, dir)
+	if info := store.Info(); info.Count() != 2 || info.Whole("APP") || !reflect.DeepEqual(must(store.Get("OLD-4")), sample.Issues[0]) {
+		t.Errorf("got %+v", info)
+	}
+	must(store.Save(t.Context(), Pull{Syncs: sample.Syncs}))
+	if err := readSample(dir); err != nil {
+		t.Errorf("after the next sync: %v", err)
+	}
+}
+
 // Whichever byte is flipped and wherever a file is cut, the answers are right or the file is named, and a write destroys nothing.
 func TestDamageIsNamed(t *testing.T) {
 	dir := copyOfSample(t)
@@ -142,8 +157,10 @@ func TestDamageIsNamed(t *testing.T) {
 			write([]byte(sound[:at]))
 			check(fmt.Sprint("cut at ", at))
 		}
-		_ = os.Remove(path)
-		check("removed")
+		if filepath.Base(path) != "manifest" {
+			_ = os.Remove(path)
+			check("removed")
+		}
 		write([]byte(sound))
 	}
 }

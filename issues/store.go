@@ -53,7 +53,7 @@ func (s *Store) show(snapshot *sorted.Snapshot, err error) error {
 	}
 	next := &view{Snapshot: snapshot}
 	if next.info, err = readInfo(snapshot); err != nil {
-		return errors.Join(err, snapshot.Close())
+		return errors.Join(s.explain(err), snapshot.Close())
 	}
 	next.users.Store(1)
 	if old := s.current.Swap(next); old != nil {
@@ -64,6 +64,15 @@ func (s *Store) show(snapshot *sorted.Snapshot, err error) error {
 
 func readInfo(snapshot *sorted.Snapshot) (Info, error) {
 	info := Info{Counts: map[string]int{}, Syncs: map[string]Sync{}}
+	if snapshot.Recovered() {
+		// How far each sync got is lost, so no project counts as whole until the next one.
+		for record, err := range snapshot.Range([]byte{summaryRecord}, []byte{summaryRecord + 1}, false) {
+			if err != nil {
+				return info, err
+			}
+			info.Counts[Key(record.Key[1:]).Project()]++
+		}
+	}
 	if snapshot.Meta() == nil {
 		return info, nil
 	}
@@ -100,6 +109,13 @@ func (s *Store) explain(err error) error {
 			err, s.dir)
 	}
 	return err
+}
+
+// Verify reads all that is stored, and names the first file that is damaged.
+func (s *Store) Verify() error {
+	v := s.acquire()
+	defer v.release()
+	return s.explain(v.Verify())
 }
 
 // Info says what the store holds.

@@ -4,6 +4,7 @@
 // one. A write adds one table and then replaces the manifest, so readers take no
 // lock and a writer may die at any moment. The embedded databases do not offer
 // that: their readers and writer exclude one another across processes.
+// If the manifest is lost, the tables' names still give their order.
 package sorted
 
 import (
@@ -14,6 +15,7 @@ import (
 	"io/fs"
 	"iter"
 	"path/filepath"
+	"slices"
 
 	"github.com/git-easylink/git-easylink/internal/storage/disk"
 )
@@ -31,11 +33,12 @@ type Record struct{ Key, Value []byte }
 
 // Snapshot is the store as it was at one moment. It is safe for concurrent use.
 type Snapshot struct {
-	dir      string
-	format   disk.Format
-	version  int
-	manifest manifest
-	tables   []*tableFile
+	dir       string
+	format    disk.Format
+	version   int
+	manifest  manifest
+	tables    []*tableFile
+	recovered bool
 }
 
 // Open reads the store in dir. An absent store is empty. Nothing is written.
@@ -60,17 +63,16 @@ func Open(dir string, format disk.Format) (*Snapshot, error) {
 }
 
 func (s *Snapshot) open() error {
-	path := filepath.Join(s.dir, manifestName)
-	payload, version, err := s.format.ReadVersion(path)
-	if errors.Is(err, fs.ErrNotExist) && len(tableNames(s.dir)) == 0 {
-		return nil
+	err := s.readManifest()
+	if errors.Is(err, fs.ErrNotExist) {
+		names := tableNames(s.dir)
+		// The first writer may have come meanwhile; it writes a manifest before any table.
+		if err = s.readManifest(); errors.Is(err, fs.ErrNotExist) {
+			err = s.recoverManifest(names)
+		}
 	}
 	if err != nil {
 		return err
-	}
-	s.version = version
-	if json.Unmarshal(payload, &s.manifest) != nil {
-		return fmt.Errorf("%s %w", path, disk.ErrDamaged)
 	}
 	for _, info := range s.manifest.Tables {
 		table, err := openTable(s.dir, info)
@@ -78,6 +80,50 @@ func (s *Snapshot) open() error {
 			return err
 		}
 		s.tables = append(s.tables, table)
+	}
+	return nil
+}
+
+func (s *Snapshot) readManifest() error {
+	path := filepath.Join(s.dir, manifestName)
+	payload, version, err := s.format.ReadVersion(path)
+	if err == nil && json.Unmarshal(payload, &s.manifest) != nil {
+		err = fmt.Errorf("%s %w", path, disk.ErrDamaged)
+	}
+	if errors.Is(err, disk.ErrDamaged) {
+		return fmt.Errorf("%w (without it, the tables beside it are still read)", err)
+	}
+	if err == nil {
+		s.version = version
+	}
+	return err
+}
+
+// recoverManifest lists the tables that are there, newest first. With none, the store is new.
+func (s *Snapshot) recoverManifest(names []string) error {
+	for _, name := range names {
+		info, err := describeFile(filepath.Join(s.dir, name))
+		if err != nil {
+			return err
+		}
+		s.manifest.Tables = append(s.manifest.Tables, info)
+		s.manifest.Serial = max(s.manifest.Serial, serialOf(name))
+		s.recovered, s.version = true, 1
+	}
+	slices.SortFunc(s.manifest.Tables, func(a, b tableInfo) int { return serialOf(b.Name) - serialOf(a.Name) })
+	return nil
+}
+
+// Recovered reports that the manifest is lost and the records come from the tables alone. Meta is then nil,
+// and Version is 1, though the records may be of any. The next write stores a manifest again.
+func (s *Snapshot) Recovered() bool { return s.recovered }
+
+// Verify reads every block of every table, and names the first table that is damaged.
+func (s *Snapshot) Verify() error {
+	for _, table := range s.tables {
+		if err := table.verify(); err != nil {
+			return err
+		}
 	}
 	return nil
 }

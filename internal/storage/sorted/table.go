@@ -10,6 +10,7 @@ import (
 	"iter"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 
 	"github.com/syndtr/goleveldb/leveldb/iterator"
@@ -41,14 +42,34 @@ type tableFile struct {
 	reader *table.Reader
 }
 
+func tableName(serial int) string { return fmt.Sprintf("%06d%s", serial, tableSuffix) }
+
+// serialOf is the number of the write that made a table, or 0 if the name is no table's.
+func serialOf(name string) int {
+	serial, _ := strconv.Atoi(strings.TrimSuffix(name, tableSuffix))
+	if name != tableName(serial) {
+		return 0
+	}
+	return serial
+}
+
 func tableNames(dir string) (names []string) {
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
-		if strings.HasSuffix(entry.Name(), tableSuffix) {
+		if serialOf(entry.Name()) > 0 {
 			names = append(names, entry.Name())
 		}
 	}
 	return names
+}
+
+func describeFile(path string) (tableInfo, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return tableInfo{}, err
+	}
+	defer file.Close()
+	return describe(file)
 }
 
 // describe measures the table in a file.
@@ -103,6 +124,14 @@ func (t *tableFile) get(key []byte) (value []byte, found bool, err error) {
 	return value, err == nil, t.explain(err)
 }
 
+func (t *tableFile) verify() error {
+	records := t.reader.NewIterator(nil, nil)
+	defer records.Release()
+	for records.Next() { //nolint:revive // stepping onto a block checks it
+	}
+	return t.explain(records.Error())
+}
+
 // cursor walks a table, or the records of a write.
 type cursor = iterator.Iterator
 
@@ -140,10 +169,5 @@ func writeTable(path string, records iter.Seq2[Record, error], keepDeletions boo
 	if err != nil {
 		return tableInfo{}, err
 	}
-	file, err := os.Open(path)
-	if err != nil {
-		return tableInfo{}, err
-	}
-	defer file.Close()
-	return describe(file)
+	return describeFile(path)
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -34,7 +33,7 @@ func Write(ctx context.Context, dir string, format disk.Format, edit Edit) (*Sna
 	}
 	records, meta, err := edit(old)
 	next := old.manifest
-	if err == nil && (len(records) > 0 || !bytes.Equal(meta, old.Meta())) {
+	if err == nil && (len(records) > 0 || old.recovered || !bytes.Equal(meta, old.Meta())) {
 		next, err = old.extend(records, meta)
 	}
 	_ = old.Close()
@@ -53,7 +52,7 @@ func Write(ctx context.Context, dir string, format disk.Format, edit Edit) (*Sna
 // extend writes the records as a table, and the manifest that names it.
 func (s *Snapshot) extend(records []Record, meta []byte) (manifest, error) {
 	if s.manifest.Serial == 0 {
-		// With a manifest first, tables without one always mean damage.
+		// With a manifest first, tables without one always mean that it was lost.
 		if err := s.writeManifest(manifest{}); err != nil {
 			return manifest{}, err
 		}
@@ -62,7 +61,7 @@ func (s *Snapshot) extend(records []Record, meta []byte) (manifest, error) {
 	if len(records) > 0 {
 		merged := s.worthMerging(records)
 		sources := append([]cursor{iterator.NewArrayIterator(newBatch(records))}, cursors(s.tables[:merged], nil, nil)...)
-		path := filepath.Join(s.dir, fmt.Sprintf("%06d%s", next.Serial, tableSuffix))
+		path := filepath.Join(s.dir, tableName(next.Serial))
 		info, err := writeTable(path, merge(sources, false), merged < len(s.tables))
 		if err != nil {
 			return manifest{}, err
