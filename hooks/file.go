@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -77,12 +76,12 @@ func (f file) add(code string) error {
 	if _, err := os.Lstat(f.aside()); err == nil {
 		return fmt.Errorf("%s is left from an earlier install; keep either it or %s", f.aside(), f.path)
 	}
-	if err := os.Rename(f.path, f.aside()); err != nil {
+	if err := disk.Rename(f.path, f.aside()); err != nil {
 		return err
 	}
 	err := f.write(withLine([]byte(ownStart+handOver(f.hook)), code), 0o755)
 	if err != nil {
-		_ = os.Rename(f.aside(), f.path)
+		_ = disk.Rename(f.aside(), f.path)
 	}
 	return err
 }
@@ -97,7 +96,7 @@ func (f file) remove() error {
 	case ownStart:
 		return os.Remove(f.path)
 	case ownStart + handOver(f.hook):
-		if err := os.Rename(f.aside(), f.path); !errors.Is(err, fs.ErrNotExist) {
+		if err := disk.Rename(f.aside(), f.path); !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
 		return os.Remove(f.path)
@@ -109,11 +108,7 @@ func (f file) write(content []byte, mode fs.FileMode) error {
 	if bytes.Equal(content, f.content) && mode == f.mode {
 		return nil
 	}
-	err := disk.Replace(f.path, mode, func(w io.Writer) error {
-		_, err := w.Write(content)
-		return err
-	})
-	if err != nil {
+	if err := disk.WriteFile(f.path, mode, content); err != nil {
 		return err
 	}
 	return os.Chmod(f.path, mode) // whatever the umask

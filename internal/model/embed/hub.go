@@ -17,6 +17,8 @@ import (
 
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
+
+	"github.com/git-easylink/git-easylink/internal/storage/disk"
 )
 
 const (
@@ -98,7 +100,7 @@ func (s source) download(ctx context.Context, file hubFile, folder string, progr
 	hub := strings.TrimRight(cmp.Or(os.Getenv("HF_ENDPOINT"), "https://huggingface.co"), "/")
 	var err error
 	for _, path := range file.paths {
-		err = writeFile(filepath.Join(folder, path), func(w io.Writer) error {
+		err = disk.Replace(filepath.Join(folder, path), 0o644, func(w io.Writer) error {
 			return fetch(ctx, hub+"/"+s.repo+"/resolve/"+s.revision+"/"+path, file.sha256, w, progress)
 		})
 		if !errors.Is(err, errNotOnHub) {

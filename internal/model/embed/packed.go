@@ -4,14 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"os"
 	"path/filepath"
 	"sync"
 
 	"github.com/edsrzf/mmap-go"
 
 	"github.com/git-easylink/git-easylink/internal/model/embed/minilm"
+	"github.com/git-easylink/git-easylink/internal/storage/disk"
 )
 
 var packedName = fmt.Sprintf("packed-v%d.bin", minilm.FormatVersion)
@@ -44,10 +43,7 @@ func openMiniLM(ctx context.Context, src source, o Options) (Model, error) {
 	}
 	if noCache == nil {
 		// Failing to keep the packed weights only costs the next run some time.
-		_ = writeFile(path, func(w io.Writer) error {
-			_, err := w.Write(packed)
-			return err
-		})
+		_ = disk.WriteFile(path, 0o644, packed)
 	}
 	if model.encoder, err = minilm.Load(packed); err != nil {
 		return nil, err
@@ -56,12 +52,7 @@ func openMiniLM(ctx context.Context, src source, o Options) (Model, error) {
 }
 
 func (m *packedModel) mapFile(path string) error {
-	file, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	mapping, err := mmap.Map(file, mmap.RDONLY, 0)
+	mapping, err := disk.MapFile(path)
 	if err != nil {
 		return err
 	}

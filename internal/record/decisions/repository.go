@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -122,8 +121,5 @@ func mergeByUnion(ctx context.Context, repo *git.Repo) error {
 
 func replace(path string, perm fs.FileMode, data []byte) error {
 	disk.Discard(path)
-	return disk.Replace(path, perm, func(w io.Writer) error {
-		_, err := w.Write(data)
-		return err
-	})
+	return disk.WriteFile(path, perm, data)
 }

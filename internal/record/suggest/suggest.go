@@ -7,7 +7,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"io"
 	"os"
 	"strings"
 
@@ -45,10 +44,7 @@ func Annotate(ctx context.Context, repo *git.Repo, store *issues.Store, syntax i
 		return err
 	}
 	disk.Discard(path)
-	return disk.Replace(path, 0o666, func(w io.Writer) error {
-		_, err := io.WriteString(w, message.withComments(comments(offers)))
-		return err
-	})
+	return disk.WriteFile(path, 0o666, []byte(message.withComments(comments(offers))))
 }
 
 // dropsComments reports whether an editor will open, and git then remove the comments.

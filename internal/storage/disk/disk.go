@@ -13,7 +13,20 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+
+	"github.com/rogpeppe/go-internal/robustio"
 )
+
+// WriteFile is Replace for content that is at hand.
+func WriteFile(path string, perm os.FileMode, content []byte) error {
+	return Replace(path, perm, func(w io.Writer) error {
+		_, err := w.Write(content)
+		return err
+	})
+}
+
+// Rename is os.Rename, but for two seconds it tries again where Windows refuses because a reader or a virus scanner has the file open.
+func Rename(from, to string) error { return robustio.Rename(from, to) }
 
 // Replace writes a file beside path, syncs it and renames it into place.
 func Replace(path string, perm os.FileMode, write func(io.Writer) error) error {
@@ -43,7 +56,7 @@ func replace(path string, perm os.FileMode, write func(*os.File) error) error {
 	part, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm)
 	if err == nil {
 		if err = cmp.Or(write(part), part.Close()); err == nil {
-			err = os.Rename(name, path)
+			err = Rename(name, path)
 		}
 	}
 	if err == nil {

@@ -175,3 +175,27 @@ func TestOneWriterAtATime(t *testing.T) {
 	must(t, err)
 	release()
 }
+
+func TestALockFileOfAnotherUserStillLocks(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "lock")
+	must(t, os.WriteFile(path, nil, 0o444))
+	unlock, err := TryLock(path)
+	must(t, err)
+	defer unlock()
+	if _, err := TryLock(path); !errors.Is(err, ErrBusy) {
+		t.Errorf("got %v", err)
+	}
+}
+
+// On Windows the rename fails for as long as the reader stays.
+func TestAWriteOutlastsAReader(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "file")
+	must(t, format.Write(path, []byte("old")))
+	reader, err := os.Open(path)
+	must(t, err)
+	time.AfterFunc(100*time.Millisecond, func() { _ = reader.Close() })
+	must(t, format.Write(path, []byte("new")))
+	if payload, err := format.Read(path); string(payload) != "new" {
+		t.Errorf("got %q, %v", payload, err)
+	}
+}

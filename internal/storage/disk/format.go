@@ -11,6 +11,7 @@ import (
 	"runtime"
 
 	"github.com/edsrzf/mmap-go"
+	"github.com/rogpeppe/go-internal/robustio"
 )
 
 // Why a stored file cannot be read.
@@ -66,7 +67,7 @@ func (f Format) Write(path string, payload []byte) error {
 // Read returns the payload of the file at path. Its errors name the file and
 // match fs.ErrNotExist, ErrDamaged, ErrNewer or ErrOlder.
 func (f Format) Read(path string) ([]byte, error) {
-	data, err := os.ReadFile(path)
+	data, err := robustio.ReadFile(path) // Windows refuses a reader during a rename
 	if err != nil {
 		return nil, err
 	}
@@ -75,7 +76,7 @@ func (f Format) Read(path string) ([]byte, error) {
 
 // ReadVersion is Read for a caller that understands every version: it returns the payload as it was stored.
 func (f Format) ReadVersion(path string) (payload []byte, version int, err error) {
-	data, err := os.ReadFile(path)
+	data, err := robustio.ReadFile(path)
 	if err != nil {
 		return nil, 0, err
 	}
@@ -84,14 +85,9 @@ func (f Format) ReadVersion(path string) (payload []byte, version int, err error
 
 // Map is Read for a large file, which it does not copy. The payload lasts until release is called.
 func (f Format) Map(path string) (payload []byte, release func() error, err error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, nil, err
-	}
-	defer file.Close()
 	// Windows would let no writer replace a mapped file.
 	if runtime.GOOS != "windows" {
-		if mapping, err := mmap.Map(file, mmap.RDONLY, 0); err == nil {
+		if mapping, err := MapFile(path); err == nil {
 			if payload, err = f.current(path, mapping); err != nil {
 				_ = mapping.Unmap()
 				return nil, nil, err
@@ -100,7 +96,20 @@ func (f Format) Map(path string) (payload []byte, release func() error, err erro
 		}
 	}
 	payload, err = f.Read(path)
-	return payload, func() error { return nil }, err
+	if err != nil {
+		return nil, nil, err
+	}
+	return payload, func() error { return nil }, nil
+}
+
+// MapFile maps a whole file for reading.
+func MapFile(path string) (mmap.MMap, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return mmap.Map(file, mmap.RDONLY, 0)
 }
 
 // Peek returns at least the first n bytes of a payload, or all that there are, without checking them.

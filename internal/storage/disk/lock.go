@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"time"
@@ -19,8 +20,14 @@ func TryLock(path string) (unlock func(), err error) {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return nil, err
 	}
-	lock := flock.New(path, flock.SetPermissions(0o666))
+	// NFS grants an exclusive lock only on a file that is open for writing.
+	lock := flock.New(path, flock.SetPermissions(0o666), flock.SetFlag(os.O_CREATE|os.O_RDWR))
 	held, err := lock.TryLock()
+	if errors.Is(err, fs.ErrPermission) {
+		// In a shared repository the file may be another user's, and a local disk asks only that we can read it.
+		lock = flock.New(path, flock.SetPermissions(0o666))
+		held, err = lock.TryLock()
+	}
 	if err != nil {
 		return nil, fmt.Errorf("locking %s: %w", path, err)
 	}
