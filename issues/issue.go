@@ -31,9 +31,20 @@ type Issue struct {
 	OldKeys     []Key     `json:"old_keys,omitempty"` // keys from before a move, which commits still carry
 	Links       []Link    `json:"links,omitempty"`
 
+	AffectsVersions []string   `json:"affects_versions,omitempty"`
+	Related         []Relation `json:"related,omitempty"`  // as this issue has them; see also Store.RelatedTo
+	Comments        []Comment  `json:"comments,omitempty"` // the earliest first, and never one that git easylink published
+
 	ID           string    `json:"-"` // Jira's own id, which outlasts a move
 	Fetched      time.Time `json:"-"` // when the tracker gave this copy; zero for an imported one
 	LinksFetched bool      `json:"-"` // Links has all that the tracker knew of this copy
+}
+
+// Comment is one entry in an issue's discussion.
+type Comment struct {
+	Author  string    `json:"author,omitempty"`
+	Created time.Time `json:"created,omitzero"`
+	Body    string    `json:"body"`
 }
 
 // Link is a commit or pull request that the tracker ties to an issue.

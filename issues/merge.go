@@ -26,7 +26,7 @@ func mergeExported(stored, exported Issue) Issue {
 		!exported.Updated.IsZero() && stored.Updated.After(exported.Updated) {
 		later, other = stored, exported
 		if !stored.Fetched.IsZero() {
-			return stored
+			return withDiscussionOf(stored, exported)
 		}
 	}
 	// The fields of a state go together: a reopened issue must not get its resolution back.
@@ -51,7 +51,21 @@ func mergeExported(stored, exported Issue) Issue {
 		}
 	}
 	later.Body, later.Links = cmp.Or(later.Body, other.Body), addLinks(stored.Links, exported.Links)
-	return later
+	return withDiscussionOf(later, other)
+}
+
+// withDiscussionOf fills in the comments, relations and affected versions that a copy lacks.
+func withDiscussionOf(issue, other Issue) Issue {
+	if issue.Comments == nil {
+		issue.Comments = other.Comments
+	}
+	if issue.Related == nil {
+		issue.Related = other.Related
+	}
+	if issue.AffectsVersions == nil {
+		issue.AffectsVersions = other.AffectsVersions
+	}
+	return issue
 }
 
 func addLinks(links, more []Link) []Link {

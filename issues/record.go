@@ -16,9 +16,11 @@ const (
 	idRecord       = 'd' // + id: the key
 	summaryRecord  = 'i' // + key: the summary
 	commitRecord   = 'l' // + commit + NUL + key: the key
+	commentsRecord = 'm' // + key: the comments
 	oldKeyRecord   = 'o' // + old key: the key
 	pullRecord     = 'p' // + number + key: the key
 	resolvedRecord = 'r' // + time + key: the summary
+	relationRecord = 't' // + related key + NUL + key: the key
 )
 
 func named(kind byte, name string) []byte { return append([]byte{kind}, name...) }
@@ -38,6 +40,12 @@ func (i *Issue) records() (list []sorted.Record) {
 	add(named(summaryRecord, string(i.Key)), summary)
 	if i.Body != "" {
 		add(named(bodyRecord, string(i.Key)), []byte(i.Body))
+	}
+	if len(i.Comments) > 0 {
+		add(named(commentsRecord, string(i.Key)), encodeComments(i.Comments))
+	}
+	for _, relation := range i.Related {
+		add(named(relationRecord, string(relation.Key)+"\x00"+string(i.Key)), key)
 	}
 	if !i.Created.IsZero() {
 		add(numbered(createdRecord, i.Created.UnixMilli(), i.Key), summary)
@@ -63,6 +71,7 @@ func (i *Issue) records() (list []sorted.Record) {
 }
 
 // A summary is its fields in a fixed order: numbers as varints, and text and lists after their length.
+// New fields go at the end, where an older summary reads as having none and an older release ignores them.
 func (i *Issue) texts() [12]*string {
 	return [...]*string{(*string)(&i.Key), &i.Title, &i.Status, &i.Category, &i.Resolution, &i.Type, &i.Priority,
 		&i.Reporter, &i.Assignee, (*string)(&i.Parent), &i.URL, &i.ID}
@@ -93,6 +102,18 @@ func (i *Issue) encodeSummary() []byte {
 		out = appendText(appendText(out, link.Commit), link.Source)
 		out = appendFlag(appendNumber(appendNumber(out, link.Pull), link.Count), link.Fixes)
 	}
+	out = appendNumber(appendTexts(out, i.AffectsVersions), len(i.Related))
+	for _, relation := range i.Related {
+		out = appendText(appendFlag(appendText(out, relation.Type), relation.Outward), string(relation.Key))
+	}
+	return out
+}
+
+func encodeComments(comments []Comment) []byte {
+	out := appendNumber(nil, len(comments))
+	for _, c := range comments {
+		out = appendText(binary.AppendVarint(appendText(out, c.Author), c.Created.UnixMilli()), c.Body)
+	}
 	return out
 }
 
@@ -121,7 +142,7 @@ func decodeSummary(data []byte) *Issue {
 		*text = d.text()
 	}
 	for _, at := range i.times() {
-		*at = time.UnixMilli(d.number()).UTC()
+		*at = d.time()
 	}
 	for _, list := range i.lists() {
 		*list = decodeTexts[string](&d)
@@ -131,7 +152,14 @@ func decodeSummary(data []byte) *Issue {
 		i.Links = append(i.Links,
 			Link{Commit: d.text(), Source: d.text(), Pull: int(d.number()), Count: int(d.number()), Fixes: d.number() != 0})
 	}
+	i.AffectsVersions = decodeTexts[string](&d)
+	i.Related = decodeList(&d, func() Relation { return Relation{Type: d.text(), Outward: d.number() != 0, Key: Key(d.text())} })
 	return i
+}
+
+func decodeComments(data []byte) []Comment {
+	d := decoder{data: data, shared: string(data)}
+	return decodeList(&d, func() Comment { return Comment{Author: d.text(), Created: d.time(), Body: d.text()} })
 }
 
 type decoder struct {
@@ -146,6 +174,8 @@ func (d *decoder) number() int64 {
 	return n
 }
 
+func (d *decoder) time() time.Time { return time.UnixMilli(d.number()).UTC() }
+
 func (d *decoder) length() int {
 	n := d.number()
 	return int(max(0, min(n, int64(len(d.data)-d.at))))
@@ -157,12 +187,16 @@ func (d *decoder) text() string {
 	return d.shared[d.at-n : d.at]
 }
 
-func decodeTexts[T ~string](d *decoder) (list []T) {
+func decodeTexts[T ~string](d *decoder) []T {
+	return decodeList(d, func() T { return T(d.text()) })
+}
+
+func decodeList[T any](d *decoder, item func() T) (list []T) {
 	if n := d.length(); n > 0 {
 		list = make([]T, n)
 	}
 	for at := range list {
-		list[at] = T(d.text())
+		list[at] = item()
 	}
 	return list
 }

@@ -137,17 +137,29 @@ func (s *Store) Get(key Key) (*Issue, error) {
 
 // load returns the issue stored under a key, or nil.
 func load(snapshot *sorted.Snapshot, key Key) (*Issue, error) {
-	summary, err := snapshot.Get(named(summaryRecord, string(key)))
-	if len(summary) == 0 {
+	issue, err := loadSummary(snapshot, key)
+	if issue == nil {
 		return nil, err
 	}
 	body, err := snapshot.Get(named(bodyRecord, string(key)))
 	if err != nil {
 		return nil, err
 	}
-	issue := decodeSummary(summary)
-	issue.Body = string(body)
+	comments, err := snapshot.Get(named(commentsRecord, string(key)))
+	if err != nil {
+		return nil, err
+	}
+	issue.Body, issue.Comments = string(body), decodeComments(comments)
 	return issue, nil
+}
+
+// loadSummary is load without the body and the comments.
+func loadSummary(snapshot *sorted.Snapshot, key Key) (*Issue, error) {
+	summary, err := snapshot.Get(named(summaryRecord, string(key)))
+	if len(summary) == 0 {
+		return nil, err
+	}
+	return decodeSummary(summary), nil
 }
 
 // loadThrough returns the issue that a record points to, or nil.
@@ -159,13 +171,13 @@ func loadThrough(snapshot *sorted.Snapshot, pointer []byte) (*Issue, error) {
 	return load(snapshot, Key(key))
 }
 
-// All yields every issue without its Body, ordered by the bytes of the key.
+// All yields every issue without its Body and Comments, ordered by the bytes of the key.
 func (s *Store) All() iter.Seq2[*Issue, error] {
 	return walk(s, []byte{summaryRecord}, []byte{summaryRecord + 1}, false, decodeSummary)
 }
 
-// ByCreated yields issues without their Body, walking away from a time: those
-// created after it, by time and then key, or if backward the others, in the
+// ByCreated yields issues without their Body and Comments, walking away from a time:
+// those created after it, by time and then key, or if backward the others, in the
 // opposite order. Issues that lack the time are left out.
 func (s *Store) ByCreated(from time.Time, backward bool) iter.Seq2[*Issue, error] {
 	return s.byTime(createdRecord, from, backward)

@@ -48,6 +48,11 @@ func randomIssue(random *rand.Rand) *Issue {
 		issue.Labels = []string{"a", "b"}
 		issue.Links = []Link{{Commit: fmt.Sprint("abcdef", random.IntN(3)), Pull: random.IntN(3), Count: 2, Fixes: random.IntN(2) == 0, Source: "s"}}
 	}
+	if random.IntN(2) == 0 {
+		issue.AffectsVersions = []string{"1.0"}
+		issue.Comments = []Comment{{Author: "A Dev", Created: times[random.IntN(len(times))], Body: fmt.Sprint(random.Int())}, {Body: "\x00"}}
+		issue.Related = []Relation{{Type: "Duplicate", Outward: random.IntN(2) == 0, Key: makeKey("APP", random.IntN(25))}}
+	}
 	return issue
 }
 
@@ -100,6 +105,16 @@ func compare(store *Store, model map[Key]*Issue, probe *Issue) (err error) {
 	check("Counts", store.Info().Counts["APP"], len(where(func(i *Issue) bool { return i.Key.Project() == "APP" })))
 	check("LinkedTo", must(store.LinkedTo("ABCDEF1234")), where(func(i *Issue) bool { return i.Links != nil && i.Links[0].Commit == "abcdef1" }))
 	check("ClosedByPull", must(store.ClosedByPull(1)), where(func(i *Issue) bool { return i.Links != nil && i.Links[0].Pull == 1 && i.Links[0].Fixes }))
+	var related []Relation
+	if own := model[probe.Key]; own != nil {
+		related = slices.Clone(own.Related)
+	}
+	for _, key := range where(func(i *Issue) bool { return i.Related != nil && i.Related[0].Key == probe.Key }) {
+		if reverse := (Relation{"Duplicate", !model[key].Related[0].Outward, key}); !slices.Contains(related, reverse) {
+			related = append(related, reverse)
+		}
+	}
+	check("RelatedTo", must(store.RelatedTo(probe.Key)), related)
 	for field, walk := range map[int]func(time.Time, bool) iter.Seq2[*Issue, error]{0: store.ByCreated, 2: store.ByResolved} {
 		at := func(key Key) time.Time { return *model[key].times()[field] }
 		for _, backward := range []bool{false, true} {

@@ -177,5 +177,6 @@ func (e *edit) finish() (records []sorted.Record, tally Tally) {
 
 func sameContent(a, b Issue) bool {
 	a.Fetched = b.Fetched
-	return a.Body == b.Body && bytes.Equal(a.encodeSummary(), b.encodeSummary())
+	return a.Body == b.Body && bytes.Equal(a.encodeSummary(), b.encodeSummary()) &&
+		bytes.Equal(encodeComments(a.Comments), encodeComments(b.Comments))
 }

@@ -112,13 +112,14 @@ func (s *Stall) Page(news bool) error {
 
 // Tidy gives an issue from any source one spelling, and cuts it to the limits.
 func Tidy(issue *issues.Issue) *issues.Issue {
-	issue.Body = limit.Text(strings.TrimSpace(strings.ReplaceAll(issue.Body, "\r\n", "\n")), limit.Body)
+	issue.Body = tidyText(issue.Body, limit.Body)
+	issue.Comments, issue.Related = tidyComments(issue.Comments), tidyRelations(issue)
 	for _, text := range []*string{&issue.Title, &issue.Status, &issue.Resolution, &issue.Type,
 		&issue.Priority, &issue.Reporter, &issue.Assignee, &issue.URL} {
 		*text = limit.Text(strings.TrimSpace(*text), limit.Field)
 	}
 	issue.Category = category(issue.Category)
-	for _, list := range []*[]string{&issue.Components, &issue.Labels, &issue.FixVersions} {
+	for _, list := range []*[]string{&issue.Components, &issue.Labels, &issue.FixVersions, &issue.AffectsVersions} {
 		*list = slices.DeleteFunc(*list, func(name string) bool { return strings.TrimSpace(name) == "" })
 		*list = slices.Clone((*list)[:min(len(*list), limit.List)])
 		for at, name := range *list {
@@ -135,6 +136,10 @@ func Tidy(issue *issues.Issue) *issues.Issue {
 	return issue
 }
 
+func tidyText(text string, size int) string {
+	return limit.Text(strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n")), size)
+}
+
 // category returns the key of a status category, given that or its English name, or else "".
 func category(name string) string {
 	switch strings.ToLower(strings.TrimSpace(name)) {
@@ -146,4 +151,16 @@ func category(name string) string {
 		return "done"
 	}
 	return ""
+}
+
+// Map converts a list. Nil stays nil: the store takes that for "not told", and an empty list for "none".
+func Map[From, To any](list []From, convert func(From) To) []To {
+	if list == nil {
+		return nil
+	}
+	converted := make([]To, len(list))
+	for at, item := range list {
+		converted[at] = convert(item)
+	}
+	return converted
 }

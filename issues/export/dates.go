@@ -1,6 +1,7 @@
 package export
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"time"
@@ -17,9 +18,10 @@ type dateReader struct {
 	zone     *time.Location
 	zoneless bool // some time of day named no zone
 
-	shown   string // the order that the file's dates have shown
-	shownBy string
-	waiting []waitingDate
+	shown    string // the order that the file's dates have shown
+	shownBy  string
+	waiting  []waitingDate
+	optional []waitingDate
 }
 
 type waitingDate struct {
@@ -75,6 +77,16 @@ func (d *dateReader) read(target *time.Time, text string, place func() string) e
 	return date.set(target, true, order, where)
 }
 
+// readOptional is read for a date that the issue can do without, such as a comment's. One that cannot be read stays zero.
+func (d *dateReader) readOptional(target *time.Time, text string) {
+	if at, err := time.Parse(time.RFC3339, text); err == nil && isPlausible(at) {
+		*target = at.UTC().Truncate(time.Millisecond)
+	} else if date, ok := spell(strings.TrimSpace(text)); ok {
+		date.zone = cmp.Or(date.zone, d.zone)
+		d.optional = append(d.optional, waitingDate{target: target, date: date})
+	}
+}
+
 // settle reads the dates that were waiting.
 func (d *dateReader) settle() error {
 	for _, w := range d.waiting {
@@ -83,6 +95,15 @@ func (d *dateReader) settle() error {
 		}
 		if err := w.date.set(w.target, true, d.shown, w.place); err != nil {
 			return err
+		}
+	}
+	for _, w := range d.optional {
+		dayFirst, dayOK := w.date.in(cmp.Or(d.order, d.shown, "dmy"))
+		monthFirst, monthOK := w.date.in(cmp.Or(d.order, d.shown, "mdy"))
+		if dayOK && (!monthOK || dayFirst.Equal(monthFirst)) {
+			*w.target = dayFirst
+		} else if monthOK && !dayOK {
+			*w.target = monthFirst
 		}
 	}
 	return nil

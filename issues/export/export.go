@@ -26,9 +26,10 @@ import (
 
 // The limits of one import, over all of its files.
 const (
-	maxFile   = 1 << 30   // bytes in one file, unpacked
-	maxKept   = 200 << 20 // bytes of text kept
-	maxIssues = 250_000
+	maxFile         = 1 << 30   // bytes in one file, unpacked
+	maxKept         = 200 << 20 // bytes of text kept
+	maxKeptComments = 200 << 20 // bytes of comments kept besides
+	maxIssues       = 250_000
 )
 
 // Options say what a file cannot.
@@ -45,7 +46,7 @@ type Result struct {
 	Issues []*issues.Issue
 	Notes  []string // what the user should know of the last file
 
-	kept int
+	kept, keptComments int
 }
 
 // Read reads an export of any kind that the package knows, gzipped or not.
@@ -61,7 +62,8 @@ type file struct {
 	text    *bufio.Reader
 	record  *limit.Reader // renewed at each record
 	dates   dateReader
-	pulls   int
+
+	pulls, withoutComments int
 }
 
 // Read adds the issues of another file.
@@ -127,15 +129,15 @@ func hasMagic(r *bufio.Reader, magic string) bool {
 // add keeps an issue.
 func (f *file) add(issue *issues.Issue) error {
 	f.record.Renew()
-	tracker.Tidy(issue)
+	f.budgetComments(tracker.Tidy(issue))
 	f.Issues = append(f.Issues, issue)
 	// While it is stored, all but the body takes about twice the memory that the body does.
 	const perEntry = 50
 	summary := len(issue.Title + issue.Status + issue.Resolution + issue.Type + issue.Priority + issue.Reporter + issue.Assignee + issue.URL)
-	for _, list := range [][]string{issue.Components, issue.Labels, issue.FixVersions} {
+	for _, list := range [][]string{issue.Components, issue.Labels, issue.FixVersions, issue.AffectsVersions} {
 		summary += len(strings.Join(list, "")) + perEntry*len(list)/3
 	}
-	if f.kept += len(issue.Body) + 2*summary + 4*perEntry*(len(issue.Links)+len(issue.OldKeys)); f.kept > maxKept || len(f.Issues) > maxIssues {
+	if f.kept += len(issue.Body) + 2*summary + 4*perEntry*(len(issue.Links)+len(issue.OldKeys)+len(issue.Related)); f.kept > maxKept || len(f.Issues) > maxIssues {
 		return fmt.Errorf("one import takes at most %s and %d MB of their text; import it in parts", term.Count(maxIssues, "issue"), maxKept>>20)
 	}
 	return nil
@@ -164,6 +166,10 @@ func (f *file) remark(read []*issues.Issue) {
 	}
 	if f.pulls > 0 {
 		f.note("left out %s", term.Count(f.pulls, "pull request"))
+	}
+	if f.withoutComments > 0 {
+		f.note("left out the comments of %s, as one import keeps at most %d MB of comments; import it in parts to keep them",
+			term.Count(f.withoutComments, "issue"), maxKeptComments>>20)
 	}
 	if foreign > 0 {
 		f.note("it has %s of another repository than %s, and numbers in commit messages will be taken for those",

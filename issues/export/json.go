@@ -175,6 +175,10 @@ func (f *file) takePlain(raw []byte) (err error) {
 		Created  loose `json:"created"`
 		Updated  loose `json:"updated"`
 		Resolved loose `json:"resolved"`
+
+		Comments        optional[[]plainComment]  `json:"comments"`
+		Related         optional[[]plainRelation] `json:"related"`
+		AffectsVersions optional[[]loose]         `json:"affects_versions"`
 	}
 	if err := limit.Unmarshal(raw, &found); err != nil {
 		return err
@@ -202,5 +206,33 @@ func (f *file) takePlain(raw []byte) (err error) {
 	if err := f.dates.readAll(issue, string(found.Created), string(found.Updated), string(found.Resolved)); err != nil {
 		return err
 	}
-	return f.add(issue)
+	issue.AffectsVersions = tracker.Map(found.AffectsVersions.value, func(name loose) string { return string(name) })
+	issue.Related = tracker.Map(found.Related.value, func(r plainRelation) issues.Relation {
+		return issues.Relation{Type: r.Type, Outward: r.Outward, Key: issues.Key(r.Key)}
+	})
+	return f.addWithComments(issue, tracker.Map(found.Comments.value, func(c plainComment) comment {
+		return comment{c.Author.value, string(c.Created.value), c.Body}
+	}))
+}
+
+type plainComment struct {
+	Author  optional[string]
+	Created optional[loose]
+	Body    string
+}
+
+type plainRelation struct {
+	Type    string
+	Outward bool
+	Key     loose
+}
+
+// optional is a field that files also use for other things, such as "comments" for a count. Those are passed over.
+type optional[T any] struct{ value T }
+
+func (o *optional[T]) UnmarshalJSON(data []byte) error {
+	if json.Unmarshal(data, &o.value) != nil {
+		*o = optional[T]{}
+	}
+	return nil
 }

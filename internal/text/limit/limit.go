@@ -12,10 +12,13 @@ import (
 
 // The limits. docs/trackers.md states them.
 const (
-	Record = 64 << 20 // bytes in one answer of a server, or one row, item or JSON value of a file
-	Body   = 1 << 20  // bytes kept of an issue's description
-	Field  = 1 << 10  // bytes kept of any other text
-	List   = 200      // entries kept of labels, components, versions or links
+	Record   = 64 << 20 // bytes in one answer of a server, or one row, item or JSON value of a file
+	Body     = 1 << 20  // bytes kept of an issue's description, and of its comments together
+	Comment  = 64 << 10 // bytes kept of one comment
+	Comments = 1000     // comments kept of an issue
+	Name     = 100      // bytes kept of the name of a kind of link
+	Field    = 1 << 10  // bytes kept of any other text
+	List     = 200      // entries kept of labels, components, versions or links
 
 	pieces    = 2_000_000
 	jsonDepth = 500
