@@ -41,9 +41,11 @@ func (r *Repo) SetConfig(ctx context.Context, key string, values ...string) erro
 }
 
 // lacksTrees reports a partial clone in which even file names would have to be downloaded.
-func (r *Repo) lacksTrees() bool {
+func (r *Repo) lacksTrees() bool { return r.hasFilter("tree:") }
+
+func (r *Repo) hasFilter(filter string) bool {
 	for key, values := range r.settings() {
-		if strings.HasSuffix(key, ".partialclonefilter") && strings.Contains(strings.Join(values, " "), "tree:") {
+		if strings.HasSuffix(key, ".partialclonefilter") && strings.Contains(strings.Join(values, " "), filter) {
 			return true
 		}
 	}
