@@ -47,7 +47,7 @@ func (m *models) choose(ctx context.Context, project Project, opened *corpus.Pro
 		m.corpora[key] = projects
 	}
 	switch projects := m.corpora[key]; {
-	case projects != nil && len(projects.Strangers(opened.Name)) > 0:
+	case projects != nil && len(projects.OtherFolds(opened.Name)) > 0:
 		model, err := projects.FitFor(ctx, opened.Name, method.Without)
 		return model, refitted, err
 	case mustRefit:

@@ -92,17 +92,17 @@ type Ranker struct {
 	model    *Model
 
 	// What one query has read, for the next.
-	bags       bags
-	digests    []atomic.Pointer[digest] // by commit
-	summaries  sync.Map                 // an issue's key to its *neighbour
-	identities sync.Map                 // a name and address to their *identity
-	gists      sync.Map                 // a text to its vector
+	bags         bags
+	documents    []atomic.Pointer[document] // by commit
+	parsedIssues sync.Map                   // an issue's key to its *parsedIssue
+	identities   sync.Map                   // a name and address to their *identity
+	embedded     sync.Map                   // a text to its vector
 }
 
 // New returns a Ranker.
 func New(sources Sources) *Ranker {
 	r := &Ranker{history: sources.History, issues: sources.Issues, embedder: sources.Embedder, model: sources.Model}
-	r.digests = make([]atomic.Pointer[digest], sources.History.Len())
+	r.documents = make([]atomic.Pointer[document], sources.History.Len())
 	if r.model == nil {
 		r.model = Shipped()
 	}
@@ -139,12 +139,12 @@ func (r *Ranker) Find(ctx context.Context, q Query) (Result, error) {
 	}
 	sortByScore(all)
 	result := Result{Verdict: Unsure, Considered: len(pool)}
-	for _, candidate := range all {
+	for _, c := range all {
 		if q.Limit > 0 && len(result.Candidates) == q.Limit {
 			break
 		}
-		if q.Links == nil || !q.Links.Settled(q.Issue.Key, candidate.Commit) {
-			result.Candidates = append(result.Candidates, candidate)
+		if q.Links == nil || !q.Links.Settled(q.Issue.Key, c.Commit) {
+			result.Candidates = append(result.Candidates, c)
 		}
 	}
 	return result, r.history.Err()

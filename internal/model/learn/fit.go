@@ -56,11 +56,11 @@ type Plan struct {
 	Frozen []bool // by input: its weights stay as they are
 }
 
-// NewCommittee returns nets with random weights, but for none from the frozen inputs.
-func NewCommittee(members int, frozen []bool, seed uint64) Committee {
+// NewEnsemble returns nets with random weights, but for none from the frozen inputs.
+func NewEnsemble(members int, frozen []bool, seed uint64) Ensemble {
 	random := rand.New(rand.NewPCG(seed, 0))
-	committee := make(Committee, members)
-	for i := range committee {
+	ensemble := make(Ensemble, members)
+	for i := range ensemble {
 		net := &Net{In: make([]Weights, len(frozen))}
 		for unit := range Hidden {
 			net.Out[unit] = float32(0.15 * random.NormFloat64())
@@ -70,14 +70,14 @@ func NewCommittee(members int, frozen []bool, seed uint64) Committee {
 				}
 			}
 		}
-		committee[i] = net
+		ensemble[i] = net
 	}
-	return committee
+	return ensemble
 }
 
-// Fit returns the committee that training makes of c. The number of cores does not change it.
-func (c Committee) Fit(ctx context.Context, questions []Question, plan Plan) (Committee, error) {
-	fitted := make(Committee, len(c))
+// Fit returns the ensemble that training makes of c. The number of cores does not change it.
+func (c Ensemble) Fit(ctx context.Context, questions []Question, plan Plan) (Ensemble, error) {
+	fitted := make(Ensemble, len(c))
 	var group errgroup.Group
 	for i, net := range c {
 		fitted[i] = &Net{In: slices.Clone(net.In), Out: net.Out}

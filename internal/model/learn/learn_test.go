@@ -16,7 +16,7 @@ func TestGradientsAreTheLossesSlopes(t *testing.T) {
 		"choice": {Choice, func(s []float64) float64 { shares, _ := Shares(s); return -math.Log(shares[0] + shares[2]) }},
 		"each":   {Each, func(s []float64) float64 { return -math.Log(Sigmoid(s[0]) * Sigmoid(-s[1]) * Sigmoid(s[2])) }},
 	} {
-		net, rows := NewCommittee(1, make([]bool, 4), 1)[0], make([]Row, 3)
+		net, rows := NewEnsemble(1, make([]bool, 4), 1)[0], make([]Row, 3)
 		for i := range 12 {
 			rows[i/4] = append(rows[i/4], Cell{int32(i % 4), float32(3 * random.NormFloat64())})
 		}
@@ -53,7 +53,7 @@ func TestFitLearnsExclusiveOrWithoutAFrozenInput(t *testing.T) {
 		questions = append(questions, Question{[]Row{append(right[i%2], Cell{3, 1}), wrong[i/2%2]}, []bool{true, false}})
 	}
 	plan := Plan{Loss: Choice, Epochs: 10, Rate: 0.02, Seed: 1, Frozen: []bool{3: true}}
-	start := NewCommittee(2, plan.Frozen, 1)
+	start := NewEnsemble(2, plan.Frozen, 1)
 	fitted, err := start.Fit(t.Context(), questions, plan)
 	if err != nil {
 		t.Fatal(err)

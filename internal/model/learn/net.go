@@ -64,11 +64,11 @@ func addScaled(to, from *Weights, scale float32) {
 	to[Hidden] += scale * from[Hidden]
 }
 
-// Committee is nets fitted from different seeds. Their mean errs less than any one.
-type Committee []*Net
+// Ensemble is nets fitted from different seeds. Their mean errs less than any one.
+type Ensemble []*Net
 
 // Score is the mean of the members' scores.
-func (c Committee) Score(row Row) float64 {
+func (c Ensemble) Score(row Row) float64 {
 	var sums Weights
 	var total float64
 	for _, net := range c {

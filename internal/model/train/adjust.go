@@ -35,18 +35,18 @@ func Adjust(ctx context.Context, p *corpus.Project, inUse *rank.Model, o Options
 	older, newest := p.Cases[:split], corpus.Sample(p.Cases[split:], casesAProject, o.Seed)
 	declined := slices.DeleteFunc(slices.Clone(p.Declined), func(c corpus.Case) bool { return !c.Issue.Created.Before(newest[0].Issue.Created) })
 
-	room := newClassroom(p, o)
-	taught, err := room.gather(ctx, syllabus(older, declined, o.Seed))
+	set := newTrainingSet(p, o)
+	training, err := set.gather(ctx, sampleCases(older, declined, o.Seed))
 	if err != nil {
 		return Adjustment{}, err
 	}
-	exam, err := room.gather(ctx, newest)
+	test, err := set.gather(ctx, newest)
 	if err != nil {
 		return Adjustment{}, err
 	}
-	model, err := rank.Fit(ctx, taught, rank.Fitting{Seed: o.Seed, From: rank.Shipped()})
+	model, err := rank.Fit(ctx, training, rank.Fitting{Seed: o.Seed, From: rank.Shipped()})
 	if err != nil {
 		return Adjustment{}, err
 	}
-	return Adjustment{model, min(split, casesAProject), len(newest), inUse.Grade(exam), model.Grade(exam)}, nil
+	return Adjustment{model, min(split, casesAProject), len(newest), inUse.Grade(test), model.Grade(test)}, nil
 }

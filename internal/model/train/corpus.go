@@ -14,7 +14,7 @@ import (
 	"github.com/git-easylink/git-easylink/rank"
 )
 
-// Corpus fits models to the projects of a folder. It studies each project once.
+// Corpus fits models to the projects of a folder. It gathers each project's examples once.
 type Corpus struct {
 	dir      string
 	names    []string
@@ -33,8 +33,8 @@ func (c *Corpus) Fit(ctx context.Context) (*rank.Model, error) { return c.fit(ct
 
 const folds = 4
 
-// Strangers lists the projects outside a project's fold.
-func (c *Corpus) Strangers(project string) (names []string) {
+// OtherFolds lists the projects outside a project's fold.
+func (c *Corpus) OtherFolds(project string) (names []string) {
 	fold := slices.Index(c.names, project) % folds
 	for i, name := range c.names {
 		if i%folds != fold {
@@ -44,9 +44,9 @@ func (c *Corpus) Strangers(project string) (names []string) {
 	return names
 }
 
-// FitFor learns from a project's strangers, less one group of signals or none. The model is kept for the next run.
+// FitFor learns from the projects outside a project's fold, less one group of signals or none. The model is kept for the next run.
 func (c *Corpus) FitFor(ctx context.Context, project, without string) (*rank.Model, error) {
-	names := c.Strangers(project)
+	names := c.OtherFolds(project)
 	path, err := c.cachePath(ctx, names, without)
 	if err != nil {
 		return nil, err
@@ -95,11 +95,11 @@ func (c *Corpus) fit(ctx context.Context, names []string, without string) (*rank
 			if err != nil {
 				return nil, err
 			}
-			studied, err := newClassroom(p, c.options).gather(ctx, syllabus(p.Cases, p.Declined, c.options.Seed))
+			examples, err := newTrainingSet(p, c.options).gather(ctx, sampleCases(p.Cases, p.Declined, c.options.Seed))
 			if err = errors.Join(err, p.Close()); err != nil {
 				return nil, err
 			}
-			c.examples[name] = studied
+			c.examples[name] = examples
 		}
 		all = append(all, c.examples[name]...)
 	}

@@ -36,47 +36,47 @@ const (
 	declinedAProject = 80
 )
 
-func syllabus(fixed, declined []corpus.Case, seed uint64) []corpus.Case {
+func sampleCases(fixed, declined []corpus.Case, seed uint64) []corpus.Case {
 	return slices.Concat(corpus.Sample(fixed, casesAProject, seed), corpus.Sample(declined, min(declinedAProject, len(fixed)/5), seed))
 }
 
-// classroom has a ranker for each kind of lesson.
-type classroom struct {
+// trainingSet has a ranker for each kind of question.
+type trainingSet struct {
 	*corpus.Project
 	Options
 	rankers map[[2]bool]*rank.Ranker // by resolved and vectors
 }
 
-func newClassroom(p *corpus.Project, o Options) classroom {
-	room, embedder := classroom{p, o, map[[2]bool]*rank.Ranker{}}, p.Remembering(o.Embedder)
+func newTrainingSet(p *corpus.Project, o Options) trainingSet {
+	set, embedder := trainingSet{p, o, map[[2]bool]*rank.Ranker{}}, p.Remembering(o.Embedder)
 	for _, resolved := range []bool{false, true} {
-		room.rankers[[2]bool{resolved, true}] = rank.New(p.Sources(resolved, embedder))
-		room.rankers[[2]bool{resolved, false}] = rank.New(p.Sources(resolved, nil))
+		set.rankers[[2]bool{resolved, true}] = rank.New(p.Sources(resolved, embedder))
+		set.rankers[[2]bool{resolved, false}] = rank.New(p.Sources(resolved, nil))
 	}
-	return room
+	return set
 }
 
-func (room classroom) lessons(cases []corpus.Case) (lessons []lesson) {
-	random := rand.New(rand.NewPCG(room.Seed, uint64(len(cases))))
+func (set trainingSet) questions(cases []corpus.Case) (questions []question) {
+	random := rand.New(rand.NewPCG(set.Seed, uint64(len(cases))))
 	for _, c := range cases {
-		lessons = append(lessons, lessonsFor(room.Project, c, random)...)
+		questions = append(questions, questionsFor(set.Project, c, random)...)
 	}
-	return lessons
+	return questions
 }
 
-func (room classroom) gather(ctx context.Context, cases []corpus.Case) ([]rank.Example, error) {
-	lessons := room.lessons(cases)
-	progress := term.NewProgress(room.Progress, "Studying "+term.Line(room.Name), len(lessons))
+func (set trainingSet) gather(ctx context.Context, cases []corpus.Case) ([]rank.Example, error) {
+	questions := set.questions(cases)
+	progress := term.NewProgress(set.Progress, "Studying "+term.Line(set.Name), len(questions))
 	defer progress.Done()
-	examples := make([]rank.Example, len(lessons))
+	examples := make([]rank.Example, len(questions))
 	group, running := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, l := range lessons {
+	for i, l := range questions {
 		group.Go(func() (err error) {
 			defer progress.Add(1)
 			if err = running.Err(); err == nil {
-				isFix := func(commit index.Pos) bool { return room.IsFix(l.Case, commit) }
-				examples[i], err = room.rankers[[2]bool{l.resolved, l.vectors}].Example(running, l.query, isFix)
+				isFix := func(commit index.Pos) bool { return set.IsFix(l.Case, commit) }
+				examples[i], err = set.rankers[[2]bool{l.resolved, l.vectors}].Example(running, l.query, isFix)
 			}
 			return err
 		})

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/git-easylink/git-easylink/index"
+	"github.com/git-easylink/git-easylink/internal/model/learn"
 	"github.com/git-easylink/git-easylink/internal/record/links"
 	"github.com/git-easylink/git-easylink/internal/text/term"
 	"github.com/git-easylink/git-easylink/issues"
@@ -73,30 +74,25 @@ func ask(ctx context.Context, linkSet *links.Set, ranker Ranker, f *Finding) (ra
 	return ranker.Find(ctx, rank.Query{Issue: withBody, Method: rank.Fused, Limit: candidatesKept, Links: linkSet})
 }
 
-// match weighs the guesses as a set. Each was made alone, but a commit is seldom for two issues:
-// so its chance for one is that issue's share of the odds of all its suitors, and of none. At most
-// one pair can then be over a half. A pair has one confidence, from whichever side it is seen.
+// match weighs the guesses as a set. Each was made alone, but a commit is seldom for two issues.
+// A pair has one confidence, from whichever side it is seen.
 func match(h *index.History, open []*Finding) {
-	suitors := map[index.Pos][]rank.Candidate{}
+	ofCommit := map[index.Pos][]rank.Candidate{}
 	// Find's word on a pair comes before Why's.
 	for _, seeksCommit := range []bool{true, false} {
 		for _, f := range open {
 			for _, c := range f.Candidates {
 				change := h.Change(c.Commit)
-				if f.SeeksCommit() == seeksCommit && !slices.ContainsFunc(suitors[change], func(o rank.Candidate) bool { return o.Issue.Key == c.Issue.Key }) {
-					suitors[change] = append(suitors[change], c)
+				if f.SeeksCommit() == seeksCommit && !slices.ContainsFunc(ofCommit[change], func(o rank.Candidate) bool { return o.Issue.Key == c.Issue.Key }) {
+					ofCommit[change] = append(ofCommit[change], c)
 				}
 			}
 		}
 	}
 	ofIssue := map[issues.Key][]rank.Candidate{}
-	for _, rivals := range suitors {
-		total := 1.0
-		for _, c := range rivals {
-			total += odds(c.Confidence)
-		}
+	for _, rivals := range ofCommit {
+		learn.ShareByOdds(rivals, func(c *rank.Candidate) *float64 { return &c.Confidence })
 		for i := range rivals {
-			rivals[i].Confidence = odds(rivals[i].Confidence) / total
 			ofIssue[rivals[i].Issue.Key] = append(ofIssue[rivals[i].Issue.Key], rivals[i])
 		}
 	}
@@ -105,16 +101,11 @@ func match(h *index.History, open []*Finding) {
 			f.Candidates = best(ofIssue[f.Issue.Key])
 			continue
 		}
-		f.Candidates = best(suitors[h.Change(f.Commits[0])])
+		f.Candidates = best(ofCommit[h.Change(f.Commits[0])])
 		for i := range f.Candidates {
 			f.Candidates[i].Commit = f.Commits[0]
 		}
 	}
-}
-
-func odds(chance float64) float64 {
-	const surest = 0.9999
-	return min(chance, surest) / (1 - min(chance, surest))
 }
 
 func best(candidates []rank.Candidate) []rank.Candidate {

@@ -10,14 +10,14 @@ import (
 )
 
 func (r *Ranker) findFused(ctx context.Context, q Query) (Result, error) {
-	in, err := r.inquire(ctx, q)
+	in, err := r.retrieve(ctx, q)
 	if err != nil {
 		return Result{}, err
 	}
-	if err := in.examine(ctx); err != nil {
+	if err := in.gatherEvidence(ctx); err != nil {
 		return Result{}, err
 	}
-	candidates := in.weigh()
+	candidates := in.score()
 	if q.Limit > 0 {
 		candidates = candidates[:min(len(candidates), q.Limit)]
 	}
@@ -29,9 +29,9 @@ func (r *Ranker) findFused(ctx context.Context, q Query) (Result, error) {
 
 const mostExplained = 10
 
-// weigh ranks the shortlist by the model. The rest of the longlist follows, with no confidence.
-func (in *inquiry) weigh() (candidates []Candidate) {
-	for i, odds := range in.model.logOdds(in.lineup()) {
+// score ranks the shortlist by the model. The rest of the longlist follows, with no confidence.
+func (in *ranking) score() (candidates []Candidate) {
+	for i, odds := range in.model.logOdds(in.featureRows()) {
 		candidates = append(candidates, Candidate{
 			Commit: in.shortlist[i].pos, Issue: in.Issue, Score: odds, Confidence: learn.Sigmoid(odds) * ceilingFor(in.Issue),
 		})
@@ -57,15 +57,15 @@ func ceilingFor(issue *issues.Issue) float64 {
 }
 
 // listed returns a commit's place on the shortlist, or nil.
-func (in *inquiry) listed(commit index.Pos) *suspect {
-	if at := slices.IndexFunc(in.shortlist, func(s *suspect) bool { return in.history.Change(s.pos) == in.history.Change(commit) }); at >= 0 {
+func (in *ranking) listed(commit index.Pos) *candidate {
+	if at := slices.IndexFunc(in.shortlist, func(s *candidate) bool { return in.history.Change(s.pos) == in.history.Change(commit) }); at >= 0 {
 		return in.shortlist[at]
 	}
 	return nil
 }
 
 // explain gives a candidate its reasons, and last what speaks plainly against it.
-func (in *inquiry) explain(c *Candidate) {
+func (in *ranking) explain(c *Candidate) {
 	if s := in.listed(c.Commit); s != nil {
 		if c.Reasons = in.reasons(s); len(s.fixes) > 0 {
 			c.Reasons = append(c.Reasons, "on record for "+string(s.fixes[0]))

@@ -6,9 +6,9 @@ import (
 	"github.com/git-easylink/git-easylink/internal/release"
 )
 
-var versionSignals = []signal{{
+var versionFeatures = []feature{{
 	name: "release", width: 6,
-	measure: func(in *inquiry, s *suspect, out inputs) {
+	measure: func(in *ranking, s *candidate, out inputs) {
 		if len(in.fixVersions) == 0 {
 			return
 		}
@@ -18,13 +18,13 @@ var versionSignals = []signal{{
 			return
 		}
 		shipped = shipped.Release()
-		out.set(0, truth(shipsAsPlanned(in, s)),
-			truth(slices.ContainsFunc(in.fixVersions, func(n release.Name) bool { return n.SameLine(shipped) })),
-			truth(shipped.Compare(in.fixVersions[0].Release()) < 0),
-			truth(shipped.Compare(in.fixVersions[len(in.fixVersions)-1].Release()) > 0),
-			truth(len(in.fixVersions) > 1))
+		out.set(0, indicator(shipsAsPlanned(in, s)),
+			indicator(slices.ContainsFunc(in.fixVersions, func(n release.Name) bool { return n.SameLine(shipped) })),
+			indicator(shipped.Compare(in.fixVersions[0].Release()) < 0),
+			indicator(shipped.Compare(in.fixVersions[len(in.fixVersions)-1].Release()) > 0),
+			indicator(len(in.fixVersions) > 1))
 	},
-	phrase: func(in *inquiry, s *suspect) string {
+	phrase: func(in *ranking, s *candidate) string {
 		if !shipsAsPlanned(in, s) {
 			return ""
 		}
@@ -32,7 +32,7 @@ var versionSignals = []signal{{
 	},
 }}
 
-func shipsAsPlanned(in *inquiry, s *suspect) bool {
+func shipsAsPlanned(in *ranking, s *candidate) bool {
 	shipped, ok := release.Parse(in.history.Release(s.pos))
 	return ok && slices.ContainsFunc(in.fixVersions, func(n release.Name) bool { return n.Release().Compare(shipped.Release()) == 0 })
 }

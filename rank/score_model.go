@@ -14,10 +14,10 @@ import (
 	"github.com/git-easylink/git-easylink/internal/model/learn"
 )
 
-// Model weighs the signals for Fused. The scorer chooses among a shortlist, and the judge says how sure that is.
+// Model weighs the features for Fused. The scorer chooses among a shortlist, and the calibrator says how sure that is.
 type Model struct {
-	scorer, judge learn.Committee
-	histories     []string // that it learned from, each by its oldest commit
+	scorer, calibrator learn.Ensemble
+	histories          []string // that it learned from, each by its oldest commit
 }
 
 // Saw reports a history that the model learned from, in whatever clone.
@@ -57,7 +57,7 @@ func (m *Model) MarshalText() ([]byte, error) {
 			text.WriteByte('\n')
 		}
 	}
-	for i, net := range slices.Concat(m.scorer, m.judge) {
+	for i, net := range slices.Concat(m.scorer, m.calibrator) {
 		if i < len(m.scorer) {
 			text.WriteString("[scorer]\n")
 		} else {
@@ -79,14 +79,14 @@ func (m *Model) UnmarshalText(text []byte) error {
 		line = strings.TrimSpace(line)
 		if ids, ok := strings.CutPrefix(line, historiesLine); ok {
 			read.histories = strings.Fields(ids)
-		} else if committee := map[string]*learn.Committee{"[scorer]": &read.scorer, "[judge]": &read.judge}[line]; committee != nil {
+		} else if ensemble := map[string]*learn.Ensemble{"[scorer]": &read.scorer, "[judge]": &read.calibrator}[line]; ensemble != nil {
 			net = &learn.Net{In: make([]learn.Weights, len(allInputs))}
-			*committee = append(*committee, net)
+			*ensemble = append(*ensemble, net)
 		} else if err := readWeights(net, line); err != nil {
 			return fmt.Errorf("line %d of the model: %w", number+1, err)
 		}
 	}
-	if len(read.scorer) == 0 || len(read.judge) == 0 {
+	if len(read.scorer) == 0 || len(read.calibrator) == 0 {
 		return errors.New("the model lacks a scorer or a judge")
 	}
 	*m = read

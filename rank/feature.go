@@ -9,17 +9,17 @@ import (
 	"github.com/git-easylink/git-easylink/internal/model/learn"
 )
 
-// signal is one piece of evidence about a suspect.
+// feature is one piece of evidence about a candidate.
 //
-// A stored model knows its inputs by the signal's name and their place in it.
-// So add inputs at the end, and rename a signal whose inputs change their meaning.
-type signal struct {
+// A stored model knows its inputs by the feature's name and their place in it.
+// So add inputs at the end, and rename a feature whose inputs change their meaning.
+type feature struct {
 	name    string
 	width   int
-	measure func(in *inquiry, s *suspect, out inputs) // leaves zeros for what is absent or unknown
-	// contested adds an input: how far the first one is above or below the best other suspect's.
-	contested bool
-	phrase    func(in *inquiry, s *suspect) string // why it speaks for the suspect; may be nil or give ""
+	measure func(in *ranking, s *candidate, out inputs) // leaves zeros for what is absent or unknown
+	// withLead adds an input: how far the first one is above or below the best other candidate's.
+	withLead bool
+	phrase   func(in *ranking, s *candidate) string // why it speaks for the candidate; may be nil or give ""
 
 	group string
 	start int // in a row
@@ -29,39 +29,39 @@ type inputs []float64
 
 func (out inputs) set(values ...float64) { copy(out, values) }
 
-func (s *signal) end() int { return s.start + s.width + int(truth(s.contested)) }
+func (s *feature) end() int { return s.start + s.width + int(indicator(s.withLead)) }
 
-type signalGroup struct {
-	name    string
-	signals []signal
+type featureGroup struct {
+	name     string
+	features []feature
 }
 
-var signalGroups = []signalGroup{
-	{"time", timeSignals}, {"people", peopleSignals}, {"words", wordSignals}, {"paths", pathSignals},
-	{"vectors", meaningSignals}, {"versions", versionSignals}, {"links", linkSignals}, {"rivals", rivalSignals},
-	{"number", numberSignals}, {"shape", shapeSignals},
+var featureGroups = []featureGroup{
+	{"time", timeFeatures}, {"people", peopleFeatures}, {"words", wordFeatures}, {"paths", pathFeatures},
+	{"vectors", meaningFeatures}, {"versions", versionFeatures}, {"links", linkFeatures}, {"rivals", rivalFeatures},
+	{"number", numberFeatures}, {"shape", shapeFeatures},
 }
 
 // Groups names the kinds of evidence that Fused weighs.
 func Groups() (names []string) {
-	for _, group := range signalGroups {
+	for _, group := range featureGroups {
 		names = append(names, group.name)
 	}
 	return names
 }
 
-// signals lies end to end in a row, after the bias. The judge's inputs follow.
-var signals, signalInputs = layOut()
+// features lies end to end in a row, after the bias. The calibrator's inputs follow.
+var features, featureInputs = layOut()
 
-func layOut() (all []signal, names []string) {
+func layOut() (all []feature, names []string) {
 	names = []string{"bias"}
-	for _, group := range signalGroups {
-		for _, s := range group.signals {
+	for _, group := range featureGroups {
+		for _, s := range group.features {
 			s.group, s.start = group.name, len(names)
 			for i := range s.width {
 				names = append(names, fmt.Sprint(s.name, " ", i+1))
 			}
-			if s.contested {
+			if s.withLead {
 				names = append(names, s.name+" lead")
 			}
 			all = append(all, s)
@@ -70,19 +70,19 @@ func layOut() (all []signal, names []string) {
 	return all, names
 }
 
-// measure gives each shortlisted suspect its row.
-func (in *inquiry) measure() {
+// measure gives each shortlisted candidate its row.
+func (in *ranking) measure() {
 	dense := make([]inputs, len(in.shortlist))
 	for i, s := range in.shortlist {
-		dense[i] = make(inputs, len(signalInputs))
+		dense[i] = make(inputs, len(featureInputs))
 		dense[i][0] = 1
-		for _, signal := range signals {
-			signal.measure(in, s, dense[i][signal.start:][:signal.width])
+		for _, feature := range features {
+			feature.measure(in, s, dense[i][feature.start:][:feature.width])
 		}
 	}
-	for _, signal := range signals {
-		if signal.contested {
-			contest(dense, signal.start, signal.end()-1)
+	for _, feature := range features {
+		if feature.withLead {
+			addLead(dense, feature.start, feature.end()-1)
 		}
 	}
 	for i, s := range in.shortlist {
@@ -90,7 +90,7 @@ func (in *inquiry) measure() {
 	}
 }
 
-func contest(rows []inputs, value, lead int) {
+func addLead(rows []inputs, value, lead int) {
 	var best, second float64
 	for _, row := range rows {
 		best, second = max(best, row[value]), max(second, min(best, row[value]))
@@ -138,23 +138,23 @@ const (
 	weakestReason = 0.3 // in log odds
 )
 
-// reasons names the signals without which a suspect would score the lower, the weightiest first.
-func (in *inquiry) reasons(s *suspect) []string {
+// reasons names the features without which a candidate would score the lower, the weightiest first.
+func (in *ranking) reasons(s *candidate) []string {
 	type reason struct {
 		phrase string
 		worth  float64
 	}
 	var found []reason
 	score := in.model.scorer.Score(s.row)
-	for _, signal := range signals {
-		if signal.phrase == nil {
+	for _, feature := range features {
+		if feature.phrase == nil {
 			continue
 		}
 		without := slices.DeleteFunc(slices.Clone(s.row), func(c learn.Cell) bool {
-			return int(c.Input) >= signal.start && int(c.Input) < signal.end()
+			return int(c.Input) >= feature.start && int(c.Input) < feature.end()
 		})
 		if worth := score - in.model.scorer.Score(without); worth >= weakestReason {
-			found = append(found, reason{signal.phrase(in, s), worth})
+			found = append(found, reason{feature.phrase(in, s), worth})
 		}
 	}
 	slices.SortStableFunc(found, func(a, b reason) int { return cmp.Compare(b.worth, a.worth) })

@@ -15,8 +15,8 @@ const (
 	mostAsked     = 2000
 )
 
-// asked is a term of the issue.
-type asked struct {
+// queryTerm is a term of the issue.
+type queryTerm struct {
 	placedTerm
 	word  string  // as first written
 	often float64 // grows with repetition, from 1 towards 2
@@ -24,8 +24,8 @@ type asked struct {
 
 // vocabulary is an issue's terms, and how rare every term is among the commits in the running.
 type vocabulary struct {
-	asked   []asked
-	table   [slots]uint16 // open-addressed; one more than an index into asked
+	terms   []queryTerm
+	table   [slots]uint16 // open-addressed; one more than an index into terms
 	inProse [slots]int32  // how many commits use a term; the few that share a slot count as one
 	inFiles [slots]int32
 	rarity  []float64 // by count
@@ -33,7 +33,7 @@ type vocabulary struct {
 	titleMass, titleFileMass, norm, fileNorm float64
 }
 
-func newVocabulary(issue *issues.Issue, pool []suspect) *vocabulary {
+func newVocabulary(issue *issues.Issue, pool []candidate) *vocabulary {
 	v := &vocabulary{rarity: make([]float64, len(pool)+1)}
 	for i := range pool {
 		for _, t := range pool[i].terms {
@@ -51,7 +51,7 @@ func newVocabulary(issue *issues.Issue, pool []suspect) *vocabulary {
 
 	v.ask(clip(issue.Title, mostBodyBytes), inSubject)
 	v.ask(clip(issue.Body, mostBodyBytes), inBody)
-	for _, a := range v.asked {
+	for _, a := range v.terms {
 		if a.places&inSubject != 0 {
 			v.titleMass += v.ofProse(a.term)
 			v.titleFileMass += v.ofFiles(a.term)
@@ -73,13 +73,13 @@ func (v *vocabulary) ask(text string, at places) {
 	words.Each(text, func(term words.Term, word string, compound bool) {
 		slot := v.slotOf(term)
 		if v.table[slot] == 0 {
-			if len(v.asked) == mostAsked {
+			if len(v.terms) == mostAsked {
 				return
 			}
-			v.asked = append(v.asked, asked{placedTerm: placedTerm{term: term}, word: word})
-			v.table[slot] = uint16(len(v.asked))
+			v.terms = append(v.terms, queryTerm{placedTerm: placedTerm{term: term}, word: word})
+			v.table[slot] = uint16(len(v.terms))
 		}
-		a := &v.asked[v.table[slot]-1]
+		a := &v.terms[v.table[slot]-1]
 		if a.places, a.often = a.places|at, max(1, a.often+(2-a.often)/3); compound {
 			a.places |= asIdentifier
 		}
@@ -88,16 +88,16 @@ func (v *vocabulary) ask(text string, at places) {
 
 func (v *vocabulary) slotOf(term words.Term) uint16 {
 	slot := uint16(term)
-	for v.table[slot] != 0 && v.asked[v.table[slot]-1].term != term {
+	for v.table[slot] != 0 && v.terms[v.table[slot]-1].term != term {
 		slot++
 	}
 	return slot
 }
 
 // find returns a term of the issue, or nil.
-func (v *vocabulary) find(term words.Term) *asked {
+func (v *vocabulary) find(term words.Term) *queryTerm {
 	if at := v.table[v.slotOf(term)]; at != 0 {
-		return &v.asked[at-1]
+		return &v.terms[at-1]
 	}
 	return nil
 }
@@ -155,7 +155,7 @@ func (v *vocabulary) overlapWith(terms []placedTerm) (o overlap) {
 	return o
 }
 
-func (o *overlap) addProse(t placedTerm, a *asked, rarity float64) {
+func (o *overlap) addProse(t placedTerm, a *queryTerm, rarity float64) {
 	ofTitle := rarity * a.at(inSubject)
 	o.titleMass += ofTitle
 	o.bodyMass += (rarity - ofTitle) * rarity
@@ -170,7 +170,7 @@ func (o *overlap) addProse(t placedTerm, a *asked, rarity float64) {
 	o.rarest = max(o.rarest, ofTitle)
 }
 
-func (o *overlap) addFile(t placedTerm, a *asked, rarity float64) {
+func (o *overlap) addFile(t placedTerm, a *queryTerm, rarity float64) {
 	o.titleInFiles += rarity * a.at(inSubject)
 	o.fileCosine += a.often * rarity * rarity
 	if t.places&asFileName != 0 {
@@ -181,9 +181,9 @@ func (o *overlap) addFile(t placedTerm, a *asked, rarity float64) {
 }
 
 // at is 1 for a term that stands in any of some places.
-func (t placedTerm) at(some places) float64 { return truth(t.places&some != 0) }
+func (t placedTerm) at(some places) float64 { return indicator(t.places&some != 0) }
 
-func truth(b bool) float64 {
+func indicator(b bool) float64 {
 	if b {
 		return 1
 	}

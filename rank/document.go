@@ -41,10 +41,10 @@ const (
 	mostFiles        = 100
 )
 
-// digest is a commit, read once for all queries.
-type digest struct {
+// document is a commit, read once for all queries.
+type document struct {
 	*index.Commit
-	*trace
+	*footprint
 	prose   string // the message without trailers and URLs
 	landing string
 	terms   []placedTerm
@@ -54,12 +54,12 @@ type digest struct {
 	writtenBy, committedBy *identity
 }
 
-func (r *Ranker) digestOf(p index.Pos) *digest {
-	if d := r.digests[p].Load(); d != nil {
+func (r *Ranker) documentOf(p index.Pos) *document {
+	if d := r.documents[p].Load(); d != nil {
 		return d
 	}
 	h := r.history
-	d := &digest{Commit: h.Commit(p)}
+	d := &document{Commit: h.Commit(p)}
 	d.writtenBy, d.committedBy = r.identityOf(d.Author, d.AuthorEmail), r.identityOf(d.Committer, d.CommitterEmail)
 	message := clip(d.Message, mostMessageBytes)
 	d.prose, d.credits = prose(message), people.Credits(message)
@@ -84,26 +84,26 @@ func (r *Ranker) digestOf(p index.Pos) *digest {
 		d.numbers = appendNumbers(d.numbers, name, true)
 	}
 	d.terms = slices.Clone(merged(terms))
-	d.trace = traceOf(h, p, d)
-	r.digests[p].Store(d)
+	d.footprint = footprintOf(h, p, d)
+	r.documents[p].Store(d)
 	return d
 }
 
-// digestAll reads commits on all cores. Each takes a run of them, and so its own months of the catalogue.
-func (r *Ranker) digestAll(commits []index.Pos) {
+// readDocuments reads commits on all cores. Each takes a run of them, and so its own months of the catalogue.
+func (r *Ranker) readDocuments(commits []index.Pos) {
 	var group sync.WaitGroup
-	unread := slices.DeleteFunc(slices.Clone(commits), func(p index.Pos) bool { return r.digests[p].Load() != nil })
+	unread := slices.DeleteFunc(slices.Clone(commits), func(p index.Pos) bool { return r.documents[p].Load() != nil })
 	for run := range slices.Chunk(unread, max(64, len(unread)/(4*runtime.GOMAXPROCS(0)))) {
 		group.Go(func() {
 			for _, p := range run {
-				r.digestOf(p)
+				r.documentOf(p)
 			}
 		})
 	}
 	group.Wait()
 }
 
-func (d *digest) files() []index.File { return d.Files[:min(len(d.Files), mostFiles)] }
+func (d *document) files() []index.File { return d.Files[:min(len(d.Files), mostFiles)] }
 
 // splitPath returns the name of a file's folder, and its own without the extension.
 func splitPath(file string) (folder, name string) {

@@ -14,7 +14,7 @@ import (
 
 // Example is a query's shortlist, with the right answers marked.
 type Example struct {
-	lineup
+	featureRows
 	right   []bool
 	history string // the start of its oldest commit's id
 }
@@ -22,14 +22,14 @@ type Example struct {
 // Example gathers the evidence for a query as Find does. A fix that misses the shortlist
 // is not forced in: that would teach that weak candidates are right.
 func (r *Ranker) Example(ctx context.Context, q Query, isFix func(index.Pos) bool) (Example, error) {
-	in, err := r.inquire(ctx, q)
+	in, err := r.retrieve(ctx, q)
 	if err == nil {
-		err = in.examine(ctx)
+		err = in.gatherEvidence(ctx)
 	}
 	if err != nil {
 		return Example{}, err
 	}
-	e := Example{lineup: in.lineup(), history: r.history.ID(0)[:16]}
+	e := Example{featureRows: in.featureRows(), history: r.history.ID(0)[:16]}
 	for _, s := range in.shortlist {
 		e.right = append(e.right, isFix(s.pos))
 	}
@@ -45,9 +45,9 @@ type Fitting struct {
 
 const (
 	members = 2
-	// The judge learns from the suspects that have any real chance, and from a few of the rest.
-	judgedShare = 1e-3
-	judgedEvery = 8
+	// The calibrator learns from the candidates that have any real chance, and from a few of the rest.
+	calibratedShare = 1e-3
+	calibratedEvery = 8
 )
 
 // Fit learns a model. The same examples and seed give the same one.
@@ -59,20 +59,20 @@ func Fit(ctx context.Context, examples []Example, f Fitting) (*Model, error) {
 		return nil, fmt.Errorf("%q is not a group of signals; choose from %s", f.Without, strings.Join(Groups(), ", "))
 	}
 	frozen := make([]bool, len(allInputs))
-	for _, s := range signals {
+	for _, s := range features {
 		for input := s.start; input < s.end(); input++ {
 			frozen[input] = s.group == f.Without
 		}
 	}
-	unscored := slices.Concat(frozen[:len(signalInputs)], slices.Repeat([]bool{true}, len(judgeInputs)))
+	unscored := slices.Concat(frozen[:len(featureInputs)], slices.Repeat([]bool{true}, len(calibratorInputs)))
 	// Weaker decay makes a model too sure of itself on projects that it never saw.
 	scoring := learn.Plan{Loss: learn.Choice, Epochs: 8, Rate: 0.006, Decay: 0.2, Seed: f.Seed, Frozen: unscored}
-	judging := learn.Plan{Loss: learn.Each, Epochs: 6, Rate: 0.004, Decay: 1, Seed: f.Seed, Frozen: frozen}
+	calibrating := learn.Plan{Loss: learn.Each, Epochs: 6, Rate: 0.004, Decay: 1, Seed: f.Seed, Frozen: frozen}
 	start := f.From
 	if start == nil {
-		start = &Model{scorer: learn.NewCommittee(members, unscored, f.Seed), judge: learn.NewCommittee(members, frozen, f.Seed+1)}
+		start = &Model{scorer: learn.NewEnsemble(members, unscored, f.Seed), calibrator: learn.NewEnsemble(members, frozen, f.Seed+1)}
 	} else {
-		scoring.Epochs, scoring.Rate, judging.Epochs, judging.Rate = 3, 0.002, 2, 0.001
+		scoring.Epochs, scoring.Rate, calibrating.Epochs, calibrating.Rate = 3, 0.002, 2, 0.001
 	}
 	questions := make([]learn.Question, len(examples))
 	for i, e := range examples {
@@ -83,9 +83,9 @@ func Fit(ctx context.Context, examples []Example, f Fitting) (*Model, error) {
 		return nil, err
 	}
 	for i, e := range examples {
-		questions[i] = e.forJudge(scorer, i)
+		questions[i] = e.forCalibrator(scorer, i)
 	}
-	judge, err := start.judge.Fit(ctx, questions, judging)
+	calibrator, err := start.calibrator.Fit(ctx, questions, calibrating)
 	if err != nil {
 		return nil, err
 	}
@@ -95,13 +95,13 @@ func Fit(ctx context.Context, examples []Example, f Fitting) (*Model, error) {
 			histories = append(histories, e.history)
 		}
 	}
-	return &Model{rounded(scorer), rounded(judge), histories}, nil
+	return &Model{rounded(scorer), rounded(calibrator), histories}, nil
 }
 
-func (e Example) forJudge(scorer learn.Committee, turn int) (q learn.Question) {
-	rows, shares := e.judgeRows(scorer)
+func (e Example) forCalibrator(scorer learn.Ensemble, turn int) (q learn.Question) {
+	rows, shares := e.calibratorRows(scorer)
 	for i, row := range rows {
-		if shares[i] >= judgedShare || (turn+i)%judgedEvery == 0 {
+		if shares[i] >= calibratedShare || (turn+i)%calibratedEvery == 0 {
 			q.Rows, q.Right = append(q.Rows, row), append(q.Right, e.right[i])
 		}
 	}
@@ -109,19 +109,19 @@ func (e Example) forJudge(scorer learn.Committee, turn int) (q learn.Question) {
 }
 
 // rounded keeps three decimals, which halves the stored model and changes no ranking that matters.
-func rounded(committee learn.Committee) learn.Committee {
+func rounded(ensemble learn.Ensemble) learn.Ensemble {
 	round := func(weights []float32) {
 		for i, weight := range weights {
 			weights[i] = float32(math.Round(float64(weight)*1000)/1000 + 0) // adding zero turns -0 into 0
 		}
 	}
-	for _, net := range committee {
+	for _, net := range ensemble {
 		for input := range net.In {
 			round(net.In[input][:])
 		}
 		round(net.Out[:])
 	}
-	return committee
+	return ensemble
 }
 
 // Grade is how well a model does on some examples.
@@ -135,13 +135,13 @@ func (m *Model) Grade(examples []Example) Grade {
 	var firstRight, loss float64
 	answerable := 0.0
 	for _, e := range examples {
-		odds := m.logOdds(e.lineup)
+		odds := m.logOdds(e.featureRows)
 		for i, x := range odds {
-			loss += math.Log1p(math.Exp(x)) - x*truth(e.right[i])
+			loss += math.Log1p(math.Exp(x)) - x*indicator(e.right[i])
 		}
 		if slices.Contains(e.right, true) {
 			answerable++
-			firstRight += truth(e.right[slices.Index(odds, slices.Max(odds))])
+			firstRight += indicator(e.right[slices.Index(odds, slices.Max(odds))])
 		}
 	}
 	return Grade{firstRight / max(1, answerable), loss / float64(max(1, len(examples)))}

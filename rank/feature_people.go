@@ -34,7 +34,7 @@ type person struct {
 	earlier                 float64
 	authored, committedThem map[words.Term]float64
 
-	commits float64 // how many in the pool they had a hand in
+	commits float64 // how many in the pool they had a authorship in
 }
 
 func newPerson(name string) *person {
@@ -65,7 +65,7 @@ type role struct {
 
 func (r role) strongest() float64 { return max(r.author, r.committer, r.credited, r.usualAuthor) }
 
-func (p *person) roleIn(d *digest) (r role) {
+func (p *person) roleIn(d *document) (r role) {
 	if !p.known {
 		return r
 	}
@@ -86,11 +86,11 @@ func (p *person) roleIn(d *digest) (r role) {
 	if p.earlier > 0 {
 		r.usualAuthor, r.usualCommitter = p.authored[d.author]/(p.earlier+0.5), p.committedThem[d.committer]/(p.earlier+0.5)
 	}
-	p.commits += truth(max(r.author, r.credited) >= people.Derived)
+	p.commits += indicator(max(r.author, r.credited) >= people.Derived)
 	return r
 }
 
-func (d *digest) placesOf(term words.Term) places {
+func (d *document) placesOf(term words.Term) places {
 	at, found := slices.BinarySearchFunc(d.terms, term, func(t placedTerm, term words.Term) int { return int(t.term) - int(term) })
 	if !found {
 		return 0
@@ -98,16 +98,16 @@ func (d *digest) placesOf(term words.Term) places {
 	return d.terms[at].places
 }
 
-func involvement(who string, of func(*inquiry, *suspect) (*person, role)) []signal {
-	return []signal{{
-		name: who, width: 6, contested: true,
-		measure: func(in *inquiry, s *suspect, out inputs) {
+func involvement(who string, of func(*ranking, *candidate) (*person, role)) []feature {
+	return []feature{{
+		name: who, width: 6, withLead: true,
+		measure: func(in *ranking, s *candidate, out inputs) {
 			p, r := of(in, s)
-			hand := max(r.author, r.credited)
+			authorship := max(r.author, r.credited)
 			// One of someone's three commits says more than one of their three hundred.
-			out.set(hand, r.author, r.committer, r.credited, r.reviewer, hand*max(0, 1.5-magnitude(p.commits)))
+			out.set(authorship, r.author, r.committer, r.credited, r.reviewer, authorship*max(0, 1.5-magnitude(p.commits)))
 		},
-		phrase: func(in *inquiry, s *suspect) string {
+		phrase: func(in *ranking, s *candidate) string {
 			switch _, r := of(in, s); max(r.author, r.credited, r.committer, r.reviewer, people.Derived) {
 			case r.author:
 				return "by the " + who
@@ -120,25 +120,25 @@ func involvement(who string, of func(*inquiry, *suspect) (*person, role)) []sign
 		},
 	}, {
 		name: who + " known", width: 3,
-		measure: func(in *inquiry, s *suspect, out inputs) {
+		measure: func(in *ranking, s *candidate, out inputs) {
 			p, _ := of(in, s)
-			out.set(truth(p.known), truth(p.commits > 0), magnitude(p.commits))
+			out.set(indicator(p.known), indicator(p.commits > 0), magnitude(p.commits))
 		},
 	}}
 }
 
-func theAssignee(in *inquiry, s *suspect) (*person, role) { return in.assignee, s.assignee }
-func theReporter(in *inquiry, s *suspect) (*person, role) { return in.reporter, s.reporter }
+func theAssignee(in *ranking, s *candidate) (*person, role) { return in.assignee, s.assignee }
+func theReporter(in *ranking, s *candidate) (*person, role) { return in.reporter, s.reporter }
 
-var peopleSignals = slices.Concat(involvement("assignee", theAssignee), involvement("reporter", theReporter), []signal{
-	{name: "own issue", width: 1, measure: func(in *inquiry, _ *suspect, out inputs) {
-		out.set(truth(in.assignee.known && strings.EqualFold(in.Issue.Assignee, in.Issue.Reporter)))
+var peopleFeatures = slices.Concat(involvement("assignee", theAssignee), involvement("reporter", theReporter), []feature{
+	{name: "own issue", width: 1, measure: func(in *ranking, _ *candidate, out inputs) {
+		out.set(indicator(in.assignee.known && strings.EqualFold(in.Issue.Assignee, in.Issue.Reporter)))
 	}},
-	{name: "author", width: 3, measure: func(in *inquiry, s *suspect, out inputs) {
+	{name: "author", width: 3, measure: func(in *ranking, s *candidate, out inputs) {
 		commits := 0
 		for i := range in.pool {
-			commits += int(truth(in.pool[i].author == s.author))
+			commits += int(indicator(in.pool[i].author == s.author))
 		}
-		out.set(nearness(commits-1), float64(commits)/float64(len(in.pool)), truth(s.author != s.committer))
+		out.set(nearness(commits-1), float64(commits)/float64(len(in.pool)), indicator(s.author != s.committer))
 	}},
 })

@@ -5,10 +5,11 @@ import (
 	"time"
 
 	"github.com/git-easylink/git-easylink/index"
+	"github.com/git-easylink/git-easylink/issues"
 )
 
 const (
-	clockWitnesses = 24
+	clockSamples = 24
 	// People resolve an issue a little after they commit its fix, and clocks drift.
 	promptlyBefore, promptlyAfter = 20 * minute, 3 * minute
 	widestZone                    = 14
@@ -16,23 +17,23 @@ const (
 
 // findSkew returns the whole hours, in seconds, by which the tracker's times run behind git's. An export
 // with no time zone has that, and it shows in nearby issues whose fixes are on record.
-func (in *inquiry) findSkew() int64 {
+func (in *ranking) findSkew() int64 {
 	if !in.resolved.known || in.resolved.wholeDay() {
 		return 0
 	}
 	var votes [2*widestZone + 1]int
-	witnesses, asked := 0, map[*neighbour]bool{}
-	for _, n := range slices.Concat(in.neighbours.resolvedNear, in.neighbours.earlier[:min(len(in.neighbours.earlier), 2*clockWitnesses)]) {
+	samples, asked := 0, map[issues.Key]bool{}
+	for _, n := range slices.Concat(in.nearby.resolvedNear, in.nearby.earlier[:min(len(in.nearby.earlier), 2*clockSamples)]) {
 		// Further away, summer time may differ.
-		if witnesses == clockWitnesses || asked[n] || n.Resolved.Sub(in.Issue.Resolved).Abs() > 120*24*time.Hour {
+		if samples == clockSamples || asked[n.Key] || n.Resolved.Sub(in.Issue.Resolved).Abs() > 120*24*time.Hour {
 			continue
 		}
-		asked[n] = true
+		asked[n.Key] = true
 		fixes := in.Links.FixesOf(n.Issue)
 		if len(fixes) == 0 {
 			continue
 		}
-		witnesses++
+		samples++
 		for zone := range votes {
 			resolved := n.Resolved.Unix() + int64(zone-widestZone)*hour
 			if slices.ContainsFunc(fixes, func(fix index.Pos) bool {

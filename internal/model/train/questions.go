@@ -10,50 +10,50 @@ import (
 	"github.com/git-easylink/git-easylink/rank"
 )
 
-// lesson is one way to ask about a case.
-type lesson struct {
+// question is one way to ask about a case.
+type question struct {
 	corpus.Case
 	query             rank.Query
 	resolved, vectors bool
 }
 
-// Every lesson lacks its fix this often, or the model could tell from a lesson's kind that some commit must be right.
+// Every question lacks its fix this often, or the model could tell from a question's kind that some commit must be right.
 const unfixedShare = 0.25
 
-// lessonsFor asks about a case as the benchmarks do, and once more with something missing, as users' data has.
-func lessonsFor(p *corpus.Project, c corpus.Case, random *rand.Rand) []lesson {
-	plain := func(resolved bool) lesson {
+// questionsFor asks about a case as the benchmarks do, and once more with something missing, as users' data has.
+func questionsFor(p *corpus.Project, c corpus.Case, random *rand.Rand) []question {
+	plain := func(resolved bool) question {
 		resolved = resolved && !p.GitHub
-		return lesson{Case: c, query: p.Query(c, resolved), resolved: resolved, vectors: true}
+		return question{Case: c, query: p.Query(c, resolved), resolved: resolved, vectors: true}
 	}
 	if len(c.Fixes) == 0 {
 		declined := plain(random.Float64() < 0.5)
 		if random.Float64() < 0.5 {
 			declined.showLinks(p, 0.2, random)
 		}
-		return []lesson{declined}
+		return []question{declined}
 	}
-	lessons := []lesson{plain(false), plain(true), plain(random.Float64() < 0.5)}
-	lessons[1].showLinks(p, 0.2, random)
-	lessons[2].vary(p, random)
+	questions := []question{plain(false), plain(true), plain(random.Float64() < 0.5)}
+	questions[1].showLinks(p, 0.2, random)
+	questions[2].vary(p, random)
 	if !p.GitHub {
-		lessons = append(lessons, plain(true))
+		questions = append(questions, plain(true))
 	}
-	for i := range lessons {
-		if l := &lessons[i]; random.Float64() < unfixedShare && l.query.Pool == nil {
+	for i := range questions {
+		if l := &questions[i]; random.Float64() < unfixedShare && l.query.Pool == nil {
 			l.query.Among = p.Unfixed(c, l.query.Among)
 		}
 	}
-	return lessons
+	return questions
 }
 
 // showLinks puts all links on record but the case's own and those of a share of the issues.
-func (l *lesson) showLinks(p *corpus.Project, hiddenShare float64, random *rand.Rand) {
+func (l *question) showLinks(p *corpus.Project, hiddenShare float64, random *rand.Rand) {
 	seed, own := random.Uint64(), l.Issue.Key
 	l.query.Links = p.Hiding(func(key issues.Key, _ index.Pos) bool { return key == own || corpus.Drawn(key, hiddenShare, seed) })
 }
 
-func (l *lesson) vary(p *corpus.Project, random *rand.Rand) {
+func (l *question) vary(p *corpus.Project, random *rand.Rand) {
 	chance := func(share float64) bool { return random.Float64() < share }
 	issue := l.query.Issue
 	l.query.Blind, l.vectors = chance(0.3), chance(0.75)
@@ -92,7 +92,7 @@ func (l *lesson) vary(p *corpus.Project, random *rand.Rand) {
 }
 
 // askAsText keeps only the title, which is then sought among many commits of any date.
-func (l *lesson) askAsText(p *corpus.Project, random *rand.Rand) {
+func (l *question) askAsText(p *corpus.Project, random *rand.Rand) {
 	const around = 4000
 	l.query = rank.Query{Issue: &issues.Issue{Title: l.Issue.Title}, Pool: []index.Pos{}}
 	h, unfixed := p.History, random.Float64() < unfixedShare

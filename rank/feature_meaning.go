@@ -10,20 +10,20 @@ import (
 	"github.com/git-easylink/git-easylink/index"
 )
 
-var meaningSignals = []signal{
+var meaningFeatures = []feature{
 	{
-		name: "title's meaning", width: 2, contested: true,
-		measure: func(_ *inquiry, s *suspect, out inputs) { out.set(2*s.cosines[0], truth(s.cosines[0] != 0)) },
+		name: "title's meaning", width: 2, withLead: true,
+		measure: func(_ *ranking, s *candidate, out inputs) { out.set(2*s.cosines[0], indicator(s.cosines[0] != 0)) },
 		phrase:  closeInMeaning,
 	},
 	{
-		name: "issue's meaning", width: 1, contested: true,
-		measure: func(_ *inquiry, s *suspect, out inputs) { out.set(2 * s.cosines[1]) },
+		name: "issue's meaning", width: 1, withLead: true,
+		measure: func(_ *ranking, s *candidate, out inputs) { out.set(2 * s.cosines[1]) },
 		phrase:  closeInMeaning,
 	},
 }
 
-func closeInMeaning(_ *inquiry, s *suspect) string {
+func closeInMeaning(_ *ranking, s *candidate) string {
 	if max(s.cosines[0], s.cosines[1]) < 0.5 {
 		return ""
 	}
@@ -32,23 +32,23 @@ func closeInMeaning(_ *inquiry, s *suspect) string {
 
 // The openings of an issue and of a message carry their sense, and the time to embed grows with length.
 const (
-	issueGistBytes  = 500
-	commitGistBytes = 160
+	issueOpeningBytes  = 500
+	commitOpeningBytes = 160
 )
 
-func gist(text string, limit int) string {
+func opening(text string, limit int) string {
 	return clip(strings.Join(strings.Fields(clip(text, 4*limit)), " "), limit)
 }
 
 // embed compares the issue with the head of the shortlist. It reads no stored vectors, so a first query is as quick as any.
-func (in *inquiry) embed(ctx context.Context) error {
+func (in *ranking) embed(ctx context.Context) error {
 	if in.embedder == nil || len(in.shortlist) == 0 {
 		return nil
 	}
-	texts := []string{gist(in.Issue.Title, issueGistBytes), gist(issueText(in.Issue), issueGistBytes)}
-	leaders := in.shortlist[:min(len(in.shortlist), embedded)]
+	texts := []string{opening(in.Issue.Title, issueOpeningBytes), opening(issueText(in.Issue), issueOpeningBytes)}
+	leaders := in.shortlist[:min(len(in.shortlist), mostEmbedded)]
 	for _, s := range leaders {
-		texts = append(texts, gist(s.prose, commitGistBytes))
+		texts = append(texts, opening(s.prose, commitOpeningBytes))
 	}
 	vectors, err := in.embedOnce(ctx, texts)
 	if err != nil {
@@ -69,7 +69,7 @@ func (in *inquiry) embed(ctx context.Context) error {
 // embedOnce spares an audit from embedding the same commits for issue after issue.
 func (r *Ranker) embedOnce(ctx context.Context, texts []string) ([][]float32, error) {
 	lacking := slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(texts))), func(text string) bool {
-		_, known := r.gists.Load(text)
+		_, known := r.embedded.Load(text)
 		return known
 	})
 	if len(lacking) > 0 {
@@ -78,12 +78,12 @@ func (r *Ranker) embedOnce(ctx context.Context, texts []string) ([][]float32, er
 			return nil, fmt.Errorf("embedding the candidates: %w", err)
 		}
 		for i, text := range lacking {
-			r.gists.Store(text, fresh[i])
+			r.embedded.Store(text, fresh[i])
 		}
 	}
 	vectors := make([][]float32, len(texts))
 	for i, text := range texts {
-		vector, _ := r.gists.Load(text)
+		vector, _ := r.embedded.Load(text)
 		vectors[i] = vector.([]float32)
 	}
 	return vectors, nil
@@ -91,7 +91,7 @@ func (r *Ranker) embedOnce(ctx context.Context, texts []string) ([][]float32, er
 
 // favourNearest shortlists the commits whose stored vectors are nearest to the issue's.
 // With no date to go by, words alone would miss a fix that says the same in other words.
-func (in *inquiry) favourNearest(ctx context.Context) error {
+func (in *ranking) favourNearest(ctx context.Context) error {
 	if in.vectors == nil {
 		return nil
 	}
@@ -104,8 +104,8 @@ func (in *inquiry) favourNearest(ctx context.Context) error {
 		return err
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(cosines[b], cosines[a]) })
-	for _, i := range order[:min(len(order), embedded/2)] {
-		in.pool[i].promise += 100
+	for _, i := range order[:min(len(order), mostEmbedded/2)] {
+		in.pool[i].screenScore += 100
 	}
 	return nil
 }

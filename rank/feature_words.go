@@ -10,33 +10,33 @@ import (
 	"github.com/git-easylink/git-easylink/internal/text/words"
 )
 
-var wordSignals = []signal{
+var wordFeatures = []feature{
 	{
-		name: "title", width: 7, contested: true,
-		measure: func(_ *inquiry, s *suspect, out inputs) {
+		name: "title", width: 7, withLead: true,
+		measure: func(_ *ranking, s *candidate, out inputs) {
 			o := &s.overlap
 			out.set(2*o.titleInProse, 2*o.titleInSubject, 2*o.titleInMessage, 2*o.titleInLanding, 2*o.titleAnywhere, 2*magnitude(2*o.titleMass), o.rarest)
 		},
 		phrase: sharedWords,
 	},
 	{
-		name: "subject", width: 3, contested: true,
-		measure: func(_ *inquiry, s *suspect, out inputs) {
+		name: "subject", width: 3, withLead: true,
+		measure: func(_ *ranking, s *candidate, out inputs) {
 			o := &s.overlap
 			out.set(2*o.subjectInIssue, 2*o.subjectInTitle, 2*magnitude(o.subjectMass*(1-o.subjectInIssue)))
 		},
 		phrase: sharedWords,
 	},
 	{
-		name: "description", width: 3, contested: true,
-		measure: func(_ *inquiry, s *suspect, out inputs) {
+		name: "description", width: 3, withLead: true,
+		measure: func(_ *ranking, s *candidate, out inputs) {
 			out.set(3*s.overlap.cosine, 2*magnitude(2*s.overlap.bodyMass), 2*magnitude(3*s.overlap.identifierMass))
 		},
 		phrase: sharedWords,
 	},
 	{
-		name: "phrasing", width: 3, contested: true,
-		measure: func(in *inquiry, s *suspect, out inputs) {
+		name: "phrasing", width: 3, withLead: true,
+		measure: func(in *ranking, s *candidate, out inputs) {
 			w := in.wording
 			pairs := pairsOf(clip(s.prose, 600) + "\n" + s.landing)
 			out.set(2*dice(w.trigrams, trigramsOf(cite.Subject(s.prose))),
@@ -46,18 +46,18 @@ var wordSignals = []signal{
 	},
 	{
 		name: "version number", width: 2,
-		measure: func(in *inquiry, s *suspect, out inputs) {
+		measure: func(in *ranking, s *candidate, out inputs) {
 			if ours := in.wording.versions; len(ours) > 0 {
 				same := sharedVersion(in, s) != ""
-				out.set(truth(same), truth(!same && dotted.MatchString(cite.Subject(s.prose))))
+				out.set(indicator(same), indicator(!same && dotted.MatchString(cite.Subject(s.prose))))
 			}
 		},
-		phrase: func(in *inquiry, s *suspect) string {
+		phrase: func(in *ranking, s *candidate) string {
 			return unlessEmpty("names ", sharedVersion(in, s), ", as the title does")
 		},
 	},
-	{name: "issue length", width: 2, measure: func(in *inquiry, _ *suspect, out inputs) {
-		out.set(2*magnitude(in.vocabulary.titleMass), magnitude(len(in.vocabulary.asked)))
+	{name: "issue length", width: 2, measure: func(in *ranking, _ *candidate, out inputs) {
+		out.set(2*magnitude(in.vocabulary.titleMass), magnitude(len(in.vocabulary.terms)))
 	}},
 }
 
@@ -73,7 +73,7 @@ func wordingOf(title, body string) *wording {
 	return &wording{pairsOf(title), pairsOf(body), trigramsOf(title), dotted.FindAllString(title, 8)}
 }
 
-func sharedVersion(in *inquiry, s *suspect) string {
+func sharedVersion(in *ranking, s *candidate) string {
 	for _, version := range dotted.FindAllString(clip(s.prose, 300), -1) {
 		if slices.Contains(in.wording.versions, version) {
 			return version
@@ -129,28 +129,28 @@ func dice(a, b []words.Term) float64 {
 	return 2 * float64(shared(a, b)) / float64(max(1, len(a)+len(b)))
 }
 
-func sharedWords(in *inquiry, s *suspect) string {
+func sharedWords(in *ranking, s *candidate) string {
 	switch o := &s.overlap; {
 	case o.titleInSubject > 0.7:
 		return "the subject repeats the title"
 	case o.titleInLanding > 0.7:
 		return "its merge repeats the title"
 	case o.titleInLanding > o.titleInMessage:
-		return unlessEmpty("its merge shares ", in.telling(s, inLanding, in.vocabulary.ofProse), " with the issue")
+		return unlessEmpty("its merge shares ", in.weightiestWords(s, inLanding, in.vocabulary.ofProse), " with the issue")
 	}
-	return unlessEmpty("shares ", in.telling(s, inMessage, in.vocabulary.ofProse), " with the issue")
+	return unlessEmpty("shares ", in.weightiestWords(s, inMessage, in.vocabulary.ofProse), " with the issue")
 }
 
-// telling quotes the few words of the issue that say most of a suspect.
-func (in *inquiry) telling(s *suspect, at places, rarity func(words.Term) float64) string {
-	var found []*asked
+// weightiestWords quotes the few words of the issue that say most of a candidate.
+func (in *ranking) weightiestWords(s *candidate, at places, rarity func(words.Term) float64) string {
+	var found []*queryTerm
 	for _, t := range s.terms {
 		if a := in.vocabulary.find(t.term); a != nil && t.places&at != 0 {
 			found = append(found, a)
 		}
 	}
-	weight := func(a *asked) float64 { return rarity(a.term) * (1 + a.at(inSubject) + a.at(asIdentifier)) }
-	slices.SortStableFunc(found, func(a, b *asked) int { return cmp.Compare(weight(b), weight(a)) })
+	weight := func(a *queryTerm) float64 { return rarity(a.term) * (1 + a.at(inSubject) + a.at(asIdentifier)) }
+	slices.SortStableFunc(found, func(a, b *queryTerm) int { return cmp.Compare(weight(b), weight(a)) })
 	var quoted []string
 	for _, a := range found {
 		if len(quoted) < 3 && !strings.Contains(strings.ToLower(strings.Join(quoted, "")), strings.ToLower(a.word)) {

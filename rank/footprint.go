@@ -7,16 +7,16 @@ import (
 	"github.com/git-easylink/git-easylink/internal/text/words"
 )
 
-// trace is enough of a commit to tell whether it belongs with another.
-type trace struct {
+// footprint is enough of a commit to tell whether it belongs with another.
+type footprint struct {
 	time, landed       int64 // of the commit, and of its merge if it has one
 	merge              index.Pos
 	author, committer  words.Term
 	fileNames, subject []words.Term // sets
 }
 
-func traceOf(h *index.History, p index.Pos, d *digest) *trace {
-	t := &trace{time: h.Time(p), landed: h.Time(p), merge: h.LandedBy(p), author: words.Whole(d.Author), committer: words.Whole(d.Committer)}
+func footprintOf(h *index.History, p index.Pos, d *document) *footprint {
+	t := &footprint{time: h.Time(p), landed: h.Time(p), merge: h.LandedBy(p), author: words.Whole(d.Author), committer: words.Whole(d.Committer)}
 	if t.merge != index.None {
 		t.landed = h.Time(t.merge)
 	}
@@ -31,13 +31,13 @@ func traceOf(h *index.History, p index.Pos, d *digest) *trace {
 	return t
 }
 
-const kinships = 5
+const similarities = 5
 
-// kinship measures the signs that two commits are parts of one piece of work.
-func (t *trace) kinship(other *trace) [kinships]float64 {
+// similarity measures the signs that two commits are parts of one piece of work.
+func (t *footprint) similarity(other *footprint) [similarities]float64 {
 	return [...]float64{
-		truth(t.author == other.author),
-		truth(t.merge != index.None && t.merge == other.merge),
+		indicator(t.author == other.author),
+		indicator(t.merge != index.None && t.merge == other.merge),
 		max(0, 2-magnitude(math.Abs(float64(t.time-other.time))/minute)/1.5),
 		2 * dice(t.fileNames, other.fileNames),
 		2 * dice(t.subject, other.subject),

@@ -9,56 +9,56 @@ import (
 	"github.com/git-easylink/git-easylink/issues"
 )
 
-// rivalry is how well other issues, with no fix on record, would explain a suspect.
+// rivalry is how well other issues, with no fix on record, would explain a candidate.
 type rivalry struct {
 	ownWords, words float64 // how well this issue's title fits it, and the best rival's
 	ownCase, cases  float64 // likewise by words, people and time together
 	closing         float64 // how near to it the resolution of a rival of its author's is
 }
 
-var rivalSignals = []signal{
+var rivalFeatures = []feature{
 	{
 		name: "rival", width: 4,
-		measure: func(_ *inquiry, s *suspect, out inputs) {
+		measure: func(_ *ranking, s *candidate, out inputs) {
 			r := s.rival
 			out.set(2*r.words, 2*max(0, r.words-r.ownWords), r.cases/5, max(0, r.cases-r.ownCase)/3)
 		},
 	},
 	{
 		name: "unrivalled", width: 2,
-		measure: func(_ *inquiry, s *suspect, out inputs) {
+		measure: func(_ *ranking, s *candidate, out inputs) {
 			out.set(max(0, s.rival.ownCase-s.rival.cases)/3, 2*max(0, s.rival.ownWords-s.rival.words))
 		},
 	},
 	{
 		name: "rival's resolution", width: 2,
-		measure: func(in *inquiry, s *suspect, out inputs) {
+		measure: func(in *ranking, s *candidate, out inputs) {
 			if in.resolved.known {
-				out.set(s.rival.closing, max(0, s.rival.closing-closeness(in.resolved, s.trace)))
+				out.set(s.rival.closing, max(0, s.rival.closing-closeness(in.resolved, s.footprint)))
 			}
 		},
 	},
 }
 
 // closeness is 1 for a commit at a moment, and 0 from about a month away.
-func closeness(m moment, t *trace) float64 {
+func closeness(m moment, t *footprint) float64 {
 	return max(0, 1-math.Log1p(math.Abs(m.until(m.nearest(t.time, t.landed)))/minute)/11)
 }
 
-// claim is a quick measure of how well an issue explains a commit. Below zero, it does not.
-func claim(n *neighbour, d *digest, fit, hand float64, skew int64) float64 {
-	return 3 + 8*fit + 2*hand + timeliness(n.created.plus(skew), n.resolved.plus(skew), d.trace)
+// matchScore is a quick measure of how well an issue explains a commit. Below zero, it does not.
+func matchScore(n *issueSummary, d *document, fit, authorship float64, skew int64) float64 {
+	return 3 + 8*fit + 2*authorship + timeliness(n.created.plus(skew), n.resolved.plus(skew), d.footprint)
 }
 
-// handOf is how surely an issue's owner wrote a commit.
-func (d *digest) handOf(n *neighbour) float64 {
-	hand := d.writtenBy.like(n.owner)
+// authorshipBy is how surely an issue's owner wrote a commit.
+func (d *document) authorshipBy(n *issueSummary) float64 {
+	authorship := d.writtenBy.like(n.owner)
 	for _, credit := range d.credits {
 		if !credit.Reviewer {
-			hand = max(hand, people.Likeness(n.owner, credit.Name))
+			authorship = max(authorship, people.Likeness(n.owner, credit.Name))
 		}
 	}
-	return hand
+	return authorship
 }
 
 // titles finds the issues whose titles share terms with a commit.
@@ -68,7 +68,7 @@ type titles struct {
 	rarity   func(words.Term) float64
 }
 
-func indexTitles(list []*neighbour, rarity func(words.Term) float64) *titles {
+func indexTitles(list []*issueSummary, rarity func(words.Term) float64) *titles {
 	t := &titles{postings: make(map[words.Term][]int32, 3*len(list)), masses: make([]float64, len(list)), rarity: rarity}
 	for i, n := range list {
 		for _, term := range n.title {
@@ -80,7 +80,7 @@ func indexTitles(list []*neighbour, rarity func(words.Term) float64) *titles {
 }
 
 // fits is, for each issue, the share of its title that a commit has. A word in a path counts half.
-func (t *titles) fits(d *digest) []float64 {
+func (t *titles) fits(d *document) []float64 {
 	fits := make([]float64, len(t.masses))
 	for _, term := range d.terms {
 		for _, i := range t.postings[term.term] {
@@ -90,31 +90,31 @@ func (t *titles) fits(d *digest) []float64 {
 	return fits
 }
 
-func (in *inquiry) findRivals() {
-	n := in.neighbours
-	all := slices.Concat([]*neighbour{summarise(in.Issue)}, n.resolvedNear, n.earlier, n.later)
+func (in *ranking) findRivals() {
+	n := in.nearby
+	all := slices.Concat([]*issueSummary{in.summaryOf(in.Issue)}, n.resolvedNear, n.earlier, n.later)
 	index := indexTitles(all, in.vocabulary.ofProse)
-	unfixed := map[*neighbour]bool{}
-	isRival := func(n *neighbour) bool {
-		is, known := unfixed[n]
+	unfixed := map[issues.Key]bool{}
+	isRival := func(n *issueSummary) bool {
+		is, known := unfixed[n.Key]
 		if !known {
 			is = n.Outcome() != issues.Declined && len(in.Links.FixesOf(n.Issue)) == 0
-			unfixed[n] = is
+			unfixed[n.Key] = is
 		}
 		return is
 	}
 	for _, s := range in.shortlist {
-		fits, r := index.fits(s.digest), &s.rival
-		r.ownWords, r.ownCase = fits[0], max(0, claim(all[0], s.digest, fits[0], s.handOf(all[0]), in.skew))
+		fits, r := index.fits(s.document), &s.rival
+		r.ownWords, r.ownCase = fits[0], max(0, matchScore(all[0], s.document, fits[0], s.authorshipBy(all[0]), in.skew))
 		for i, other := range all {
 			near := i <= len(n.resolvedNear)
 			if i == 0 || other.created.until(s.time) < -day || !near && fits[i] < 0.1 && other.created.until(s.time) > 2*day {
 				continue
 			}
-			hand := s.handOf(other)
-			strength, closing := claim(other, s.digest, fits[i], hand, in.skew), 0.0
+			authorship := s.authorshipBy(other)
+			strength, closing := matchScore(other, s.document, fits[i], authorship, in.skew), 0.0
 			if near {
-				closing = hand * closeness(other.resolved.plus(in.skew), s.trace)
+				closing = authorship * closeness(other.resolved.plus(in.skew), s.footprint)
 			}
 			if (fits[i] > r.words || strength > r.cases || closing > r.closing) && isRival(other) {
 				r.words, r.cases, r.closing = max(r.words, fits[i]), max(r.cases, strength), max(r.closing, closing)

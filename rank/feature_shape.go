@@ -65,35 +65,35 @@ func markKinds(out inputs, kindOf map[words.Term]int, text string) {
 
 const largestPullRequest = 60
 
-var shapeSignals = []signal{
-	{name: "files", width: fileKinds + 5, measure: func(_ *inquiry, s *suspect, out inputs) {
+var shapeFeatures = []feature{
+	{name: "files", width: fileKinds + 5, measure: func(_ *ranking, s *candidate, out inputs) {
 		files := s.files()
 		for _, file := range files {
 			kind := kindOf(file.Path)
 			out[kind] = 1
-			out[fileKinds] = max(out[fileKinds], truth(file.Added && kind == testFile))
-			out[fileKinds+1] += truth(file.Added) / float64(len(files))
-			out[fileKinds+2] += truth(file.Deleted) / float64(len(files))
+			out[fileKinds] = max(out[fileKinds], indicator(file.Added && kind == testFile))
+			out[fileKinds+1] += indicator(file.Added) / float64(len(files))
+			out[fileKinds+2] += indicator(file.Deleted) / float64(len(files))
 		}
-		out[fileKinds+3:].set(2*magnitude(s.FileCount), truth(s.FileCount == 0))
+		out[fileKinds+3:].set(2*magnitude(s.FileCount), indicator(s.FileCount == 0))
 	}},
-	{name: "message", width: 2, measure: func(_ *inquiry, s *suspect, out inputs) {
+	{name: "message", width: 2, measure: func(_ *ranking, s *candidate, out inputs) {
 		_, undone := cite.Unwrap(cite.Subject(s.Message))
 		out.set(magnitude(len(s.prose)), float64(undone%2))
 	}},
-	{name: "commit kind", width: len(commitKinds), measure: func(_ *inquiry, s *suspect, out inputs) {
+	{name: "commit kind", width: len(commitKinds), measure: func(_ *ranking, s *candidate, out inputs) {
 		markKinds(out, commitKindOf, cite.Subject(s.prose))
 	}},
-	{name: "issue kind", width: len(issueKinds), measure: func(in *inquiry, _ *suspect, out inputs) {
-		markKinds(out, issueKindOf, in.Issue.Type+" "+strings.Join(in.Issue.Labels, " ")+" "+clip(in.Issue.Title, issueGistBytes))
+	{name: "issue kind", width: len(issueKinds), measure: func(in *ranking, _ *candidate, out inputs) {
+		markKinds(out, issueKindOf, in.Issue.Type+" "+strings.Join(in.Issue.Labels, " ")+" "+clip(in.Issue.Title, issueOpeningBytes))
 	}},
-	{name: "branching", width: 3, measure: func(in *inquiry, s *suspect, out inputs) {
+	{name: "branching", width: 3, measure: func(in *ranking, s *candidate, out inputs) {
 		h := in.history
-		if out[0] = truth(len(h.Twins(s.pos)) > 1); s.merge != index.None {
+		if out[0] = indicator(len(h.Twins(s.pos)) > 1); s.merge != index.None {
 			if brought := len(h.Brought(s.merge, largestPullRequest)); brought > 0 {
 				out[1:].set(nearness(brought-1), magnitude(brought))
 			}
 		}
 	}},
-	{name: "pool", width: 1, measure: func(in *inquiry, _ *suspect, out inputs) { out.set(magnitude(len(in.pool)) - 1.5) }},
+	{name: "pool", width: 1, measure: func(in *ranking, _ *candidate, out inputs) { out.set(magnitude(len(in.pool)) - 1.5) }},
 }

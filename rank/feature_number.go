@@ -57,12 +57,12 @@ const (
 
 var issueWords = kindsByTerm([]string{"issue bug gh ticket jira"})
 
-func (in *inquiry) isNamed(n numbered) bool {
+func (in *ranking) isNamed(n numbered) bool {
 	_, general := issueWords[n.after]
 	return n.asWords && (general || in.Issue.Key.Project() != "" && n.after == words.Whole(in.Issue.Key.Project()))
 }
 
-func (in *inquiry) matchNumber(s *suspect) (match numberMatch) {
+func (in *ranking) matchNumber(s *candidate) (match numberMatch) {
 	if in.number == 0 {
 		return 0
 	}
@@ -76,11 +76,13 @@ func (in *inquiry) matchNumber(s *suspect) (match numberMatch) {
 	return match
 }
 
-var numberSignals = []signal{
+var numberFeatures = []feature{
 	{
-		name: "number", width: 2, contested: true,
-		measure: func(_ *inquiry, s *suspect, out inputs) { out.set(float64(s.number), 2*truth(s.number == namedNumber)) },
-		phrase: func(in *inquiry, s *suspect) string {
+		name: "number", width: 2, withLead: true,
+		measure: func(_ *ranking, s *candidate, out inputs) {
+			out.set(float64(s.number), 2*indicator(s.number == namedNumber))
+		},
+		phrase: func(in *ranking, s *candidate) string {
 			if s.number == 0 {
 				return ""
 			}
@@ -94,7 +96,7 @@ var numberSignals = []signal{
 			return "has the issue's number"
 		},
 	},
-	{name: "other number", width: 1, measure: func(in *inquiry, s *suspect, out inputs) {
+	{name: "other number", width: 1, measure: func(in *ranking, s *candidate, out inputs) {
 		for _, n := range s.numbers {
 			if in.number != 0 && s.number == 0 && in.isNamed(n) {
 				out[0] = 1

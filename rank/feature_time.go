@@ -11,18 +11,18 @@ var (
 	dayMarks        = scale{-120 * day, -14 * day, -3 * day, -day, -6 * hour, 0, 6 * hour, day, 3 * day, 14 * day, 120 * day, 4 * year}
 )
 
-// distance is the signal of how far a suspect's time lies from a moment of the issue. Whole days have marks of their own.
-func distance(name, event string, marks scale, of func(*inquiry) moment, at func(*inquiry, *suspect) int64) signal {
-	return signal{
+// distance is the feature of how far a candidate's time lies from a moment of the issue. Whole days have marks of their own.
+func distance(name, event string, marks scale, of func(*ranking) moment, at func(*ranking, *candidate) int64) feature {
+	return feature{
 		name: name, width: len(marks) + len(dayMarks),
-		measure: func(in *inquiry, s *suspect, out inputs) {
+		measure: func(in *ranking, s *candidate, out inputs) {
 			if m := of(in); m.wholeDay() {
 				dayMarks.spread(out[len(marks):], m.until(at(in, s)))
 			} else if m.known {
 				marks.spread(out, m.until(at(in, s)))
 			}
 		},
-		phrase: func(in *inquiry, s *suspect) string {
+		phrase: func(in *ranking, s *candidate) string {
 			if event == "" {
 				return ""
 			}
@@ -31,11 +31,11 @@ func distance(name, event string, marks scale, of func(*inquiry) moment, at func
 	}
 }
 
-func creation(in *inquiry) moment   { return in.created }
-func resolution(in *inquiry) moment { return in.resolved }
+func creation(in *ranking) moment   { return in.created }
+func resolution(in *ranking) moment { return in.resolved }
 
-// closingTime is when a suspect, a twin or its merge came nearest to the resolution.
-func closingTime(in *inquiry, s *suspect) int64 {
+// closingTime is when a candidate, a twin or its merge came nearest to the resolution.
+func closingTime(in *ranking, s *candidate) int64 {
 	best := in.resolved.nearest(s.time, s.landed)
 	for _, twin := range in.history.Twins(s.pos) {
 		best = in.resolved.nearest(best, in.history.Time(twin))
@@ -43,41 +43,41 @@ func closingTime(in *inquiry, s *suspect) int64 {
 	return best
 }
 
-var timeSignals = []signal{
-	distance("created", "opened", creationMarks, creation, func(_ *inquiry, s *suspect) int64 { return s.time }),
-	distance("written", "", creationMarks, creation, func(_ *inquiry, s *suspect) int64 { return s.Authored }),
+var timeFeatures = []feature{
+	distance("created", "opened", creationMarks, creation, func(_ *ranking, s *candidate) int64 { return s.time }),
+	distance("written", "", creationMarks, creation, func(_ *ranking, s *candidate) int64 { return s.Authored }),
 	distance("resolved", "resolved", resolutionMarks, resolution, closingTime),
-	{name: "closest", width: 3, contested: true, measure: func(in *inquiry, s *suspect, out inputs) {
+	{name: "closest", width: 3, withLead: true, measure: func(in *ranking, s *candidate, out inputs) {
 		if in.resolved.known {
 			closeness := func(t int64) float64 { return 2 - magnitude(math.Abs(in.resolved.until(t))/minute)/1.5 }
 			out.set(closeness(closingTime(in, s)), closeness(s.time), closeness(s.landed))
 		}
 	}},
-	{name: "turn after creation", width: 4, measure: func(in *inquiry, s *suspect, out inputs) {
+	{name: "turn after creation", width: 4, measure: func(in *ranking, s *candidate, out inputs) {
 		if in.created.known {
 			in.turn(s, in.created.from, s.time, out)
 		}
 	}},
-	{name: "turn before resolution", width: 4, measure: func(in *inquiry, s *suspect, out inputs) {
+	{name: "turn before resolution", width: 4, measure: func(in *ranking, s *candidate, out inputs) {
 		if in.resolved.known {
 			in.turn(s, s.time, in.resolved.to+minute, out)
 		}
 	}},
-	{name: "lifetime", width: 4, measure: func(in *inquiry, _ *suspect, out inputs) {
-		out.set(truth(!in.created.known), truth(in.resolved.known))
+	{name: "lifetime", width: 4, measure: func(in *ranking, _ *candidate, out inputs) {
+		out.set(indicator(!in.created.known), indicator(in.resolved.known))
 		if in.created.known && in.resolved.known {
 			out[2] = magnitude(float64(max(0, in.resolved.to-in.created.from)) / hour)
 		}
 		// The time of a bulk close says nothing of any fix.
-		for _, other := range in.neighbours.resolvedNear {
-			out[3] += truth(!in.resolved.wholeDay() && math.Abs(in.resolved.until(other.Resolved.Unix()+in.skew)) < 10*minute)
+		for _, other := range in.nearby.resolvedNear {
+			out[3] += indicator(!in.resolved.wholeDay() && math.Abs(in.resolved.until(other.Resolved.Unix()+in.skew)) < 10*minute)
 		}
 		out[3] = 2 * magnitude(out[3])
 	}},
 }
 
-// turn measures how many other commits came between two times, and how many of them by the suspect's author.
-func (in *inquiry) turn(s *suspect, from, to int64, out inputs) {
+// turn measures how many other commits came between two times, and how many of them by the candidate's author.
+func (in *ranking) turn(s *candidate, from, to int64, out inputs) {
 	if from > to {
 		return
 	}
