@@ -2,6 +2,7 @@ package tracker_test
 
 import (
 	"fmt"
+	"net/http"
 	"strings"
 	"testing"
 
@@ -97,4 +98,22 @@ func TestRepositoriesWithdrawOnlyTheirOwnLinksFromJira(t *testing.T) {
 	if got := r.mustPublish(wishFor("")).RemoteLinks; len(got) != 1 {
 		t.Errorf("got %+v", got)
 	}
+}
+
+// Data Center has Retry-After on all of its answers: zero, or more if the request took the last of the quota.
+func TestRefusalIsNotTakenForARateLimit(t *testing.T) {
+	onEach(t, all, 1, func(t *testing.T, r *rig) {
+		r.Set(func(o *faketracker.Options) { o.ReadOnly = true })
+		wantError(t, r.publish(wishFor("a")), "403", "needs")
+		if r.Kind == faketracker.DataCenter {
+			r.failFrom(1, faketracker.Rewrite(func(header http.Header, body []byte) []byte {
+				header.Set("Retry-After", "3")
+				return body
+			}))
+			wantError(t, r.publish(wishFor("a")), "403", "needs")
+		}
+		if r.throttled > 0 {
+			t.Errorf("waited %d times", r.throttled)
+		}
+	})
 }

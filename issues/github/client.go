@@ -1,6 +1,7 @@
 package github
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -51,7 +52,7 @@ func New(config Config) (*Client, error) {
 	}
 	header := http.Header{"Accept": {"application/vnd.github+json"}, "X-Github-Api-Version": {"2022-11-28"}}
 	return &Client{repository: config.Repository, site: site, findAccount: config.Account,
-		api: web.Client{Base: api, Header: header, Policy: config.Policy}}, nil
+		api: web.Client{Base: api, Header: header, Policy: config.Policy, Classify: classify}}, nil
 }
 
 // Name is the repository's address without its scheme.
@@ -98,6 +99,15 @@ func (c *Client) call(ctx context.Context, request web.Request, out any) (web.Re
 		err = fmt.Errorf("%w, or for a higher limit %s", err, c.LoginAdvice())
 	}
 	return resp, err
+}
+
+// classify spots the rate limits that GitHub gives as a 403.
+func classify(resp *http.Response, err error) web.Failure {
+	if err == nil && resp.StatusCode == http.StatusForbidden && (web.RetryAfter(resp) > 0 ||
+		resp.Header.Get("X-RateLimit-Remaining") == "0" || bytes.Contains(web.Body(resp), []byte("secondary rate limit"))) {
+		return web.RateLimit
+	}
+	return web.Usual
 }
 
 func (c *Client) path(format string, args ...any) string {

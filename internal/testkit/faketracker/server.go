@@ -167,6 +167,9 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 func (s *Server) answer(w http.ResponseWriter, r *http.Request) {
 	defer s.lock()()
 	w.Header().Set("Date", s.now().UTC().Format(http.TimeFormat))
+	if s.Kind == DataCenter {
+		w.Header().Set("Retry-After", "0")
+	}
 	if !s.throttle(w) {
 		s.routes.ServeHTTP(w, r)
 	}

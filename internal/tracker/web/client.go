@@ -1,5 +1,5 @@
-// Package web calls JSON APIs with care: bounded answers, retries, rate limits,
-// and credentials that reach one host only.
+// Package web calls JSON APIs with care: bounded answers, retries, rate limits, and credentials
+// that reach one host only. Its Sender is the retry policy of all that we send, also to a model's host.
 package web
 
 import (
@@ -10,7 +10,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"net/url"
 	"regexp"
@@ -25,6 +24,8 @@ type Client struct {
 	Base   *url.URL
 	Header http.Header // sent with every request
 	Policy Policy
+	// Classify is as for a Sender.
+	Classify func(*http.Response, error) Failure
 }
 
 // Login is a credential, ready to send.
@@ -127,12 +128,13 @@ func (c *Client) exchange(ctx context.Context, r Request, address string) (*http
 	for name, values := range c.Header {
 		req.Header[name] = values
 	}
-	resp, err := c.Policy.do(&http.Client{Transport: buffering{}, CheckRedirect: c.checkRedirect}, req, r.Once)
+	client := &http.Client{Transport: Buffering{Timeout: 2 * time.Minute}, CheckRedirect: c.checkRedirect}
+	resp, err := Sender{Policy: c.Policy, Client: client, Classify: c.Classify, Once: r.Once}.Do(req)
 	if err != nil {
 		return nil, nil, err
 	}
 	defer resp.Body.Close()
-	return resp, bodyOf(resp), nil
+	return resp, Body(resp), nil
 }
 
 // ErrElsewhere means that a redirect or a Link header leads off the client's host.
@@ -209,40 +211,4 @@ func serverTime(header http.Header) time.Time {
 		return date
 	}
 	return time.Now()
-}
-
-// buffering reads each answer whole, so that a connection cut in mid-answer is retried like any other.
-type buffering struct{}
-
-type buffered struct {
-	io.Reader
-	data []byte
-}
-
-func (buffered) Close() error { return nil }
-
-func bodyOf(resp *http.Response) []byte {
-	body, _ := resp.Body.(buffered)
-	return body.data
-}
-
-const answerTimeout = 2 * time.Minute
-
-var errSlow = fmt.Errorf("no whole answer came in %v", answerTimeout)
-
-func (buffering) RoundTrip(req *http.Request) (*http.Response, error) {
-	ctx, cancel := context.WithTimeoutCause(req.Context(), answerTimeout, errSlow)
-	defer cancel()
-	resp, err := http.DefaultTransport.RoundTrip(req.WithContext(ctx))
-	if err != nil {
-		return nil, err
-	}
-	defer resp.Body.Close()
-	data, err := io.ReadAll(limit.NewReader(resp.Body, "the answer", limit.Record))
-	if err != nil {
-		return nil, err
-	}
-	whole := *resp
-	whole.Body = buffered{bytes.NewReader(data), data}
-	return &whole, nil
 }

@@ -2,6 +2,7 @@ package web
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -42,7 +43,30 @@ func (p Policy) announce(wait time.Duration, rateLimit bool) time.Duration {
 	return p.OnWait(wait, rateLimit)
 }
 
-func (p Policy) do(client *http.Client, req *http.Request, once bool) (*http.Response, error) {
+// Failure is what a service means by an answer, where that is not what HTTP means.
+type Failure int
+
+// The kinds of failure.
+const (
+	Usual     Failure = iota // go by the status
+	Lasting                  // no retry will mend it, as with a spent quota
+	Passing                  // worth a retry
+	RateLimit                // whatever the status
+)
+
+// Sender sends a request until it succeeds, fails for good or has used up its policy.
+type Sender struct {
+	Policy
+	Client *http.Client
+	// Classify, if set, is given each answer, or else the error.
+	Classify func(*http.Response, error) Failure
+	// Once is for a request that would do harm twice. It is not repeated if it may have arrived.
+	Once bool
+}
+
+// Do returns the last answer, whatever its status. A rate limit that outlasts the policy is an error
+// that matches ErrRateLimit.
+func (s Sender) Do(req *http.Request) (*http.Response, error) {
 	const maxThrottles, firstWait = 10, 250 * time.Millisecond
 	var (
 		failures, throttles int
@@ -50,61 +74,93 @@ func (p Policy) do(client *http.Client, req *http.Request, once bool) (*http.Res
 		limited             bool
 	)
 	retrying := &retryablehttp.Client{
-		HTTPClient:   client,
-		RetryMax:     p.Retries + maxThrottles + 1,
+		HTTPClient:   s.Client,
+		RetryMax:     s.Retries + maxThrottles + 1,
 		ErrorHandler: retryablehttp.PassthroughErrorHandler,
 		Backoff: func(_, _ time.Duration, _ int, _ *http.Response) time.Duration {
-			return p.announce(wait, limited)
+			return s.announce(wait, limited)
 		},
 		CheckRetry: func(ctx context.Context, resp *http.Response, err error) (bool, error) {
 			if ctx.Err() != nil {
 				return false, context.Cause(ctx)
 			}
-			if wait, limited = throttle(resp, throttles); limited && (!once || resp.StatusCode != http.StatusServiceUnavailable) {
-				if throttles, waited = throttles+1, waited+wait; throttles > maxThrottles || waited > p.Patience {
-					return false, fmt.Errorf("%w; try again in %v", ErrRateLimit, wait.Round(time.Second))
-				}
-				return true, nil
+			failure := s.classify(ctx, resp, err)
+			if limited = failure == RateLimit; !limited {
+				wait, failures = firstWait<<failures, failures+1
+				return failure == Passing && !s.Once && failures <= s.Retries, nil
 			}
-			wait, failures = firstWait<<failures, failures+1
-			if once || failures > p.Retries || errors.Is(err, ErrElsewhere) || errors.Is(err, errRedirects) ||
-				errors.Is(err, errSlow) || errors.Is(err, limit.ErrExceeded) {
-				return false, nil
+			wait = throttledFor(resp, throttles)
+			if throttles, waited = throttles+1, waited+wait; throttles > maxThrottles || waited > s.Patience {
+				return false, fmt.Errorf("%w; try again in %v", ErrRateLimit, wait.Round(time.Second))
 			}
-			return retryablehttp.DefaultRetryPolicy(ctx, resp, err)
+			return true, nil
 		},
 	}
 	repeatable, err := retryablehttp.FromRequest(req)
 	if err != nil {
 		return nil, err
 	}
-	return retrying.Do(repeatable)
+	resp, err := retrying.Do(repeatable)
+	if err != nil && resp != nil {
+		return nil, errors.Join(err, resp.Body.Close())
+	}
+	return resp, err
 }
 
-// throttle reads how long a rate limit lasts, in the ways that Jira and GitHub say it.
-func throttle(resp *http.Response, earlier int) (wait time.Duration, limited bool) {
-	if resp == nil {
-		return 0, false
-	}
-	status, header := resp.StatusCode, resp.Header
-	if status != http.StatusTooManyRequests && status != http.StatusForbidden && status != http.StatusServiceUnavailable {
-		return 0, false
-	}
-	if seconds, err := strconv.ParseUint(header.Get("Retry-After"), 10, 32); err == nil {
-		return max(time.Duration(seconds)*time.Second, time.Second), true
-	}
-	end, known := parseTime(header.Get("Retry-After"))
-	if remaining := header.Get("X-RateLimit-Remaining"); !known && (remaining == "0" || remaining == "" && status == http.StatusTooManyRequests) {
-		end, known = parseTime(header.Get("X-RateLimit-Reset"))
+func (s Sender) classify(ctx context.Context, resp *http.Response, err error) Failure {
+	if s.Classify != nil {
+		if failure := s.Classify(resp, err); failure != Usual {
+			return failure
+		}
 	}
 	switch {
-	case known:
-		// By the server's clock, as ours may be wrong.
-		return min(max(end.Sub(serverTime(header)), 0), 24*time.Hour) + time.Second, true
-	case bytes.Contains(bodyOf(resp), []byte("secondary rate limit")):
-		return time.Minute << earlier, true
+	case errors.Is(err, ErrElsewhere) || errors.Is(err, errRedirects) || errors.Is(err, ErrTimeout) || errors.Is(err, limit.ErrExceeded):
+		return Lasting
+	case err != nil:
+	case resp.StatusCode == http.StatusTooManyRequests, resp.StatusCode == http.StatusServiceUnavailable && !s.Once && RetryAfter(resp) > 0:
+		return RateLimit
+	case resp.StatusCode == http.StatusRequestTimeout:
+		return Passing
 	}
-	return time.Second << earlier, status == http.StatusTooManyRequests
+	if again, _ := retryablehttp.DefaultRetryPolicy(ctx, resp, err); again {
+		return Passing
+	}
+	return Lasting
+}
+
+// RetryAfter is how long an answer asks us to wait, or zero. Jira Data Center says zero on all of its answers.
+func RetryAfter(resp *http.Response) time.Duration {
+	in := func(header string, unit time.Duration) time.Duration {
+		if count, err := strconv.ParseFloat(resp.Header.Get(header), 64); err == nil && count > 0 {
+			return time.Duration(min(count, 1e9) * float64(unit))
+		}
+		return 0
+	}
+	if date, err := http.ParseTime(resp.Header.Get("Retry-After")); err == nil {
+		return until(date, resp)
+	}
+	return cmp.Or(in("Retry-After-Ms", time.Millisecond), in("Retry-After", time.Second))
+}
+
+// throttledFor reads how long a rate limit lasts. GitLab leaves the "X-" off its headers.
+func throttledFor(resp *http.Response, earlier int) time.Duration {
+	if wait := RetryAfter(resp); wait > 0 {
+		return wait
+	}
+	for _, prefix := range []string{"X-RateLimit-", "RateLimit-"} {
+		if end, known := parseTime(resp.Header.Get(prefix + "Reset")); known && cmp.Or(resp.Header.Get(prefix+"Remaining"), "0") == "0" {
+			return until(end, resp)
+		}
+	}
+	if resp.StatusCode != http.StatusTooManyRequests || bytes.Contains(Body(resp), []byte("secondary rate limit")) {
+		return time.Minute << earlier // as GitHub asks
+	}
+	return time.Second << earlier
+}
+
+// until goes by the server's clock, as ours may be wrong.
+func until(end time.Time, resp *http.Response) time.Duration {
+	return min(max(end.Sub(serverTime(resp.Header)), 0), 24*time.Hour) + time.Second
 }
 
 func parseTime(text string) (time.Time, bool) {
