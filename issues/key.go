@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/git-easylink/git-easylink/internal/record/cite"
 )
 
 // Key names an issue: "APP-12" in Jira, "#12" on GitHub.
@@ -53,26 +55,29 @@ type Syntax struct {
 	Aliases  map[string]string // a project's former key, to its present one
 	Numbers  bool              // "#12" is an issue, as on GitHub; otherwise it is a pull request
 	GitHub   string            // OWNER/REPO, to tell our references from other repositories'
+	GitLab   string            // GROUP/PROJECT in its place; GitLab's closing words then count too
 }
 
 var issueURL = regexp.MustCompile(
-	`^https?://.*?(?:(?:/browse/|/issues/|selectedIssue=)([A-Za-z][A-Za-z0-9_]*-\d+)|/([^/]+/[^/]+)/(?:issues|pull)/(\d+))(?:[/?#&].*)?$`)
+	`^https?://[^/]*(?:.*?(?:/browse/|/issues/|selectedIssue=)([A-Za-z][A-Za-z0-9_]*-\d+)|/(.+?/[^/]+?)(?:/-)?/(issues|work_items|pull|merge_requests)/(\d+))(?:[/?#&].*)?$`)
 
 // Parse reads an issue as a user names it: by key in any case, number or URL.
 func (s Syntax) Parse(text string) (Key, error) {
 	name := strings.TrimSpace(text)
-	repository := ""
+	repository, mergeRequest := "", strings.Contains(name, "!")
 	if m := issueURL.FindStringSubmatch(name); m != nil {
-		name, repository = m[1]+m[3], m[2]
+		name, repository, mergeRequest = m[1]+m[4], m[2], m[3] == "merge_requests"
 	} else if before, number, found := strings.Cut(name, "#"); found && strings.Contains(before, "/") {
 		name, repository = number, before
 	}
 	key, ok := ParseKey(name)
 	switch {
-	case !ok:
+	case mergeRequest && s.GitLab != "":
+		return "", fmt.Errorf("%q is a merge request; give an issue, such as #12, or the issue's URL", text)
+	case !ok || mergeRequest:
 		return "", fmt.Errorf("%q is not an issue; give a key such as APP-12 or #12, or the issue's URL", text)
-	case !s.isOurs(repository) && s.GitHub != "":
-		return "", fmt.Errorf("%q is an issue of %s, and this clone tracks %s", text, repository, s.GitHub)
+	case !s.isOurs(repository) && s.project() != "":
+		return "", fmt.Errorf("%q is an issue of %s, and this clone tracks %s", text, repository, s.project())
 	case key.Project() != "":
 		if ours, known := s.key(key.Project(), key.Number()); known {
 			return ours, nil
@@ -95,12 +100,12 @@ func (s Syntax) key(project string, number int) (Key, bool) {
 	if slices.Contains(s.Projects, project) {
 		return makeKey(project, number), true
 	}
-	if project == "GH" && s.Numbers {
+	if s.Numbers && (project == "GH" && s.GitLab == "" || project == "GL" && s.GitLab != "") {
 		return makeKey("", number), true
 	}
 	return "", false
 }
 
-func (s Syntax) isOurs(repository string) bool {
-	return repository == "" || strings.EqualFold(repository, s.GitHub)
-}
+func (s Syntax) project() string { return cmp.Or(s.GitLab, s.GitHub) }
+
+func (s Syntax) isOurs(repository string) bool { return cite.IsRepository(repository, s.project()) }

@@ -10,6 +10,7 @@ import (
 var (
 	onJira   = Syntax{Projects: []string{"APP"}, Aliases: map[string]string{"OLD": "APP"}, GitHub: "acme/app"}
 	onGitHub = Syntax{Numbers: true, GitHub: "acme/app"}
+	onGitLab = Syntax{Numbers: true, GitLab: "group/sub/proj"}
 	several  = Syntax{Projects: []string{"MY_APP2", "APP2", "A11Y"}}
 )
 
@@ -31,6 +32,12 @@ func TestParse(t *testing.T) {
 		{onGitHub, "Acme/App#12", "#12"},
 		{onGitHub, "https://github.com/acme/app/issues/12#issuecomment-99", "#12"},
 		{onGitHub, "https://github.com/other/repo/issues/12", "is an issue of other/repo"},
+		{onGitLab, "group/sub/proj#12", "#12"},
+		{onGitLab, "https://example.org/gitlab/group/sub/proj/-/issues/12#note_5", "#12"},
+		{onGitLab, "https://example.org/group/sub/proj/-/work_items/12", "#12"},
+		{onGitLab, "https://example.org/other/sub/proj/issues/12", "is an issue of other/sub/proj"},
+		{onGitLab, "https://example.org/group/sub/proj/-/merge_requests/12", "is a merge request"},
+		{onGitLab, "!12", "is a merge request"},
 		{several, "12", "could be in any of"},
 		{onJira, "APP-", "is not an issue"},
 		{onJira, "APP-12345678901234567890", "is not an issue"},

@@ -13,9 +13,9 @@ import (
 type Reference struct {
 	Start, End int    // the bytes that it covers; all of a URL
 	Project    string // in capitals; empty for a number
-	Repository string // the OWNER/REPO before a number, if any
+	Repository string // the OWNER/REPO or GROUP/SUBGROUP/PROJECT before a number, if any
 	Number     int
-	Pull       bool // a pull request's URL
+	Pull       bool // a pull or merge request's URL, or GitLab's "!12"
 }
 
 const maxDigits = 9
@@ -25,7 +25,7 @@ func Scan(text string) iter.Seq[Reference] {
 	return func(yield func(Reference) bool) {
 		for at := 1; at < len(text); at++ {
 			mark := text[at-1]
-			if !isDigit(text[at]) || mark != '-' && mark != '#' && mark != '/' {
+			if !isDigit(text[at]) || mark != '-' && mark != '#' && mark != '!' && mark != '/' {
 				continue
 			}
 			digits := at
@@ -61,23 +61,42 @@ func (r *Reference) readPrefix(before string, mark byte) bool {
 		word = strings.TrimLeft(word, "_")
 		r.Start, r.Project = len(before)-len(word), strings.ToUpper(word)
 		return strings.ContainsFunc(word, func(c rune) bool { return isLetter(byte(c)) })
-	case '#':
-		r.Start = len(before)
-		if word := tail(before, isPathByte); strings.Count(word, "/") == 1 && word[0] != '/' && word[len(word)-1] != '/' {
+	case '#', '!':
+		r.Start, r.Pull = len(before), mark == '!'
+		word := tail(before, isPathByte)
+		if strings.Contains(word, "/") && word[0] != '/' && word[len(word)-1] != '/' {
 			r.Start, r.Repository = len(before)-len(word), word
 		}
-		return !strings.HasSuffix(before, "&")
-	}
-	if r.Pull = strings.HasSuffix(before, "/pull"); !r.Pull && !strings.HasSuffix(before, "/issues") {
-		return false
+		return !strings.HasSuffix(before, "&") && (!r.Pull || word == r.Repository)
 	}
 	path := tail(before, isPathByte)
-	parts := strings.Split(path, "/")
-	if len(parts) < 3 {
+	at := strings.LastIndexByte(path, '/')
+	switch path[at+1:] {
+	case "pull", "merge_requests":
+		r.Pull = true
+	case "issues", "work_items":
+	default:
 		return false
 	}
-	r.Start, r.Repository = len(before)-len(path), strings.Join(parts[len(parts)-3:len(parts)-1], "/")
+	parts := strings.Split(strings.TrimSuffix(path[:max(at, 0)], "/-"), "/")
+	if len(parts) < 2 {
+		return false
+	}
+	// A URL's host, or its port, comes first. All that follows may be the project's path.
+	first := len(parts) - 2
+	if strings.HasPrefix(path, "//") {
+		first = min(first, 3)
+	} else if strings.HasSuffix(before[:len(before)-len(path)], ":") || strings.Contains(parts[0], ".") {
+		first = min(first, 1)
+	}
+	r.Start, r.Repository = len(before)-len(path), strings.Join(parts[first:], "/")
 	return true
+}
+
+// IsRepository reports whether what stands before a number names our repository, as nothing at all does.
+// The path in a URL may start with the folder in which the server is installed.
+func IsRepository(written, ours string) bool {
+	return written == "" || ours != "" && strings.HasSuffix("/"+strings.ToLower(written), "/"+strings.ToLower(ours))
 }
 
 // withURL widens a reference at the end of a URL to all of it.
