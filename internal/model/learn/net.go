@@ -12,7 +12,7 @@ type Cell struct {
 	Value float32
 }
 
-// Row is what is known of one thing. A bias is an input that is always one.
+// Row is what is known of one thing, in the order of the inputs. A bias is an input that is always one.
 type Row []Cell
 
 // Weights lead from an input to each hidden unit and, last, straight to the output.
@@ -26,10 +26,7 @@ type Net struct {
 
 // forward leaves each unit's sum in sums.
 func (n *Net) forward(row Row, sums *Weights) float32 {
-	*sums = Weights{}
-	for _, cell := range row {
-		addScaled(sums, &n.In[cell.Input], cell.Value)
-	}
+	sumRow(sums, n.In, row)
 	score := sums[Hidden]
 	for unit, weight := range &n.Out {
 		if sum := sums[unit]; sum > 0 {
@@ -48,20 +45,7 @@ func (n *Net) backward(row Row, sums *Weights, slope float32, gradient *Net) {
 			gradient.Out[unit] += slope * sums[unit]
 		}
 	}
-	for _, cell := range row {
-		addScaled(&gradient.In[cell.Input], &atUnits, cell.Value)
-	}
-}
-
-// addScaled is where training spends its time, so it is unrolled.
-func addScaled(to, from *Weights, scale float32) {
-	for i := 0; i < Hidden; i += 4 {
-		to[i] += scale * from[i]
-		to[i+1] += scale * from[i+1]
-		to[i+2] += scale * from[i+2]
-		to[i+3] += scale * from[i+3]
-	}
-	to[Hidden] += scale * from[Hidden]
+	spreadRow(gradient.In, row, &atUnits)
 }
 
 // Ensemble is nets fitted from different seeds. Their mean errs less than any one.
