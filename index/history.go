@@ -6,7 +6,6 @@ package index
 
 import (
 	"cmp"
-	"context"
 	"encoding/hex"
 	"errors"
 	"slices"
@@ -44,11 +43,11 @@ type File struct {
 // History is every commit reachable from a branch, remote branch, tag or worktree's
 // HEAD when it was opened. It is safe for concurrent use.
 type History struct {
-	ctx     context.Context // for reading a month again from git, long after Open
 	repo    *git.Repo
 	options Options
 	graph   *graph
 	months  []*month
+	words   wordIndex
 	release func() error // of the stored graph; nil if that is not in use
 
 	mu       sync.Mutex

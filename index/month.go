@@ -2,6 +2,7 @@ package index
 
 import (
 	"bytes"
+	"context"
 	"encoding/hex"
 	"fmt"
 	"slices"
@@ -51,7 +52,7 @@ func (m *month) commit(i int) *Commit {
 }
 
 func (h *History) load(m *month) error {
-	read, err := h.readMonths([]*month{m})
+	read, err := h.readMonths(context.Background(), []*month{m})
 	if err == nil {
 		m.records, m.decoded = read[0], make([]atomic.Pointer[Commit], m.len())
 	}
@@ -60,7 +61,7 @@ func (h *History) load(m *month) error {
 
 // readMonths returns each month's records. A file names the commits that it holds;
 // if they are not the graph's, those lacking come from git and the file is replaced.
-func (h *History) readMonths(months []*month) ([]*records, error) {
+func (h *History) readMonths(ctx context.Context, months []*month) ([]*records, error) {
 	read, commits := make([]*records, len(months)), map[string]*Commit{}
 	var lacking []string
 	for i, m := range months {
@@ -84,7 +85,7 @@ func (h *History) readMonths(months []*month) ([]*records, error) {
 	}
 	if len(lacking) > 0 {
 		slices.Reverse(lacking) // git packs older trees as changes to newer ones
-		for commit, err := range h.repo.Show(h.ctx, lacking) {
+		for commit, err := range h.repo.Show(ctx, lacking) {
 			if err != nil {
 				return nil, err
 			}

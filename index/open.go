@@ -34,19 +34,23 @@ func Open(ctx context.Context, dir string, options Options) (*History, error) {
 	}
 	stored := h
 	defer stored.Close()
-	h = &History{ctx: ctx, repo: stored.repo, options: stored.options}
-	if h.graph, err = h.catchUp(stored.graph, current); err != nil {
+	h = &History{repo: stored.repo, options: stored.options}
+	if h.graph, err = h.catchUp(ctx, stored.graph, current); err != nil {
 		return nil, err
 	}
 	h.months = splitMonths(h)
-	if err := h.save(changedMonths(h, stored)); err != nil {
+	if err := h.save(ctx, changedMonths(h, stored)); err != nil {
+		_ = h.Close()
 		return nil, err
 	}
 	return h, nil
 }
 
-// Close releases the mapped graph, for a program that opens many. The History must not be used afterwards.
+// Close releases the mapped files, for a program that opens many. The History must not be used afterwards.
 func (h *History) Close() error {
+	if h.words.commits != nil {
+		h.words.commits.Close()
+	}
 	release := h.release
 	if h.release = nil; release == nil {
 		return nil
@@ -61,7 +65,7 @@ func openStored(ctx context.Context, dir string, options Options) (*History, tip
 		return nil, tips{}, err
 	}
 	options.Dir = cmp.Or(options.Dir, repo.StateDir())
-	h := &History{ctx: ctx, repo: repo, options: options}
+	h := &History{repo: repo, options: options}
 	// Checking the graph is the one step that grows with the history, so it runs while git lists the refs.
 	var group errgroup.Group
 	group.Go(func() error {
@@ -78,22 +82,22 @@ func openStored(ctx context.Context, dir string, options Options) (*History, tip
 	return h, current, nil
 }
 
-// save writes months, and then the graph. They are read ahead only by the
+// save writes months and words, and then the graph. They are read ahead only by the
 // one writer; anyone else reads those that its query needs.
-func (h *History) save(changed []*month) error {
+func (h *History) save(ctx context.Context, changed []*month) error {
 	unlock, err := disk.TryLock(h.path(lockFile))
 	if h.options.Wait && errors.Is(err, disk.ErrBusy) {
 		if h.options.Progress != nil {
 			fmt.Fprintln(h.options.Progress, "Waiting for another git easylink, which is updating the index.")
 		}
-		unlock, err = disk.Lock(h.ctx, h.path(lockFile))
+		unlock, err = disk.Lock(ctx, h.path(lockFile))
 	}
 	if err != nil {
 		h.noteWrite(err)
-		return h.ctx.Err()
+		return ctx.Err()
 	}
 	defer unlock()
-	if err := h.fill(changed); err != nil {
+	if _, err := h.openWords(ctx, changed); err != nil {
 		return err
 	}
 	h.noteWrite(graphFormat.Write(h.path(graphFile), h.graph.encode()))

@@ -79,7 +79,7 @@ func (h *History) openSegment(model string, m *month) (*segment, error) {
 		id := hex.EncodeToString(rawID)
 		if p, reachable := s.positions[id]; reachable {
 			s.held[p-m.start] = true
-		} else if err := s.collection.Delete(h.ctx, nil, nil, id); err != nil {
+		} else if err := s.collection.Delete(context.Background(), nil, nil, id); err != nil {
 			return nil, err
 		}
 	}
@@ -167,8 +167,8 @@ func (s *segment) adoptStored() error {
 				break
 			}
 		}
-		if document, absent := stored.collection.GetByID(h.ctx, h.ID(p)); absent == nil {
-			err = s.add(h.ctx, p, document.Embedding)
+		if document, absent := stored.collection.GetByID(context.Background(), h.ID(p)); absent == nil {
+			err = s.add(context.Background(), p, document.Embedding)
 		}
 	}
 	return err

@@ -3,6 +3,7 @@ package index
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"encoding/binary"
 	"encoding/hex"
 	"fmt"
@@ -19,7 +20,7 @@ import (
 // catchUp returns the graph for the current tips. It reads from git only the commits
 // that the old graph lacks, and derives all else afresh, so that the result does
 // not depend on the steps by which the repository got here.
-func (h *History) catchUp(old *graph, current tips) (*graph, error) {
+func (h *History) catchUp(ctx context.Context, old *graph, current tips) (*graph, error) {
 	d := newDraft(old)
 	fresh := slices.DeleteFunc(slices.Clone(current.all), func(id string) bool { return d.row(id) != None })
 	if len(fresh) > 0 {
@@ -29,7 +30,7 @@ func (h *History) catchUp(old *graph, current tips) (*graph, error) {
 		}
 		progress := term.NewProgress(h.options.Progress, "Listing commits", -1)
 		defer progress.Done()
-		for commit, err := range h.repo.Walk(h.ctx, fresh, known) {
+		for commit, err := range h.repo.Walk(ctx, fresh, known) {
 			if err != nil {
 				return nil, err
 			}

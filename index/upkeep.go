@@ -2,6 +2,7 @@ package index
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"io/fs"
 	"os"
@@ -15,7 +16,7 @@ import (
 	"github.com/git-easylink/git-easylink/internal/text/term"
 )
 
-// Verify checks every file of the index. It mends the catalogue, and drops damaged vectors for Update to replace.
+// Verify checks every file of the index. It mends the catalogue and the word index, and drops damaged vectors for Update to replace.
 func (h *History) Verify() error {
 	segments, _ := fs.Glob(os.DirFS(h.path(vectorsDir)), "*/????-??")
 	for _, name := range segments {
@@ -26,7 +27,16 @@ func (h *History) Verify() error {
 			return err
 		}
 	}
-	return h.fill(h.months)
+	ctx := context.Background()
+	if err := h.fill(ctx, h.months, nil); err != nil {
+		return err
+	}
+	words, err := h.openWords(ctx, nil)
+	if err != nil {
+		return err
+	}
+	defer func() { h.noteWrite(words.WriteErr()) }()
+	return words.Verify(ctx)
 }
 
 func changedMonths(h, before *History) []*month {
@@ -39,18 +49,21 @@ func changedMonths(h, before *History) []*month {
 	})
 }
 
-// fill brings months up to date on disk without keeping them in memory.
-func (h *History) fill(months []*month) error {
+// fill brings months up to date on disk without keeping them in memory, and shows each to visit.
+func (h *History) fill(ctx context.Context, months []*month, visit func(*month, *records)) error {
 	progress := term.NewProgress(h.options.Progress, "Reading commits", commitsIn(months))
 	defer progress.Done()
-	group, failed := errgroup.WithContext(h.ctx)
+	group, failed := errgroup.WithContext(ctx)
 	group.SetLimit(min(runtime.GOMAXPROCS(0), 8))
 	for _, batch := range batches(months) {
 		group.Go(func() error {
-			if failed.Err() != nil || h.WriteErr() != nil {
-				return h.ctx.Err()
+			if failed.Err() != nil || visit == nil && h.WriteErr() != nil {
+				return ctx.Err()
 			}
-			_, err := h.readMonths(batch)
+			read, err := h.readMonths(ctx, batch)
+			for i := 0; i < len(read) && visit != nil; i++ {
+				visit(batch[i], read[i])
+			}
 			progress.Add(commitsIn(batch))
 			return err
 		})

@@ -53,7 +53,7 @@ func (v *Vectors) Update(ctx context.Context) (int, error) {
 	defer progress.Done()
 	for _, batch := range batches(months) {
 		// Neither messages nor segments are kept, so memory does not grow with the history.
-		read, err := h.readMonths(batch)
+		read, err := h.readMonths(ctx, batch)
 		if err != nil {
 			return 0, err
 		}

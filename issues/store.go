@@ -33,6 +33,7 @@ type Store struct {
 type view struct {
 	*sorted.Snapshot
 	info  Info
+	words wordIndex
 	users atomic.Int32
 }
 
@@ -92,6 +93,7 @@ func (s *Store) acquire() *view {
 
 func (v *view) release() {
 	if v.users.Add(-1) == 0 {
+		v.words.close()
 		_ = v.Close() // the files were only read
 	}
 }

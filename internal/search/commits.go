@@ -1,0 +1,71 @@
+package search
+
+import (
+	"strings"
+
+	"github.com/git-easylink/git-easylink/internal/storage/inverted"
+	"github.com/git-easylink/git-easylink/internal/text/words"
+)
+
+// The fields of a commit.
+const (
+	Message = iota
+	Paths
+)
+
+// How much of a commit is indexed. More is a log, a listing or a bulk change.
+const (
+	maxMessageBytes = 4096
+	MaxPaths        = 200
+)
+
+// ReadCommit fills a document with a commit's terms. The paths are in git's order.
+func ReadCommit(d *Document, message string, paths []string) {
+	d[Message] = appendTerms(d[Message][:0], words.Prose(words.Clip(message, maxMessageBytes)))
+	terms, previous := d[Paths][:0], ""
+	add := func(term words.Term, _ string, _ bool) { terms = append(terms, term) }
+	for _, path := range paths {
+		// A folder counts once, however many of its files changed.
+		folders := path[:strings.LastIndexByte(path, '/')+1]
+		shared := 0
+		for shared < min(len(folders), len(previous)) && folders[shared] == previous[shared] {
+			shared++
+		}
+		words.Each(folders[strings.LastIndexByte(folders[:shared], '/')+1:], add)
+		previous = folders
+
+		_, name := words.SplitPath(path)
+		words.Each(name, add)
+		if whole := words.Whole(name); len(terms) == 0 || terms[len(terms)-1] != whole {
+			terms = append(terms, whole)
+		}
+		terms = appendExact(terms, path[strings.LastIndexByte(strings.TrimSuffix(folders, "/"), '/')+1:])
+	}
+	d[Paths] = terms
+}
+
+// Commits are the words of a history's commits. A merge has no paths. A commit is given by its index.Pos.
+// They are safe for concurrent use. Check Err before using a result.
+type Commits struct {
+	corpus
+	Authorship
+}
+
+// NewCommits reads an index whose numbers are positions, and whose meta is an Authorship.
+func NewCommits(index *inverted.Index) *Commits {
+	c := &Commits{corpus: corpus{index}}
+	index.Read(func(s *inverted.Snapshot) { c.Authorship = ReadAuthorship(s.Meta()) })
+	return c
+}
+
+// Scores returns each commit's BM25 score in each field, which is zero where nothing matches.
+func (c *Commits) Scores(query Query) (message, paths []float32) {
+	message, paths = make([]float32, c.Len()), make([]float32, c.Len())
+	c.Read(func(s *inverted.Snapshot) {
+		s.Score(query, func(m inverted.Match) {
+			p := m.Number()
+			message[p], paths[p] = m.Scores[Message], m.Scores[Paths]
+		})
+	})
+	return message, paths
+}

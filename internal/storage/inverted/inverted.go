@@ -1,0 +1,132 @@
+// Package inverted is a stored word index, scored by BM25, over documents of two fields.
+//
+// It is a cache of a source. It catches up when it is opened, rebuilds itself when it
+// meets damage, and works from memory where it cannot write. A manifest names immutable
+// segments, so readers take no lock and a writer may die at any moment. Dropped documents
+// count in no statistic, so an updated index answers exactly as a rebuilt one.
+package inverted
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"sync"
+	"sync/atomic"
+
+	"github.com/git-easylink/git-easylink/internal/storage/disk"
+)
+
+// Fields is how many fields a document has.
+const Fields = 2
+
+// Source is what an index is derived from, and where the index is kept.
+type Source struct {
+	Dir    string
+	Format disk.Format // its version also stands for the way that text becomes terms
+	Stamp  []byte      // changes whenever the documents do; never empty
+	Wait   bool        // wait for another writer, so that the index gets saved
+
+	// Sync brings the documents up to date, and returns the meta to keep with them.
+	Sync func(context.Context, *Update) (meta []byte, err error)
+}
+
+// Index is an open index. It is safe for concurrent use.
+type Index struct {
+	source  Source
+	current atomic.Pointer[Snapshot]
+
+	mu            sync.Mutex
+	opened        []*Snapshot // a reader may still be in a replaced one
+	err, writeErr error
+}
+
+// Open returns the index of a source as it is now.
+func Open(ctx context.Context, source Source) (*Index, error) {
+	stored, err := source.load()
+	if err != nil {
+		return nil, err
+	}
+	x := &Index{source: source, opened: []*Snapshot{stored}}
+	x.current.Store(stored)
+	if !bytes.Equal(stored.stamp, source.Stamp) {
+		if err := x.catchUp(ctx, nil); err != nil {
+			x.Close()
+			return nil, err
+		}
+	}
+	return x, nil
+}
+
+// Status is how far a stored index has got.
+type Status struct {
+	Documents int
+	Current   bool
+}
+
+// Inspect reports on the stored index of a source, and changes nothing.
+func Inspect(source Source) (Status, error) {
+	stored, err := source.load()
+	if err != nil {
+		return Status{}, err
+	}
+	defer stored.close()
+	return Status{Documents: stored.Len(), Current: bytes.Equal(stored.stamp, source.Stamp)}, nil
+}
+
+// Close releases the files. The index must not be used afterwards.
+func (x *Index) Close() {
+	for _, s := range x.opened {
+		s.close()
+	}
+}
+
+// Read calls read with the index. If that meets damage, the index is rebuilt and read is called
+// again. If the rebuild fails too, Err says why.
+func (x *Index) Read(read func(*Snapshot)) {
+	x.read(context.Background(), read)
+}
+
+func (x *Index) read(ctx context.Context, read func(*Snapshot)) {
+	try := func(s *Snapshot) error { return guarded(func() error { read(s); return nil }) }
+	seen := x.current.Load()
+	if try(seen) == nil {
+		return
+	}
+	x.mu.Lock()
+	if x.err == nil && x.current.Load() == seen {
+		x.err = x.catchUp(ctx, seen)
+	}
+	x.mu.Unlock()
+	err := try(x.current.Load())
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	x.err = cmp.Or(x.err, err)
+}
+
+// Verify checks every block, and rebuilds the index if one is damaged.
+func (x *Index) Verify(ctx context.Context) error {
+	x.read(ctx, func(s *Snapshot) {
+		for _, segment := range s.segments {
+			segment.read(0, segment.Size)
+		}
+	})
+	return x.Err()
+}
+
+// Err returns the first failure behind Read. Check it before using a result.
+func (x *Index) Err() error {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	return x.err
+}
+
+// WriteErr says why the index was not saved, unless another writer was the reason.
+func (x *Index) WriteErr() error {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	if errors.Is(x.writeErr, disk.ErrBusy) {
+		return nil
+	}
+	return x.writeErr
+}
