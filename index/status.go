@@ -13,6 +13,12 @@ type Status struct {
 	Embedded   int  // those with a vector for the model asked about
 }
 
+// Current reports whether the branches and tags are still those that the History was opened on.
+func (h *History) Current(ctx context.Context) bool {
+	current, err := readTips(ctx, h.repo)
+	return err == nil && bytes.Equal(h.graph.fingerprint, current.fingerprint())
+}
+
 // Inspect reports on the index of the repository that holds dir, and changes nothing.
 func Inspect(ctx context.Context, dir, modelID string) (Status, error) {
 	h, current, err := openStored(ctx, dir, Options{})

@@ -10,7 +10,7 @@ import (
 
 	"github.com/mattn/go-runewidth"
 
-	"github.com/git-easylink/git-easylink/internal/record/links"
+	"github.com/git-easylink/git-easylink/easylink"
 	"github.com/git-easylink/git-easylink/internal/text/term"
 	"github.com/git-easylink/git-easylink/issues"
 	"github.com/git-easylink/git-easylink/rank"
@@ -24,6 +24,9 @@ const (
 	explained      = 0.1 // weaker guesses go without reasons, but for the first
 )
 
+// answer is an answer with the ways to word it.
+type answer struct{ *easylink.Answer }
+
 // page lays an answer out for a terminal.
 type page struct {
 	bytes.Buffer
@@ -31,7 +34,7 @@ type page struct {
 	labelWidth int
 }
 
-func (a *answer) text(style term.Style, everyGuess bool) []byte {
+func (a answer) text(style term.Style, everyGuess bool) []byte {
 	p := &page{style: style}
 	p.heading(a)
 	if len(a.Recorded) > 0 {
@@ -46,7 +49,7 @@ func (a *answer) text(style term.Style, everyGuess bool) []byte {
 		p.WriteString("\n" + lead + "\n")
 	}
 	p.guesses(guesses)
-	if caption := a.LLM.caption(a.Method, len(guesses)); caption != "" {
+	if caption := a.llmCaption(len(guesses)); caption != "" {
 		p.WriteString("\n" + caption + "\n")
 	}
 	if command := a.linkCommand(); command != "" {
@@ -55,8 +58,8 @@ func (a *answer) text(style term.Style, everyGuess bool) []byte {
 	return p.Bytes()
 }
 
-func (a *answer) worthShowing() []entry {
-	recorded := a.Verdict == verdictRecorded
+func (a answer) worthShowing() []easylink.Match {
+	recorded := a.Verdict == easylink.VerdictRecorded
 	switch {
 	case a.Method != rank.Fused:
 		return a.Candidates
@@ -69,7 +72,7 @@ func (a *answer) worthShowing() []entry {
 }
 
 // atLeast returns the guesses up to the last one that has a confidence.
-func (a *answer) atLeast(confidence float64) []entry {
+func (a answer) atLeast(confidence float64) []easylink.Match {
 	for i, guess := range slices.Backward(a.Candidates) {
 		if guess.Confidence != nil && *guess.Confidence >= confidence {
 			return a.Candidates[:i+1]
@@ -79,7 +82,7 @@ func (a *answer) atLeast(confidence float64) []entry {
 }
 
 // proposal is the first guess and, if that is likely, any others that are. An LLM may have set them apart.
-func (a *answer) proposal() (guesses []entry) {
+func (a answer) proposal() (guesses []easylink.Match) {
 	for i, guess := range a.Candidates {
 		if i == 0 || a.Verdict == rank.Likely && *guess.Confidence >= rank.LikelyFrom {
 			guesses = append(guesses, guess)
@@ -89,24 +92,24 @@ func (a *answer) proposal() (guesses []entry) {
 }
 
 // lead is the sentence that introduces the guesses.
-func (a *answer) lead(guesses []entry) string {
+func (a answer) lead(guesses []easylink.Match) string {
 	sought := "fix"
 	if a.Issue == nil {
 		sought = "issue"
 	}
 	state := "No " + sought + " is on record"
 	switch {
-	case a.Verdict == verdictRecorded && len(guesses) == 0:
+	case a.Verdict == easylink.VerdictRecorded && len(guesses) == 0:
 		return ""
-	case a.Verdict == verdictRecorded:
+	case a.Verdict == easylink.VerdictRecorded:
 		return "Other guesses:"
 	case a.Issue != nil && a.Issue.Key == "" && len(guesses) == 0:
 		return "No commit matches."
 	case a.Issue != nil && a.Issue.Key == "":
 		return "Best matches:"
-	case a.outcome == issues.Open:
+	case a.Issue != nil && a.Issue.Outcome == issues.Open:
 		state = "The issue is open, and no fix is on record"
-	case a.outcome == issues.Declined:
+	case a.Issue != nil && a.Issue.Outcome == issues.Declined:
 		state = "The issue was closed without a fix"
 	}
 	switch {
@@ -125,7 +128,7 @@ func (a *answer) lead(guesses []entry) string {
 }
 
 // linkCommand returns the arguments that would record the best guess, with any others as likely.
-func (a *answer) linkCommand() string {
+func (a answer) linkCommand() string {
 	if a.Method != rank.Fused || a.Verdict != rank.Likely && a.Verdict != rank.Unsure {
 		return ""
 	}
@@ -144,9 +147,9 @@ func (a *answer) linkCommand() string {
 	return command
 }
 
-func (p *page) heading(a *answer) {
+func (p *page) heading(a answer) {
 	if a.Issue == nil {
-		name, title, facts := entry{commitFacts: a.commitFacts}.columns()
+		name, title, facts := columns(easylink.Match{CommitInfo: a.CommitInfo})
 		fmt.Fprintf(p, "%s  %s  (%s)\n", p.style.Paint(term.Yellow, name), p.style.Paint(term.Bold, title), facts)
 		return
 	}
@@ -165,32 +168,32 @@ func (p *page) heading(a *answer) {
 }
 
 // recorded prints one row for each change; its copies on other branches go beneath it.
-func (p *page) recorded(entries []entry) {
+func (p *page) recorded(entries []easylink.Match) {
 	p.labelWidth = 0
 	for _, e := range entries {
 		p.labelWidth = max(p.labelWidth, len(e.Relation))
 	}
-	sameChange := func(a, b entry) bool {
-		return a.commitFacts != nil && a.change == b.change && a.Relation.IsFix() == b.Relation.IsFix()
+	sameChange := func(a, b easylink.Match) bool {
+		return a.CommitInfo != nil && a.Change == b.Change && a.Relation.IsFix() == b.Relation.IsFix()
 	}
 	for i, e := range entries {
-		if slices.ContainsFunc(entries[:i], func(earlier entry) bool { return sameChange(earlier, e) }) {
+		if slices.ContainsFunc(entries[:i], func(earlier easylink.Match) bool { return sameChange(earlier, e) }) {
 			continue
 		}
-		if at := slices.IndexFunc(entries, func(o entry) bool { return o.Relation == links.Fixes && sameChange(o, e) }); at >= 0 {
+		if at := slices.IndexFunc(entries, func(o easylink.Match) bool { return o.Relation == easylink.Fixes && sameChange(o, e) }); at >= 0 {
 			e = entries[at]
 		}
-		ink := map[links.Relation]term.Ink{links.Mentions: term.Dim, links.Reverts: term.Red}[e.Relation]
+		ink := map[easylink.Relation]term.Ink{easylink.Mentions: term.Dim, easylink.Reverts: term.Red}[e.Relation]
 		p.row(string(e.Relation), cmp.Or(ink, term.Green), e)
 		source := "from " + e.Source
-		if e.Source == links.FromMessage {
+		if e.Source == easylink.FromMessage {
 			source = ""
 		}
-		p.details(append([]string{source}, e.shipping()...))
+		p.details(append([]string{source}, shipping(e)...))
 	}
 }
 
-func (p *page) guesses(entries []entry) {
+func (p *page) guesses(entries []easylink.Match) {
 	p.labelWidth = len("100%")
 	for i, e := range entries {
 		if e.Confidence == nil {
@@ -203,17 +206,17 @@ func (p *page) guesses(entries []entry) {
 		}
 		if p.row(label, ink, e); i == 0 || *e.Confidence >= explained {
 			p.details(e.Reasons)
-			p.details(e.shipping())
+			p.details(shipping(e))
 		}
 	}
 }
 
-func (p *page) row(label string, ink term.Ink, e entry) {
-	name, title, facts := e.columns()
+func (p *page) row(label string, ink term.Ink, e easylink.Match) {
+	name, title, facts := columns(e)
 	const gaps, leastTitle = 8, 30
 	room := max(min(p.style.Width, 140)-p.labelWidth-len(name)-max(runewidth.StringWidth(facts), 28)-gaps, leastTitle)
 	nameInk := term.Yellow
-	if e.commitFacts == nil {
+	if e.CommitInfo == nil {
 		nameInk = term.Cyan
 	}
 	line := fmt.Sprintf("  %s  %s  %s  %s", p.style.Paint(ink, runewidth.FillRight(label, p.labelWidth)),
@@ -240,15 +243,15 @@ func (p *page) details(phrases []string) {
 	flush()
 }
 
-func (e entry) columns() (name, title, facts string) {
-	if e.commitFacts == nil {
+func columns(e easylink.Match) (name, title, facts string) {
+	if e.CommitInfo == nil {
 		return string(e.Issue), term.Line(e.Title), term.Line(e.State)
 	}
-	return e.Commit[:10], term.Line(e.headline), term.Fit(term.Line(e.Author), 20) + ", " + e.Date.Format(time.DateOnly)
+	return e.Commit[:10], term.Line(e.Headline), term.Fit(term.Line(e.Author), 20) + ", " + e.Date.Format(time.DateOnly)
 }
 
-func (e entry) shipping() (phrases []string) {
-	if e.commitFacts == nil {
+func shipping(e easylink.Match) (phrases []string) {
+	if e.CommitInfo == nil {
 		return nil
 	}
 	if e.Release != "" {

@@ -4,16 +4,14 @@ import (
 	"cmp"
 	"io"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/git-easylink/git-easylink/internal/record/links"
-	"github.com/git-easylink/git-easylink/internal/release/audit"
-	"github.com/git-easylink/git-easylink/internal/release/report"
+	"github.com/git-easylink/git-easylink/easylink"
+	"github.com/git-easylink/git-easylink/internal/cli/review"
 	"github.com/git-easylink/git-easylink/internal/text/term"
-	"github.com/git-easylink/git-easylink/issues"
-	"github.com/git-easylink/git-easylink/rank"
 )
 
 var auditFormats = []string{"text", "json", "markdown", "csv", "html"}
@@ -47,144 +45,103 @@ Examples:
 	}
 }
 
-// auditRun is an audit that can be taken again after decisions.
-type auditRun struct {
-	*workspace
-	scope  *audit.Scope
-	rules  audit.Rules
-	ranker *rank.Ranker // opened when a guess is first needed
-
-	linkSet *links.Set
-	result  *audit.Report
+func ruleFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.StringFlag{Name: "fail-on", Usage: "exit with 1 only for these `KINDS`, or none (easylink.failOn)"},
+		repeatableFlag("ignore", "fold away commits whose subject matches `REGEXP` (easylink.ignore)"),
+		repeatableFlag("ignore-author", "fold away commits whose author matches `REGEXP` (easylink.ignoreAuthor)"),
+		repeatableFlag("ignore-path", "fold away commits that change only what `GLOB` matches (easylink.ignorePath)"),
+		repeatableFlag("ignore-label", "pass over issues with the label, type or component `NAME` (easylink.ignoreLabel)"),
+	}
 }
 
-func runAudit(w *workspace) error {
-	format, err := w.auditFormat()
+func runAudit(in *invocation) error {
+	format, err := in.auditFormat()
 	if err != nil {
 		return err
 	}
-	least, err := w.settling()
+	request, err := in.auditRequest()
 	if err != nil {
 		return err
 	}
-	run, err := w.startAudit()
+	document, err := in.engine.Audit(in.ctx, request)
 	if err != nil {
 		return err
 	}
-	if least > 0 {
-		if err := run.accept(least); err != nil {
-			return err
-		}
-	}
-	if w.flags.Bool("review") {
-		if err := run.review(); err != nil {
-			return err
-		}
-	}
-	if err := run.print(format); err != nil || !run.result.Fails() {
+	if err := in.printAudit(document, format); err != nil || !document.Fails {
 		return err
 	}
 	return errFindings
 }
 
-func (w *workspace) auditFormat() (string, error) {
-	format := strings.ToLower(w.flags.String("format"))
+func (in *invocation) auditFormat() (string, error) {
+	format := strings.ToLower(in.flags.String("format"))
 	format = cmp.Or(map[string]string{"md": "markdown"}[format], format)
 	switch {
 	case !slices.Contains(auditFormats, format):
-		return "", misuse(w.flags, "%q is not a format; choose from %s", format, strings.Join(auditFormats, ", "))
-	case !w.flags.Bool("json"):
+		return "", misuse(in.flags, "%q is not a format; choose from %s", format, strings.Join(auditFormats, ", "))
+	case !in.flags.Bool("json"):
 		return format, nil
-	case w.flags.IsSet("format") && format != "json":
-		return "", misuse(w.flags, "--json and --format %s do not go together", format)
+	case in.flags.IsSet("format") && format != "json":
+		return "", misuse(in.flags, "--json and --format %s do not go together", format)
 	}
 	return "json", nil
 }
 
-func (w *workspace) startAudit() (run *auditRun, err error) {
-	revisions, version := w.flags.Args().First(), w.flags.String("version")
+func (in *invocation) auditRequest() (easylink.AuditRequest, error) {
+	flags := in.flags
+	request := easylink.AuditRequest{
+		Range: flags.Args().First(), Version: flags.String("version"), Unlinked: flags.Bool("unlinked"), NoGuess: flags.Bool("no-guess"),
+		Rules: easylink.AuditRules{
+			Ignore: in.repeated("ignore"), IgnoreAuthors: in.repeated("ignore-author"),
+			IgnorePaths: in.repeated("ignore-path"), IgnoreLabels: in.repeated("ignore-label"),
+		},
+	}
+	if kinds := in.given("fail-on"); kinds != nil {
+		request.Rules.FailOn = cmp.Or(*kinds, "all")
+	}
+	if confidence := in.given("accept"); confidence != nil {
+		request.Accept = parseConfidence(*confidence)
+	}
 	switch {
-	case w.flags.NArg() > 1:
-		return nil, misuse(w.flags, "give one range, as OLD..NEW")
-	case w.flags.IsSet("version") && strings.TrimSpace(version) == "":
-		return nil, misuse(w.flags, "--version is empty")
-	case w.flags.Bool("unlinked") && revisions+version != "":
-		return nil, misuse(w.flags, "--unlinked covers every version, so it takes no range and no --version")
+	case flags.NArg() > 1:
+		return request, misuse(flags, "give one range, as OLD..NEW")
+	case flags.IsSet("version") && strings.TrimSpace(request.Version) == "":
+		return request, misuse(flags, "--version is empty")
+	case flags.Bool("review"):
+		request.Review = review.At(in.stdin, in.stdout, in.style())
+		return request, review.Possible(in.stdin, in.stdout)
 	}
-	run = &auditRun{workspace: w, scope: audit.Unlinked()}
-	if run.rules, err = w.auditRules(); err != nil {
-		return nil, err
-	}
-	if run.linkSet, err = w.linkSet(); err != nil {
-		return nil, err
-	}
-	if err := audit.Ready(run.linkSet.Store.Info()); err != nil {
-		return nil, err
-	}
-	if !w.flags.Bool("unlinked") {
-		if run.scope, err = audit.Resolve(w.ctx, w.repo, run.linkSet, revisions, version); err != nil {
-			return nil, err
-		}
-	}
-	if run.result, err = audit.Check(run.linkSet, run.scope, run.rules); err != nil {
-		return nil, err
-	}
-	// The tracker may know a pull request or a commit that no message names.
-	var doubted []*issues.Issue
-	for _, f := range run.result.Findings {
-		if f.SeeksCommit() {
-			doubted = append(doubted, f.Issue)
-		}
-	}
-	if err := w.fetchLinks(doubted); err != nil {
-		return nil, err
-	}
-	if slices.ContainsFunc(doubted, func(issue *issues.Issue) bool { return issue.LinksFetched }) {
-		return run, run.again()
-	}
-	return run, run.guess()
+	return request, nil
 }
 
-// again audits anew, with what has been recorded since.
-func (run *auditRun) again() (err error) {
-	if run.linkSet, err = run.workspace.linkSet(); err != nil {
-		return err
+// parseConfidence reads 0.98, 0,98 or 98%. What is no confidence comes out negative.
+func parseConfidence(text string) float64 {
+	number, isPercent := strings.CutSuffix(strings.TrimSpace(text), "%")
+	confidence, _ := strconv.ParseFloat(strings.Replace(number, ",", ".", 1), 64)
+	if isPercent {
+		confidence /= 100
 	}
-	if run.result, err = audit.Check(run.linkSet, run.scope, run.rules); err != nil {
-		return err
-	}
-	return run.guess()
+	return cmp.Or(confidence, -1)
 }
 
-func (run *auditRun) guess() (err error) {
-	if run.flags.Bool("no-guess") || !run.result.WantsGuesses() {
-		return nil
-	}
-	if run.ranker == nil {
-		if run.ranker, err = run.workspace.ranker(rank.Fused); err != nil {
-			return err
-		}
-	}
-	return run.result.Guess(run.ctx, run.linkSet, run.ranker, run.stderr)
-}
-
-func (run *auditRun) print(format string) error {
-	document, all := report.New(run.result, report.Sites{Issue: run.issueURL, Commit: run.commitURL}), run.flags.Bool("all")
+func (in *invocation) printAudit(document *easylink.AuditReport, format string) error {
+	all := in.flags.Bool("all")
 	if format == "text" {
-		return run.show(func(out io.Writer, style term.Style) error { return document.Text(out, style, all) })
+		return in.show(func(out io.Writer, style term.Style) error { return document.Text(out, style, all) })
 	}
 	// These formats go to a file, and whoever runs the command should still see what was assumed.
 	for _, sentence := range slices.Concat(document.Assumed, document.Warnings) {
-		run.note("%s", sentence)
+		in.note("%s", sentence)
 	}
-	document.Warnings = append(document.Warnings, run.badLines...)
+	document.Warnings = append(document.Warnings, document.BadLines...)
 	switch format {
 	case "markdown":
-		return document.Markdown(run.stdout, all)
+		return document.Markdown(in.stdout, all)
 	case "csv":
-		return document.CSV(run.stdout)
+		return document.CSV(in.stdout)
 	case "html":
-		return document.HTML(run.stdout)
+		return document.HTML(in.stdout)
 	}
-	return printJSON(run.stdout, document)
+	return printJSON(in.stdout, document)
 }

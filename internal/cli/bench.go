@@ -8,8 +8,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/git-easylink/git-easylink/bench"
-	"github.com/git-easylink/git-easylink/index"
-	"github.com/git-easylink/git-easylink/internal/model/llm"
+	"github.com/git-easylink/git-easylink/easylink"
 	"github.com/git-easylink/git-easylink/internal/storage/disk"
 )
 
@@ -54,101 +53,65 @@ Examples:
 			&cli.IntSliceFlag{Name: "k", Usage: "show the LLM the best `K` guesses; repeatable", DefaultText: "10"},
 			&cli.IntFlag{Name: "repeat", Value: 1, Usage: "ask the LLM in `N` runs, and give their mean"},
 		}, serverFlags()),
-		Action: inRepositoryOrCorpus(orDryRun(runBench)),
+		Action: anywhere(orDryRun(runBench)),
 	}
 }
 
-// benchOutput is a report and the models behind it. Its JSON is a released format: only add to it.
-type benchOutput struct {
-	*bench.Report
-	EmbeddingModels map[string]string `json:"embedding_models,omitempty"` // by method
-	LLM             *benchLLM         `json:"llm,omitempty"`
-}
-
-type benchLLM struct {
-	Model string `json:"model"`
-	llm.Usage
-}
-
-func runBench(w *workspace) error {
-	config, err := w.benchConfig()
+func runBench(in *invocation) error {
+	request, err := in.benchRequest()
 	if err != nil {
 		return err
 	}
-	models := &benchModels{workspace: w, embedders: map[string]index.Embedder{}}
-	if config.Methods, err = models.methods(config.Depths); err != nil {
-		return err
-	}
-	output := benchOutput{EmbeddingModels: map[string]string{}}
-	output.Report, err = bench.Run(w.ctx, config)
-	if output.LLM = models.spent(); output.LLM != nil {
-		w.noteUsage(models.chats[0].Endpoint, output.LLM.Usage) // after a failure too
-	}
+	output, err := easylink.Bench(in.ctx, here, in.options(), request)
 	if err != nil {
 		return err
 	}
-	for _, method := range config.Methods {
-		if method.Embedder != nil {
-			output.EmbeddingModels[method.Name] = method.Embedder.ID()
-		}
-	}
-	if err := w.printBench(output); err != nil || w.flags.String("svg") == "" {
+	if err := in.printBench(output); err != nil || in.flags.String("svg") == "" {
 		return err
 	}
-	return disk.Replace(w.flags.String("svg"), 0o666, func(file io.Writer) error {
+	return disk.Replace(in.flags.String("svg"), 0o666, func(file io.Writer) error {
 		_, err := io.WriteString(file, output.Chart())
 		return err
 	})
 }
 
-func (w *workspace) benchConfig() (config bench.Config, err error) {
-	flags := w.flags
-	config = bench.Config{
+func (in *invocation) benchRequest() (easylink.BenchRequest, error) {
+	flags := in.flags
+	repeat, err := in.count("repeat")
+	if err != nil {
+		return easylink.BenchRequest{}, err
+	}
+	request := easylink.BenchRequest{
+		Corpus: flags.Args().First(), Projects: flags.StringSlice("project"), Methods: flags.StringSlice("method"),
+		Runs: flags.StringSlice("run"), Ablate: flags.Bool("ablate"), Ranker: flags.String("ranker"),
+		LLM: flags.Bool("llm"), Repeat: repeat, Servers: in.servers(),
+	}
+	request.Config = bench.Config{
 		Protocol: strings.ToLower(flags.String("protocol")), AllBranches: flags.Bool("all-branches"),
 		Issues: flags.Int("issues"), Seed: flags.Uint64("seed"), Compare: flags.Bool("compare"),
-		Depths: flags.IntSlice("k"), TREC: flags.String("trec"), Progress: w.stderr,
+		Depths: flags.IntSlice("k"), TREC: flags.String("trec"),
 	}
 	for _, hidden := range flags.StringSlice("without") {
-		setting := map[string]*bool{"resolved": &config.WithoutResolved, "links": &config.WithoutLinks}[strings.ToLower(hidden)]
+		setting := map[string]*bool{"resolved": &request.Config.WithoutResolved, "links": &request.Config.WithoutLinks}[strings.ToLower(hidden)]
 		if setting == nil {
-			return config, misuse(flags, "%q cannot be hidden; say --without resolved or --without links", hidden)
+			return request, misuse(flags, "%q cannot be hidden; say --without resolved or --without links", hidden)
 		}
 		*setting = true
 	}
-	if name := flags.String("ranker"); name == "refit" {
-		config.Refit = true
-	} else if name != "" {
-		if config.Ranker, err = namedModel(name); err != nil {
-			return config, err
-		}
+	if flags.NArg() > 1 {
+		return request, misuse(flags, "name one folder, or none for this repository")
 	}
-	switch {
-	case flags.NArg() > 1:
-		err = misuse(flags, "name one folder, or none for this repository")
-	case config.Issues < 1:
-		err = misuse(flags, "--issues must be 1 or more")
-	case flags.Int("repeat") < 1 || flags.Int("repeat") > mostRuns:
-		err = misuse(flags, "--repeat must be from 1 to %d", mostRuns)
-	case slices.ContainsFunc(config.Depths, func(k int) bool { return k < 1 || k > mostDepth }):
-		err = misuse(flags, "-k must be from 1 to %d", mostDepth)
-	case flags.NArg() == 1:
-		config.Projects, err = bench.Corpus(flags.Args().First(), flags.StringSlice("project")...)
-	case flags.IsSet("project"):
-		err = misuse(flags, "--project chooses among the projects of a folder; name the folder")
-	default:
-		config.Projects = []bench.Project{bench.Repository(w.repo.Dir, w.repositoryName(), w.linkSetOf)}
-	}
-	return config, err
+	return request, nil
 }
 
-func (w *workspace) printBench(output benchOutput) error {
-	if w.flags.Bool("json") {
-		return printJSON(w.stdout, output)
+func (in *invocation) printBench(output *easylink.BenchResult) error {
+	if in.flags.Bool("json") {
+		return printJSON(in.stdout, output)
 	}
 	text := output.Table()
-	if w.flags.Bool("delays") {
+	if in.flags.Bool("delays") {
 		text += "\n" + output.DelayTable()
 	}
-	_, err := io.WriteString(w.stdout, text)
+	_, err := io.WriteString(in.stdout, text)
 	return err
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"embed"
 	"fmt"
 	"io"
@@ -10,9 +11,9 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/git-easylink/git-easylink/easylink"
 	"github.com/git-easylink/git-easylink/internal/git"
 	"github.com/git-easylink/git-easylink/internal/text/term"
-	"github.com/git-easylink/git-easylink/issues"
 )
 
 // The scripts only hand the line to __complete, so an upgrade needs no new ones.
@@ -89,12 +90,12 @@ func completions(c *cli.Context, line commandLine, word string) (choices []defin
 	case usage == strings.ToLower(usage):
 		return wordsOf(usage, "")
 	}
-	repo, err := git.Open(c.Context, ".")
+	repo, err := git.Open(c.Context, here)
 	if err != nil {
 		return nil
 	}
 	if strings.Contains(usage, "ISSUE") && len(line.operands) == 0 {
-		choices = storedIssues(repo, word)
+		choices = storedIssues(c.Context, word)
 	}
 	if strings.Contains(usage, "COMMIT") || strings.Contains(usage, "RANGE") {
 		refs, _ := repo.Refs(c.Context)
@@ -123,13 +124,13 @@ func wordsOf(list, prefix string) (words []definition) {
 }
 
 // storedIssues lists keys in the letter case of the word. GitHub's go without #, which would start a comment.
-func storedIssues(repo *git.Repo, word string) (keys []definition) {
-	store, err := issues.OpenStore(repo.StateDir())
+func storedIssues(ctx context.Context, word string) (keys []definition) {
+	engine, err := easylink.Open(ctx, here, easylink.Options{})
 	if err != nil {
 		return nil
 	}
-	defer store.Close()
-	for issue, err := range store.All() {
+	defer engine.Close()
+	for issue, err := range engine.Issues(ctx) {
 		if err != nil {
 			break
 		}

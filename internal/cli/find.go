@@ -6,7 +6,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/git-easylink/git-easylink/issues"
+	"github.com/git-easylink/git-easylink/easylink"
 	"github.com/git-easylink/git-easylink/rank"
 )
 
@@ -30,57 +30,36 @@ Examples:
 	}
 }
 
-func find(w *workspace) error {
-	method := rank.Method(strings.ToLower(w.flags.String("method")))
-	if !slices.Contains([]rank.Method{rank.Fused, rank.VSM, rank.Vector, methodEasyLink}, method) {
-		return misuse(w.flags, "%q is not a method", method)
-	}
-	limit, err := w.limit()
+func find(in *invocation) error {
+	ranking, err := in.ranking()
 	if err != nil {
 		return err
 	}
-	reranking, err := w.askedReranking(method)
+	var found *easylink.Answer
+	switch text, args := strings.TrimSpace(in.flags.String("text")), in.flags.Args(); {
+	case text != "" && args.Present():
+		return misuse(in.flags, "--text takes one argument and no issue; put the words in quotes")
+	case text != "":
+		found, err = in.engine.Search(in.ctx, easylink.SearchRequest{Text: text, Ranking: ranking})
+	case args.Len() != 1:
+		return misuse(in.flags, "name one issue, or give --text WORDS")
+	default:
+		found, err = in.engine.Find(in.ctx, easylink.FindRequest{Issue: args.First(), Ranking: ranking})
+	}
 	if err != nil {
 		return err
 	}
-	issue, err := w.askedIssue()
-	if err != nil {
-		return err
-	}
-	linkSet, err := w.linkSet()
-	if err != nil {
-		return err
-	}
-	ranker, err := w.ranker(retrieval(method))
-	if err != nil {
-		return err
-	}
-	result, err := w.findReranked(ranker, rank.Query{Issue: issue, Method: retrieval(method), Limit: limit, Links: linkSet}, reranking)
-	if err != nil {
-		return err
-	}
-	found := answerForIssue(linkSet, issue, method, result)
-	found.LLM = reranking
-	if err := linkSet.Err(); err != nil {
-		return err
-	}
-	return w.printAnswer(found)
+	return in.printAnswer(found)
 }
 
-// askedIssue returns the issue that the command line names, or its free text as an issue with only a title.
-func (w *workspace) askedIssue() (*issues.Issue, error) {
-	text, args := strings.TrimSpace(w.flags.String("text")), w.flags.Args()
-	switch {
-	case text != "" && args.Present():
-		return nil, misuse(w.flags, "--text takes one argument and no issue; put the words in quotes")
-	case text != "":
-		return &issues.Issue{Title: text}, nil
-	case args.Len() != 1:
-		return nil, misuse(w.flags, "name one issue, or give --text WORDS")
+func (in *invocation) ranking() (ranking easylink.Ranking, err error) {
+	ranking = easylink.Ranking{Method: rank.Method(strings.ToLower(in.flags.String("method"))), Servers: in.servers()}
+	if in.flags.IsSet("llm") {
+		ranking.LLM = new(in.flags.Bool("llm"))
 	}
-	// An empty or shallow clone is refused before any tracker is asked.
-	if _, err := w.history(); err != nil {
-		return nil, err
+	if in.flags.IsSet("k") {
+		ranking.LLMDepth = new(in.flags.Int("k"))
 	}
-	return w.issue(args.First())
+	ranking.Limit, err = in.count("n")
+	return ranking, err
 }

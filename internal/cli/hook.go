@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -13,10 +12,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/git-easylink/git-easylink/easylink"
 	"github.com/git-easylink/git-easylink/hooks"
-	"github.com/git-easylink/git-easylink/index"
-	"github.com/git-easylink/git-easylink/internal/model/embed"
-	"github.com/git-easylink/git-easylink/internal/record/suggest"
 	"github.com/git-easylink/git-easylink/internal/text/term"
 )
 
@@ -63,11 +60,11 @@ Example:
 	}
 }
 
-func installHooks(w *workspace) error {
-	if w.flags.Args().Present() {
-		return misuse(w.flags, "install takes no argument")
+func installHooks(in *invocation) error {
+	if in.flags.Args().Present() {
+		return misuse(in.flags, "install takes no argument")
 	}
-	setup, advice, err := hooks.Install(w.ctx, w.repo.Dir, w.flags.Bool("suggest"))
+	setup, advice, err := hooks.Install(in.ctx, here, in.flags.Bool("suggest"))
 	if err != nil {
 		return err
 	}
@@ -80,25 +77,32 @@ func installHooks(w *workspace) error {
 	case advice != "":
 		result = fmt.Sprintf("Not all of the hooks could be installed in %s.", setup.Dir)
 	case setup.Shared:
-		w.note("core.hooksPath may serve other repositories too. The hooks act only in those that use git easylink.")
+		in.note("core.hooksPath may serve other repositories too. The hooks act only in those that use git easylink.")
 	case setup.Tracked:
-		w.note("The hooks are in the work tree. Commit them to share them; they do nothing for those who lack git easylink.")
+		in.note("The hooks are in the work tree. Commit them to share them; they do nothing for those who lack git easylink.")
 	}
-	if store, err := w.store(); setup.Suggests && err == nil && store.Info().Count() == 0 {
-		w.note("There are no issues to suggest yet; run 'git easylink sync' or 'git easylink import FILE'.")
+	if setup.Suggests && !in.hasIssues() {
+		in.note("There are no issues to suggest yet; run 'git easylink sync' or 'git easylink import FILE'.")
 	}
 	if _, err := exec.LookPath("git-easylink"); err != nil {
-		w.note("git-easylink is not on PATH, and the hooks do nothing until it is.")
+		in.note("git-easylink is not on PATH, and the hooks do nothing until it is.")
 	}
-	_, err = fmt.Fprint(w.stdout, term.Text(result+"\n"+advice))
+	_, err = fmt.Fprint(in.stdout, term.Text(result+"\n"+advice))
 	return err
 }
 
-func uninstallHooks(w *workspace) error {
-	if w.flags.Args().Present() {
-		return misuse(w.flags, "uninstall takes no argument")
+func (in *invocation) hasIssues() bool {
+	for range in.engine.Issues(in.ctx) {
+		return true
 	}
-	setup, removed, err := hooks.Uninstall(w.ctx, w.repo.Dir)
+	return false
+}
+
+func uninstallHooks(in *invocation) error {
+	if in.flags.Args().Present() {
+		return misuse(in.flags, "uninstall takes no argument")
+	}
+	setup, removed, err := hooks.Uninstall(in.ctx, here)
 	if err != nil {
 		return err
 	}
@@ -107,12 +111,12 @@ func uninstallHooks(w *workspace) error {
 		lines = append(lines, fmt.Sprintf("Removed the hooks from %s.", setup.Dir))
 	}
 	if removed && setup.Shared {
-		w.note("Other repositories with this core.hooksPath have lost them too.")
+		in.note("Other repositories with this core.hooksPath have lost them too.")
 	}
 	for _, path := range setup.Callers {
 		lines = append(lines, fmt.Sprintf("%s calls git easylink in lines that were added by hand; remove them there.", path))
 	}
-	_, err = fmt.Fprintln(w.stdout, term.Text(cmp.Or(strings.Join(lines, "\n"), "No hooks were installed.")))
+	_, err = fmt.Fprintln(in.stdout, term.Text(cmp.Or(strings.Join(lines, "\n"), "No hooks were installed.")))
 	return err
 }
 
@@ -131,7 +135,7 @@ func runHook(c *cli.Context) error {
 		Amend:  cmp.Or(c.Args().Get(1), os.Getenv("PRE_COMMIT_REWRITE_COMMAND")) == "amend",
 		IfUsed: c.Bool("if-used"),
 	}
-	_ = hooks.Request(c.Context, ".", event, exec.Command(program, "hook", "work"))
+	_ = hooks.Request(c.Context, here, event, exec.Command(program, "hook", "work"))
 	return nil
 }
 
@@ -145,41 +149,16 @@ func suggestInTime(c *cli.Context, messageFile string) {
 	c.Context = ctx
 	go func() {
 		defer done()
-		_ = inRepository(func(w *workspace) error {
-			syntax, err := w.syntax()
-			if err != nil {
-				return err
-			}
-			store, err := w.store()
-			if err != nil {
-				return err
-			}
-			return suggest.Annotate(ctx, w.repo, store, syntax, messageFile)
-		})(c)
+		_ = inRepository(func(in *invocation) error { return in.engine.Suggest(ctx, messageFile) })(c)
 	}()
 	<-ctx.Done()
 }
 
-func work(w *workspace) error {
+func work(in *invocation) error {
 	// Half the cores keep the fans quiet.
 	runtime.GOMAXPROCS(max(1, runtime.GOMAXPROCS(0)/2))
-	return hooks.Work(w.ctx, w.repo.Dir, func() error {
-		history, err := index.Open(w.ctx, w.repo.Dir, index.Options{Wait: true})
-		if err != nil {
-			return err
-		}
-		defer history.Close()
-		if err := unsaved(history); err != nil {
-			return err
-		}
-		model, err := embed.Open(w.ctx, embed.Options{Name: w.modelOptions().Name, Offline: true})
-		if errors.Is(err, embed.ErrNotDownloaded) {
-			return nil
-		} else if err != nil {
-			return err
-		}
-		defer model.Close()
-		_, err = history.Vectors(model).Update(w.ctx)
-		return cmp.Or(unsaved(history), err)
+	return hooks.Work(in.ctx, here, func() error {
+		_, err := in.engine.Refresh(in.ctx, easylink.RefreshRequest{Offline: true})
+		return err
 	})
 }

@@ -12,6 +12,7 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/git-easylink/git-easylink/easylink"
 	"github.com/git-easylink/git-easylink/internal/testkit/testrepo"
 )
 
@@ -23,7 +24,7 @@ func TestTheHookKeepsTheIndexCurrent(t *testing.T) {
 		r.Commit("One of a burst")
 	}
 	r.Worktree("--detach").Commit("In another worktree")
-	if s := r.settle(isWhole); s.Index.Commits != 11 || s.Hook.LastRun.State != runDone {
+	if s := r.settle(isWhole); s.Index.Commits != 11 || s.Hook.LastRun.State != easylink.RunDone {
 		t.Errorf("got %+v after %+v", s.Index, s.Hook.LastRun)
 	}
 	before := testrepo.Files(t, r.state())
@@ -67,12 +68,12 @@ func TestTheWorkerUsesNoNetworkAndReportsItsError(t *testing.T) {
 	r.Git("config", "easylink.embedModel", "remote")
 	r.run("hook", "install")
 	r.Commit("With no model")
-	if s := r.settle(isCurrent); s.Hook.LastRun.State != runDone || s.Index.Embedded != 0 || s.Model.Downloaded || requests.Load() != 0 {
+	if s := r.settle(isCurrent); s.Hook.LastRun.State != easylink.RunDone || s.Index.Embedded != 0 || s.Model.Downloaded || requests.Load() != 0 {
 		t.Errorf("got %+v after %+v and %d requests", s.Index, s.Hook.LastRun, requests.Load())
 	}
 	r.Git("config", "easylink.model", "no such model")
 	r.Commit("With a wrong setting")
-	r.settle(func(s status) bool { return s.Hook.LastRun.State == runFailed })
+	r.settle(func(s easylink.Status) bool { return s.Hook.LastRun.State == easylink.RunFailed })
 	if text := r.run("status"); !strings.Contains(text, `and failed: model "no such model"`) {
 		t.Error(text)
 	}

@@ -3,16 +3,11 @@ package cli
 import (
 	"cmp"
 	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/git-easylink/git-easylink/index"
-	"github.com/git-easylink/git-easylink/internal/record/decisions"
-	"github.com/git-easylink/git-easylink/internal/record/links"
-	"github.com/git-easylink/git-easylink/internal/release/finding"
-	"github.com/git-easylink/git-easylink/issues"
+	"github.com/git-easylink/git-easylink/easylink"
+	"github.com/git-easylink/git-easylink/internal/text/term"
 )
 
 func linkCommand() *cli.Command {
@@ -28,7 +23,7 @@ Examples:
    git easylink link APP-812 3f9c2ab
    git easylink link 12 HEAD~1 HEAD`,
 		Flags:  decisionFlags(),
-		Action: inRepository(func(w *workspace) error { return decidePairs(w, decisions.Link, "Linked") }),
+		Action: inRepository(link),
 	}
 }
 
@@ -43,7 +38,7 @@ a tracker that ties the two, as when a key was mistyped.
 Example:
    git easylink reject APP-812 91be0d4`,
 		Flags:  decisionFlags(),
-		Action: inRepository(func(w *workspace) error { return decidePairs(w, decisions.Reject, "Rejected") }),
+		Action: inRepository(reject),
 	}
 }
 
@@ -86,135 +81,53 @@ func decisionFlags() []cli.Flag {
 	}
 }
 
-func decidePairs(w *workspace, verb decisions.Verb, done string) error {
-	if w.flags.NArg() < 2 {
-		return misuse(w.flags, "name an issue and then its commits (a shell takes #12 for a comment, so write 12)")
-	}
-	linkSet, err := w.linkSet()
-	if err != nil {
-		return err
-	}
-	issue, err := w.decidedIssue(linkSet, w.flags.Args().First())
-	if err != nil {
-		return err
-	}
-	commits, err := w.decidedCommits(linkSet, w.flags.Args().Tail()...)
-	if err != nil {
-		return err
-	}
-	var list []decisions.Decision
-	for _, p := range commits {
-		list = append(list, linkSet.Decide(verb, issue.Key, p))
-	}
-	return w.decide(linkSet, done, list)
+func link(in *invocation) error {
+	made, err := in.engine.Link(in.ctx, in.linkRequest())
+	in.announce("Linked", made...)
+	return err
 }
 
-func waive(w *workspace) error {
-	if !w.flags.Args().Present() {
-		return misuse(w.flags, "name the issues or commits to waive")
-	}
-	kinds, err := finding.ParseKinds(w.flags.String("kind"))
-	if err != nil {
-		return err
-	}
-	linkSet, err := w.linkSet()
-	if err != nil {
-		return err
-	}
-	var list []decisions.Decision
-	for _, name := range w.flags.Args().Slice() {
-		if w.namesIssue(linkSet.Syntax, name) {
-			issue, err := w.decidedIssue(linkSet, name)
-			if err != nil {
-				return err
-			}
-			list = append(list, decisions.Decision{Verb: decisions.Waive, Issue: issue.Key, Note: issue.Title})
-			continue
-		}
-		commits, err := w.decidedCommits(linkSet, name)
-		if err != nil {
-			return err
-		}
-		for _, p := range commits {
-			list = append(list, linkSet.Decide(decisions.Waive, "", p))
-		}
-	}
-	for i := range list {
-		list[i].Kinds = kinds
-	}
-	return w.decide(linkSet, "Waived", list)
+func reject(in *invocation) error {
+	made, err := in.engine.Reject(in.ctx, in.linkRequest())
+	in.announce("Rejected", made...)
+	return err
 }
 
-// decide records what the command line asked for, and says so.
-func (w *workspace) decide(linkSet *links.Set, done string, list []decisions.Decision) error {
-	for i := range list {
-		list[i].Note = cmp.Or(w.flags.String("message"), list[i].Note)
-		// Deciding again leaves the line alone, with the reason that someone gave.
-		if standing, ok := linkSet.Standing(list[i]); ok && !w.flags.IsSet("message") {
-			list[i] = standing
-		}
-	}
-	if _, err := linkSet.Save(w.ctx, w.repo, list...); err != nil {
-		return err
-	}
-	for _, d := range list {
-		w.announce(done, d)
-	}
-	if len(linkSet.Decisions) == 0 {
-		w.note("Decisions are kept in %s; commit it to share them.", decisions.Name)
-	}
-	return nil
-}
-
-func unlink(w *workspace) error {
-	names := w.flags.Args().Slice()
-	if len(names) == 0 {
-		return misuse(w.flags, "name an issue, commits, or both")
-	}
-	linkSet, err := w.linkSet()
-	if err != nil {
-		return err
-	}
-	var key issues.Key
-	if w.namesIssue(linkSet.Syntax, names[0]) {
-		key, _ = linkSet.Syntax.Parse(names[0])
-		names = names[1:]
-	}
-	var changes []index.Pos
-	for _, name := range names {
-		commits, err := w.decidedCommits(linkSet, name)
-		// A line may outlive its commit, and then only its own spelling names it.
-		if err != nil && !slices.ContainsFunc(linkSet.Decisions, func(d decisions.Decision) bool { return spells(d, name) }) {
-			return err
-		}
-		for _, p := range commits {
-			changes = append(changes, linkSet.History.Change(p))
-		}
-	}
-	var removed []decisions.Decision
-	err = decisions.Edit(w.ctx, w.repo, linkSet.Syntax, func(f *decisions.File) error {
-		removed = f.Remove(func(d decisions.Decision) bool {
-			return (key == "" || d.Issue == key) && (len(names) == 0 ||
-				slices.ContainsFunc(names, func(name string) bool { return spells(d, name) }) ||
-				slices.ContainsFunc(linkSet.Changes(d), func(p index.Pos) bool { return slices.Contains(changes, p) }))
-		})
-		return nil
+func waive(in *invocation) error {
+	made, err := in.engine.Waive(in.ctx, easylink.WaiveRequest{
+		Names: in.flags.Args().Slice(), Kinds: []easylink.FindingKind{easylink.FindingKind(in.flags.String("kind"))},
+		Reason: in.reason(), Force: in.flags.Bool("force"),
 	})
-	if err == nil && len(removed) == 0 {
-		err = fmt.Errorf("%s has no decision on %s; to overrule a commit message or the tracker, run 'git easylink reject ISSUE COMMIT'",
-			decisions.Name, strings.Join(w.flags.Args().Slice(), " "))
-	}
-	if err != nil {
-		return err
-	}
-	for _, d := range removed {
-		w.announce("Removed "+string(d.Verb), d)
-	}
-	return nil
+	in.announce("Waived", made...)
+	return err
 }
 
-// spells reports a name that is a decision's commit id, shorter or longer.
-func spells(d decisions.Decision, name string) bool {
-	shared := min(len(name), len(d.Commit))
-	return shared >= decisions.ShortestID && strings.EqualFold(name[:shared], d.Commit[:shared])
+func unlink(in *invocation) error {
+	removed, err := in.engine.Unlink(in.ctx, easylink.UnlinkRequest{Names: in.flags.Args().Slice()})
+	for _, d := range removed {
+		in.announce("Removed "+string(d.Verb), d)
+	}
+	return err
+}
+
+func (in *invocation) linkRequest() easylink.LinkRequest {
+	args := in.flags.Args()
+	return easylink.LinkRequest{Issue: args.First(), Commits: args.Tail(), Reason: in.reason(), Force: in.flags.Bool("force")}
+}
+
+// reason is blank for an empty message, which drops the reason that a line has.
+func (in *invocation) reason() string {
+	if message := in.given("message"); message != nil {
+		return cmp.Or(*message, " ")
+	}
+	return ""
+}
+
+// announce prints what was done to decisions, as in "Linked APP-12 3f9c2ab0de  Refresh the token".
+func (in *invocation) announce(done string, list ...easylink.Decision) {
+	for _, d := range list {
+		style := in.style()
+		subject := joinFilled([]string{style.Paint(term.Cyan, string(d.Issue)), style.Paint(term.Yellow, fmt.Sprintf("%.10s", d.Commit))}, " ")
+		fmt.Fprintln(in.stdout, joinFilled([]string{done + " " + subject, term.Fit(term.Line(d.Note), style.Width)}, "  "))
+	}
 }

@@ -2,146 +2,70 @@ package cli
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
-	"strconv"
-	"strings"
-	"time"
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/git-easylink/git-easylink/index"
-	"github.com/git-easylink/git-easylink/internal/model/llm"
+	"github.com/git-easylink/git-easylink/easylink"
 	"github.com/git-easylink/git-easylink/internal/text/term"
 	"github.com/git-easylink/git-easylink/rank"
 )
 
-const (
-	paperModel = "gpt-4o-2024-11-20"
-	paperDepth = 10
-	mostDepth  = 50
-)
+func rerankFlags() []cli.Flag {
+	return append([]cli.Flag{
+		&cli.BoolFlag{Name: "llm", Usage: "send the issue and the best guesses to an LLM, to be reordered (easylink.llm)", DisableDefaultText: true},
+		&cli.IntFlag{Name: "k", Value: easylink.DefaultLLMDepth, Usage: "show the LLM the best `K` guesses (easylink.llmDepth)"},
+	}, serverFlags()...)
+}
 
 // serverFlags choose the servers. None of them but --embed-model makes anything leave the machine.
 func serverFlags() []cli.Flag {
 	return []cli.Flag{
 		&cli.StringFlag{Name: "llm-url", Usage: "the OpenAI-compatible server at `URL` (easylink.llmURL, or OPENAI_BASE_URL)"},
-		&cli.StringFlag{Name: "llm-model", Usage: "the chat model's `NAME` (easylink.llmModel)", DefaultText: paperModel},
+		&cli.StringFlag{Name: "llm-model", Usage: "the chat model's `NAME` (easylink.llmModel)", DefaultText: easylink.DefaultLLMModel},
 		&cli.StringFlag{Name: "embed-model", Usage: "for vector and easylink, embed on a server with the model `NAME` (easylink.embedModel)"},
 		&cli.StringFlag{Name: "embed-url", Usage: "embed at `URL`, if not at the LLM's (easylink.embedURL)"},
 		&cli.BoolFlag{Name: "dry-run", Usage: "print what would be sent to a model's server, and send nothing", DisableDefaultText: true},
 	}
 }
 
-// endpoint reads the settings for a server, and finds the key that is meant for its host.
-func (w *workspace) endpoint(address, model string) (llm.Endpoint, error) {
-	address = cmp.Or(address, w.setting("llm-url", "llmURL"), strings.TrimSpace(os.Getenv("OPENAI_BASE_URL")), llm.OpenAI)
-	e, err := llm.ParseEndpoint(address)
-	if err != nil {
-		return e, fmt.Errorf("the model's server: %w (--llm-url, --embed-url, their git config keys, or OPENAI_BASE_URL)", err)
+func (in *invocation) servers() easylink.Servers {
+	return easylink.Servers{
+		LLMURL: in.flags.String("llm-url"), LLMModel: in.flags.String("llm-model"),
+		EmbedURL: in.flags.String("embed-url"), EmbedModel: in.flags.String("embed-model"), DryRun: in.flags.Bool("dry-run"),
 	}
-	seconds, err := w.count("", "llmTimeout", 0, 24*60*60)
-	if err != nil {
-		return e, err
-	}
-	e.Model, e.Timeout, e.DryRun = cmp.Or(model, e.Model, paperModel), time.Duration(seconds)*time.Second, w.flags.Bool("dry-run")
-	if e.DryRun {
-		return e, nil
-	}
-	if e.Key = e.EnvironmentKey(); e.Key == "" {
-		_, e.Key = w.repo.Credential(w.ctx, e.Base.Scheme, e.Base.Host)
-	}
-	if e.Key == "" && e.NeedsKey() {
-		return e, fmt.Errorf("there is no key for %s; set %s, or name a server of your own with --llm-url", e.Base.Host, e.KeyAdvice())
-	}
-	return e, nil
 }
 
-// count reads a setting that is a whole number from 1 to most.
-func (w *workspace) count(flag, key string, unset, most int) (int, error) {
-	text, name := strings.TrimSpace(w.setting(flag, key)), "easylink."+key
-	if w.flags.IsSet(flag) {
-		name = "-" + flag
-	} else if text == "" {
-		return unset, nil
+// llmCaption says that an LLM ordered the guesses, whose figures may therefore not descend.
+func (a answer) llmCaption(shown int) string {
+	r, method := a.LLM, a.Method
+	if method == easylink.MethodEasyLink {
+		method = rank.Vector
 	}
-	if n, err := strconv.Atoi(text); err == nil && n >= 1 && n <= most {
-		return n, nil
+	if r == nil || r.Placed == 0 || shown == 0 {
+		return ""
 	}
-	return 0, fmt.Errorf("%s is %q; make it a whole number from 1 to %d", name, text, most)
-}
-
-// reranker returns the chat model that the settings name, and the reranker that asks it.
-func (w *workspace) reranker(stateDir string, seed int) (*llm.Chat, rank.Reranker, error) {
-	budget, err := w.count("", "llmBudget", 0, 200_000)
-	if err != nil {
-		return nil, rank.Reranker{}, err
+	figure, ordered := "score", "these"
+	if method == rank.Fused {
+		figure = "confidence"
 	}
-	endpoint, err := w.endpoint("", w.setting("llm-model", "llmModel"))
-	chat := &llm.Chat{Endpoint: endpoint, CacheDir: filepath.Join(stateDir, "llm"), Seed: seed}
-	return chat, rank.Reranker{Ask: chat.Ask, Budget: budget}, err
-}
-
-// vectorEmbedder serves the vector method, the only one that may embed on a server: the
-// fused model is fitted to the local vectors, and hooks and the index must send nothing.
-func (w *workspace) vectorEmbedder() (index.Embedder, error) {
-	model := w.setting("embed-model", "embedModel")
-	switch remote := w.flags.IsSet("embed-model") || w.flags.IsSet("embed-url"); {
-	case remote && w.flags.IsSet("model"):
-		return nil, misuse(w.flags, "--model embeds on this machine and --embed-model on a server; give one of them")
-	case model == "" && w.flags.IsSet("embed-url"):
-		return nil, misuse(w.flags, "--embed-url needs --embed-model NAME")
-	case model == "" || w.flags.IsSet("model"):
-		return w.embedder()
+	if r.Placed < shown {
+		ordered = fmt.Sprint("the first ", r.Placed)
 	}
-	endpoint, err := w.endpoint(w.setting("embed-url", "embedURL"), model)
-	if err != nil {
-		return nil, err
-	}
-	embedder := &llm.Embedder{Endpoint: endpoint}
-	w.onClose(func() error {
-		w.noteUsage(endpoint, embedder.Usage())
-		return nil
-	})
-	return embedder, nil
-}
-
-// noteUsage reports what a model was asked, and what went wrong with its answers.
-func (w *workspace) noteUsage(e llm.Endpoint, used llm.Usage) {
-	var facts []string
-	tell := func(n int, noun, rest string) {
-		if n > 0 {
-			facts = append(facts, term.Count(n, noun)+rest)
-		}
-	}
-	tell(used.Requests, "request", "")
-	tell(used.PromptTokens, "token", " in")
-	tell(used.CompletionTokens, "token", " out")
-	tell(used.Cached, "answer", " from the cache")
-	tell(used.CutOff, "answer", " cut off at the token limit")
-	tell(used.Refused, "answer", " refused")
-	if len(facts) > 0 {
-		w.note("%s at %s: %s.", e.Model, e.Base.Host, strings.Join(facts, ", "))
-	}
-	if used.Truncated > 0 {
-		w.note("The server seems to have read only part of %s; give it a longer context (OLLAMA_CONTEXT_LENGTH), "+
-			"or lower easylink.llmBudget.", term.Count(used.Truncated, "prompt"))
-	}
+	return fmt.Sprintf("An LLM (%s) ordered %s; each %s is the %s method's own.", term.Line(r.Model), ordered, figure, method)
 }
 
 // orDryRun makes an action print the request at which a dry run stopped, and succeed.
-func orDryRun(action func(*workspace) error) func(*workspace) error {
-	return func(w *workspace) error {
-		var withheld *llm.Withheld
-		switch err := action(w); {
+func orDryRun(action func(*invocation) error) func(*invocation) error {
+	return func(in *invocation) error {
+		var withheld *easylink.Withheld
+		switch err := action(in); {
 		case errors.As(err, &withheld):
-			return w.printWithheld(withheld)
-		case err == nil && w.flags.Bool("dry-run"):
-			w.note("Nothing would be sent to a model's server.")
+			return in.printWithheld(withheld)
+		case err == nil && in.flags.Bool("dry-run"):
+			in.note("Nothing would be sent to a model's server.")
 			return nil
 		default:
 			return err
@@ -149,7 +73,7 @@ func orDryRun(action func(*workspace) error) func(*workspace) error {
 	}
 }
 
-func (w *workspace) printWithheld(request *llm.Withheld) error {
+func (in *invocation) printWithheld(request *easylink.Withheld) error {
 	var body struct {
 		Model    string
 		Messages []struct{ Role, Content string }
@@ -158,13 +82,13 @@ func (w *workspace) printWithheld(request *llm.Withheld) error {
 	if err := json.Unmarshal(request.Body, &body); err != nil {
 		return err
 	}
-	if w.note("Nothing was sent."); len(body.Input) > 0 {
-		w.note("This is the first request. Those after it hold the issue's text and each candidate's message that has no vector yet.")
+	if in.note("Nothing was sent."); len(body.Input) > 0 {
+		in.note("This is the first request. Those after it hold the issue's text and each candidate's message that has no vector yet.")
 	}
-	if w.flags.Bool("json") {
-		return printJSON(w.stdout, struct {
+	if in.flags.Bool("json") {
+		return printJSON(in.stdout, struct {
 			Version int `json:"version"`
-			*llm.Withheld
+			*easylink.Withheld
 		}{1, request})
 	}
 	var text bytes.Buffer
@@ -175,6 +99,6 @@ func (w *workspace) printWithheld(request *llm.Withheld) error {
 	for i, input := range body.Input {
 		fmt.Fprintf(&text, "\n[input %d]\n%s\n", i+1, input)
 	}
-	_, err := fmt.Fprint(w.stdout, term.Text(text.String()))
+	_, err := fmt.Fprint(in.stdout, term.Text(text.String()))
 	return err
 }

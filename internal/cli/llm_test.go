@@ -9,6 +9,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"github.com/git-easylink/git-easylink/easylink"
 	"github.com/git-easylink/git-easylink/internal/testkit/llmtest"
 	"github.com/git-easylink/git-easylink/rank"
 )
@@ -46,11 +47,11 @@ func checkSent(ts *testscript.TestScript, _ bool, args []string) {
 }
 
 func TestAfterAnLLMOnlyLikelyGuessesAreProposedTogether(t *testing.T) {
-	guess := func(id string, confidence float64) entry {
-		return entry{commitFacts: &commitFacts{Commit: strings.Repeat(id, 40)}, Confidence: &confidence}
+	guess := func(id string, confidence float64) easylink.Match {
+		return easylink.Match{CommitInfo: &easylink.CommitInfo{Commit: strings.Repeat(id, 40)}, Confidence: &confidence}
 	}
-	a := answer{Issue: &issueFacts{Key: "APP-1"}, Method: rank.Fused, Verdict: rank.Likely}
-	a.Candidates = []entry{guess("a", 0.92), guess("b", 0.01), guess("c", 0.97)}
+	a := answer{&easylink.Answer{Issue: &easylink.IssueInfo{Key: "APP-1"}, Method: rank.Fused, Verdict: rank.Likely}}
+	a.Candidates = []easylink.Match{guess("a", 0.92), guess("b", 0.01), guess("c", 0.97)}
 	if got := a.linkCommand(); got != "APP-1 aaaaaaaaaa cccccccccc" {
 		t.Errorf("got %q", got)
 	}

@@ -33,33 +33,33 @@ func displayFlags() []cli.Flag {
 
 // show prints a command's result, through git's pager if stdout is a terminal. The pager
 // starts only when render is done, so it never competes with progress or a question.
-func (w *workspace) show(render func(io.Writer, term.Style) error) error {
+func (in *invocation) show(render func(io.Writer, term.Style) error) error {
 	pager := ""
-	if term.IsTerminal(w.stdout) && !w.flags.Bool("no-pager") {
-		pager = w.repo.Pager(w.ctx, "easylink")
+	if term.IsTerminal(in.stdout) && !in.flags.Bool("no-pager") {
+		pager = in.settings.Pager(in.ctx, "easylink")
 	}
-	style := w.styleFor(pager != "")
+	style := in.styleFor(pager != "")
 	var result bytes.Buffer
 	if err := render(&result, style); err != nil {
 		return err
 	}
-	return term.Pager{Command: pager, Width: style.Width, Stdout: w.stdout, Stderr: w.stderr}.Show(result.Bytes())
+	return term.Pager{Command: pager, Width: style.Width, Stdout: in.stdout, Stderr: in.stderr}.Show(result.Bytes())
 }
 
 // style is how output may look that does not go through show.
-func (w *workspace) style() term.Style { return w.styleFor(false) }
+func (in *invocation) style() term.Style { return in.styleFor(false) }
 
-func (w *workspace) styleFor(paged bool) term.Style {
-	return term.StyleFor(w.stdout, term.Preferences{
-		Color:      cmp.Or(w.flags.String("color"), w.repo.Config("color.easylink"), w.repo.Config("color.ui")),
-		PagerColor: w.repo.Config("color.pager"),
+func (in *invocation) styleFor(paged bool) term.Style {
+	return term.StyleFor(in.stdout, term.Preferences{
+		Color:      cmp.Or(in.flags.String("color"), in.settings.Config("color.easylink"), in.settings.Config("color.ui")),
+		PagerColor: in.settings.Config("color.pager"),
 		Paged:      paged,
 	})
 }
 
 // note tells the user something that is not the result.
-func (w *workspace) note(format string, args ...any) {
-	fmt.Fprintln(w.stderr, term.Text(fmt.Sprintf(format, args...)))
+func (in *invocation) note(format string, args ...any) {
+	fmt.Fprintln(in.stderr, term.Text(fmt.Sprintf(format, args...)))
 }
 
 func printJSON(w io.Writer, value any) error {

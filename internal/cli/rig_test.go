@@ -13,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/git-easylink/git-easylink/easylink"
 	"github.com/git-easylink/git-easylink/internal/testkit/testrepo"
 )
 
@@ -78,7 +79,7 @@ func (r rig) refuses(words string, args ...string) {
 	}
 }
 
-func (r rig) status() (s status) {
+func (r rig) status() (s easylink.Status) {
 	r.t.Helper()
 	r.must(json.Unmarshal([]byte(r.run("status", "--json")), &s))
 	return s
@@ -92,12 +93,12 @@ func (r rig) must(err error) {
 }
 
 // settle waits for the hook's worker to leave a status that is wanted.
-func (r rig) settle(wanted func(status) bool) status {
+func (r rig) settle(wanted func(easylink.Status) bool) easylink.Status {
 	r.t.Helper()
 	for deadline := time.Now().Add(2 * time.Minute); ; time.Sleep(100 * time.Millisecond) {
 		_, err := os.Stat(r.state("hook", "request"))
 		s := r.status()
-		if err != nil && s.Hook.LastRun != nil && s.Hook.LastRun.State != runUnderWay && wanted(s) {
+		if err != nil && s.Hook.LastRun != nil && s.Hook.LastRun.State != easylink.RunUnderWay && wanted(s) {
 			return s
 		}
 		if time.Now().After(deadline) {
@@ -106,8 +107,10 @@ func (r rig) settle(wanted func(status) bool) status {
 	}
 }
 
-func isCurrent(s status) bool { return s.Index.Current }
-func isWhole(s status) bool   { return s.Index.Current && s.Index.Embedded == s.Index.Embeddable }
+func isCurrent(s easylink.Status) bool { return s.Index.Current }
+func isWhole(s easylink.Status) bool {
+	return s.Index.Current && s.Index.Embedded == s.Index.Embeddable
+}
 
 // export writes issues APP-1 to APP-count, all with one word in their titles.
 func (r rig) export(count int, word string) string {

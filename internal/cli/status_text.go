@@ -6,22 +6,22 @@ import (
 	"strings"
 	"time"
 
-	"github.com/git-easylink/git-easylink/internal/record/decisions"
+	"github.com/git-easylink/git-easylink/easylink"
 	"github.com/git-easylink/git-easylink/internal/text/term"
 )
 
-func (s *status) text(style term.Style) string {
+func statusText(s *easylink.Status, style term.Style) string {
 	var out strings.Builder
 	for _, part := range []struct {
 		label, facts string
-		problem      problem
+		problem      easylink.Problem
 	}{
-		{"Tracker", s.Tracker.text(), s.Tracker.problem},
-		{"Issues", s.Issues.text(), s.Issues.problem},
-		{"Index", s.Index.text(), s.Index.problem},
-		{"Model", s.Model.text(), s.Model.problem},
-		{"Hook", s.Hook.text(), s.Hook.problem},
-		{decisions.Name, s.Decisions.text(), s.Decisions.problem},
+		{"Tracker", trackerText(s.Tracker), s.Tracker.Problem},
+		{"Issues", issuesText(s.Issues), s.Issues.Problem},
+		{"Index", indexText(s.Index), s.Index.Problem},
+		{"Model", modelText(s.Model), s.Model.Problem},
+		{"Hook", hookText(s.Hook), s.Hook.Problem},
+		{easylink.DecisionsFile, decisionsText(s.Decisions), s.Decisions.Problem},
 	} {
 		label := fmt.Sprintf("%-12s", part.label)
 		facts := strings.ReplaceAll(term.Text(part.facts), "\n", "\n"+strings.Repeat(" ", len(label)))
@@ -36,9 +36,9 @@ func (s *status) text(style term.Style) string {
 	return out.String()
 }
 
-func ago(at time.Time) string { return roughly(time.Since(at)) + " ago" }
+func ago(at time.Time) string { return term.Age(time.Since(at)) + " ago" }
 
-func (s trackerStatus) text() string {
+func trackerText(s easylink.TrackerStatus) string {
 	var sites []string
 	if s.Jira != "" {
 		sites = append(sites, fmt.Sprintf("Jira at %s (%s)", s.Jira, cmp.Or(strings.Join(s.Projects, ", "), "no project chosen")))
@@ -51,7 +51,7 @@ func (s trackerStatus) text() string {
 	return cmp.Or(strings.Join(sites, "\n"), "none")
 }
 
-func (s issuesStatus) text() string {
+func issuesText(s easylink.IssuesStatus) string {
 	var lines []string
 	for _, p := range s.Projects {
 		state := "partial, as no sync has finished"
@@ -68,7 +68,7 @@ func (s issuesStatus) text() string {
 	return cmp.Or(strings.Join(lines, "\n"), "none")
 }
 
-func (s indexStatus) text() string {
+func indexText(s easylink.IndexStatus) string {
 	if s.Commits == 0 {
 		return "not built; the first query builds it"
 	}
@@ -84,14 +84,14 @@ func (s indexStatus) text() string {
 	return fmt.Sprintf("%s, %s with vectors: %s\n%.1f MB in %s", term.Count(s.Commits, "commit"), vectors, state, float64(s.Bytes)/1e6, s.Path)
 }
 
-func (s modelStatus) text() string {
+func modelText(s easylink.ModelStatus) string {
 	if s.Downloaded {
 		return s.Name + ", on this machine"
 	}
 	return s.Name + ", not downloaded yet"
 }
 
-func (s hookStatus) text() string {
+func hookText(s easylink.HookStatus) string {
 	text := "not installed"
 	if s.Installed {
 		text = "installed in " + s.Path
@@ -107,17 +107,17 @@ func (s hookStatus) text() string {
 		return text + "\nhas not run yet"
 	case run == nil:
 		return text
-	case run.State == runUnderWay:
+	case run.State == easylink.RunUnderWay:
 		return text + "\nrunning now, started " + ago(run.Started)
-	case run.State == runKilled:
+	case run.State == easylink.RunKilled:
 		return text + "\nlast run " + ago(run.Started) + ", and killed before it finished"
-	case run.State == runFailed:
+	case run.State == easylink.RunFailed:
 		return text + "\nlast run " + ago(run.Finished) + ", and failed: " + term.Line(run.Error)
 	}
 	return text + "\nlast run " + ago(s.LastRun.Finished)
 }
 
-func (s decisionsStatus) text() string {
+func decisionsText(s easylink.DecisionsStatus) string {
 	text := "no decisions"
 	if s.Links+s.Rejections+s.Waivers > 0 {
 		text = term.Count(s.Links, "link") + ", " + term.Count(s.Rejections, "rejection") + ", " + term.Count(s.Waivers, "waiver")

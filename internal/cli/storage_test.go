@@ -19,6 +19,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/git-easylink/git-easylink/easylink"
 	"github.com/git-easylink/git-easylink/internal/testkit/faketracker"
 	"github.com/git-easylink/git-easylink/internal/testkit/testrepo"
 	"github.com/git-easylink/git-easylink/issues"
@@ -333,7 +334,7 @@ func TestFindsSyncsAndCommitsAtOnce(t *testing.T) {
 		})
 	}
 	group.Wait()
-	if s := r.settle(func(status) bool { return true }); s.Hook.LastRun.State != runDone {
+	if s := r.settle(func(easylink.Status) bool { return true }); s.Hook.LastRun.State != easylink.RunDone {
 		t.Errorf("the worker's last run is %+v", s.Hook.LastRun)
 	}
 	r.withStore(func(store *issues.Store) { r.must(server.Compare(store)) })

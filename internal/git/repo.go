@@ -12,6 +12,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -21,6 +22,7 @@ var ErrNoRepository = errors.New("not in a git repository; change to a clone and
 
 // Repo is an open repository.
 type Repo struct {
+	Location  string // opens it again: Dir, or empty if the environment has a say
 	Dir       string // where commands run
 	GitDir    string // this worktree's git directory
 	CommonDir string // the git directory that all worktrees share
@@ -31,13 +33,17 @@ type Repo struct {
 	config     map[string][]string
 }
 
-// Open finds the repository that holds dir.
-func Open(ctx context.Context, dir string) (*Repo, error) {
-	dir, err := filepath.Abs(dir)
+// Open finds the repository that holds a folder, whatever GIT_DIR says. With no folder it
+// finds the one that git would use here, by the current folder and the environment.
+func Open(ctx context.Context, folder string) (*Repo, error) {
+	dir, err := filepath.Abs(folder)
 	if err != nil {
 		return nil, err
 	}
 	r := &Repo{Dir: dir}
+	if folder != "" {
+		r.Location = dir
+	}
 	out, err := r.Output(ctx, "rev-parse", "--is-shallow-repository", "--is-inside-work-tree",
 		"--path-format=absolute", "--git-dir", "--git-common-dir", "--show-cdup")
 	if err != nil {
@@ -61,6 +67,11 @@ func Open(ctx context.Context, dir string) (*Repo, error) {
 	return r, nil
 }
 
+// Reread returns the same repository, with its config yet to be read.
+func (r *Repo) Reread() *Repo {
+	return &Repo{Location: r.Location, Dir: r.Dir, GitDir: r.GitDir, CommonDir: r.CommonDir, WorkTree: r.WorkTree, Shallow: r.Shallow}
+}
+
 // StateDir is the folder that holds what easylink stores for this repository.
 func (r *Repo) StateDir() string { return filepath.Join(r.CommonDir, "easylink") }
 
@@ -69,9 +80,22 @@ func (r *Repo) StateDir() string { return filepath.Join(r.CommonDir, "easylink")
 func (r *Repo) command(ctx context.Context, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, "git", args...)
 	cmd.Dir = r.Dir
-	cmd.Env = append(os.Environ(), "LC_ALL=C", "GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1",
+	if cmd.Env = os.Environ(); r.Location != "" {
+		cmd.Env = slices.DeleteFunc(cmd.Env, namesRepository)
+	}
+	cmd.Env = append(cmd.Env, "LC_ALL=C", "GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1",
 		"GIT_NO_REPLACE_OBJECTS=1", "GIT_GRAFT_FILE=", "GIT_TERMINAL_PROMPT=0", "GIT_FLUSH=0")
 	return cmd
+}
+
+// namesRepository reports a variable that git itself clears before it enters another repository.
+func namesRepository(variable string) bool {
+	switch name, _, _ := strings.Cut(variable, "="); name {
+	case "GIT_DIR", "GIT_COMMON_DIR", "GIT_WORK_TREE", "GIT_IMPLICIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX",
+		"GIT_OBJECT_DIRECTORY", "GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_SHALLOW_FILE":
+		return true
+	}
+	return false
 }
 
 // Output runs git and returns what it printed.

@@ -30,6 +30,8 @@ type Document struct {
 	Earlier     []Shipment         `json:"shipped_earlier"`
 	Folded      []Folded           `json:"folded"`
 	Commits     map[string]*Commit `json:"commits"` // by id, each that the rest names
+
+	BadLines []string `json:"-"` // of .easylinks, a sentence each
 }
 
 // Issue is what is shown of an issue. Its Key is empty where there is none.

@@ -28,10 +28,18 @@ const (
 	lineInterval = 10 * time.Second
 )
 
+// Observer is a writer that takes a job's figures in place of text.
+type Observer interface {
+	Observe(label string, done, total int, finished bool)
+}
+
 // NewProgress starts a job of total steps, or -1 if that is unknown. A nil w is silent.
 func NewProgress(w io.Writer, label string, total int) *Progress {
 	if w == nil || total == 0 {
 		return nil
+	}
+	if observer, ok := w.(Observer); ok {
+		observer.Observe(label, 0, total, false)
 	}
 	now := time.Now()
 	return &Progress{w: w, label: label, total: total, start: now, next: now.Add(lineInterval)}
@@ -45,6 +53,10 @@ func (p *Progress) Add(steps int) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.done += steps
+	if observer, ok := p.w.(Observer); ok {
+		observer.Observe(p.label, p.done, p.total, false)
+		return
+	}
 	switch elapsed := time.Since(p.start); {
 	case p.bar != nil:
 		_ = p.bar.Add(steps)
@@ -72,7 +84,12 @@ func (p *Progress) printLine(elapsed time.Duration) {
 
 // Done clears the bar.
 func (p *Progress) Done() {
-	if p != nil && p.bar != nil {
+	if p == nil {
+		return
+	}
+	if observer, ok := p.w.(Observer); ok {
+		observer.Observe(p.label, p.done, p.total, true)
+	} else if p.bar != nil {
 		_ = p.bar.Clear()
 		_ = p.bar.Exit()
 	}

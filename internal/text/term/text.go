@@ -4,6 +4,7 @@ package term
 import (
 	"fmt"
 	"strings"
+	"time"
 	"unicode"
 
 	"github.com/mattn/go-runewidth"
@@ -58,4 +59,17 @@ func Count(n int, noun string) string {
 		noun += "s"
 	}
 	return digits + " " + noun
+}
+
+// Age spells an age, roughly.
+func Age(age time.Duration) string {
+	switch {
+	case age >= 48*time.Hour:
+		return Count(int(age.Hours()/24), "day")
+	case age >= time.Hour:
+		return Count(int(age.Hours()), "hour")
+	case age >= time.Minute:
+		return Count(int(age.Minutes()), "minute")
+	}
+	return "under a minute"
 }

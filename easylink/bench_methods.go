@@ -1,4 +1,4 @@
-package cli
+package easylink
 
 import (
 	"fmt"
@@ -20,13 +20,14 @@ const (
 
 // benchModels opens the models that a benchmark's methods need, each once.
 type benchModels struct {
-	*workspace
+	*call
+	request   BenchRequest
 	embedders map[string]index.Embedder // by ID
 	chats     []*llm.Chat               // one for each run
 	rerankers []rank.Reranker
 }
 
-// methods lists what the flags ask to measure. The git config key easylink.llm has
+// methods lists what the request asks to measure. The git config key easylink.llm has
 // no say here, since a benchmark makes a request for every issue.
 func (b *benchModels) methods(depths []int) (all []bench.Method, err error) {
 	asked, err := b.asked()
@@ -39,9 +40,9 @@ func (b *benchModels) methods(depths []int) (all []bench.Method, err error) {
 		}
 	}
 	for _, method := range asked {
-		reranked := method.Name == string(methodEasyLink) || method.Run == nil && strings.HasSuffix(method.Name, withLLM)
+		reranked := method.Name == string(MethodEasyLink) || method.Run == nil && strings.HasSuffix(method.Name, withLLM)
 		if !reranked {
-			if add(method); !b.flags.Bool("llm") {
+			if add(method); !b.request.LLM {
 				continue
 			}
 			method.Name += withLLM
@@ -59,8 +60,8 @@ func (b *benchModels) methods(depths []int) (all []bench.Method, err error) {
 			add(atDepth)
 		}
 	}
-	if len(b.chats) == 0 && (b.flags.IsSet("repeat") || b.flags.IsSet("llm-model")) {
-		return nil, misuse(b.flags, "--repeat and --llm-model need --llm or --method easylink")
+	if len(b.chats) == 0 && (b.request.Repeat != 0 || b.request.Servers.LLMModel != "") {
+		return nil, KindUsage.errorf("--repeat and --llm-model need --llm or --method easylink")
 	}
 	return all, nil
 }
@@ -68,14 +69,14 @@ func (b *benchModels) methods(depths []int) (all []bench.Method, err error) {
 // asked lists the methods as they were named, with no LLM yet.
 func (b *benchModels) asked() (methods []bench.Method, err error) {
 	ours := []rank.Method{rank.Fused, rank.Vector, rank.VSM, rank.Time}
-	names := b.flags.StringSlice("method")
-	if len(names) == 0 && !b.flags.IsSet("run") {
+	names := slices.Clone(b.request.Methods)
+	if len(names) == 0 && len(b.request.Runs) == 0 {
 		names = []string{"fused", "vector", "vsm", "time"}
-		if b.flags.Bool("ablate") || bench.NeedsConfidence(strings.ToLower(b.flags.String("protocol"))) {
+		if b.request.Ablate || bench.NeedsConfidence(b.request.Config.Protocol) {
 			names = names[:1]
 		}
 	}
-	if b.flags.Bool("ablate") {
+	if b.request.Ablate {
 		for _, group := range rank.Groups() {
 			names = append(names, "fused-"+group)
 		}
@@ -87,14 +88,14 @@ func (b *benchModels) asked() (methods []bench.Method, err error) {
 			method.Rank, method.Without = rank.Fused, group
 		}
 		if !slices.Contains(ours, method.Rank) {
-			return nil, misuse(b.flags, "%q is not a method", name)
+			return nil, KindUsage.errorf("%q is not a method", name)
 		}
-		if method.Embedder, err = b.embedderFor(method.Rank); err != nil {
+		if method.Embedder, err = b.methodEmbedder(method.Rank); err != nil {
 			return nil, err
 		}
 		methods = append(methods, method)
 	}
-	for _, path := range b.flags.StringSlice("run") {
+	for _, path := range b.request.Runs {
 		run, err := readRunFile(path)
 		if err != nil {
 			return nil, err
@@ -117,9 +118,10 @@ func readRunFile(path string) (*bench.RunFile, error) {
 	return run, nil
 }
 
-// embedderFor fails where find would do without a model, since the figures would be another method's.
-func (b *benchModels) embedderFor(method rank.Method) (index.Embedder, error) {
-	open := map[rank.Method]func() (index.Embedder, error){rank.Fused: b.embedder, rank.Vector: b.vectorEmbedder}[method]
+// methodEmbedder fails where find would do without a model, since the figures would be another method's.
+func (b *benchModels) methodEmbedder(method rank.Method) (index.Embedder, error) {
+	vector := func() (index.Embedder, error) { return b.vectorEmbedder(b.request.Servers) }
+	open := map[rank.Method]func() (index.Embedder, error){rank.Fused: b.embedder, rank.Vector: vector}[method]
 	if open == nil {
 		return nil, nil
 	}
@@ -139,8 +141,8 @@ func (b *benchModels) runs() ([]rank.Reranker, error) {
 	if err != nil {
 		return nil, err
 	}
-	for seed := len(b.chats); seed < b.flags.Int("repeat"); seed++ {
-		chat, reranker, err := b.reranker(filepath.Join(cache, "git-easylink", "bench"), seed)
+	for seed := len(b.chats); seed < max(b.request.Repeat, 1); seed++ {
+		chat, reranker, err := b.chat(b.request.Servers, filepath.Join(cache, "git-easylink", "bench"), seed)
 		if err != nil {
 			return nil, err
 		}
@@ -150,13 +152,13 @@ func (b *benchModels) runs() ([]rank.Reranker, error) {
 }
 
 // spent totals the runs' use of the LLM, or is nil if there is none.
-func (b *benchModels) spent() *benchLLM {
+func (b *benchModels) spent() *BenchLLM {
 	if len(b.chats) == 0 {
 		return nil
 	}
-	total := &benchLLM{Model: b.chats[0].Model}
+	var total llm.Usage
 	for _, chat := range b.chats {
-		total.Usage = total.Plus(chat.Usage())
+		total = total.Plus(chat.Usage())
 	}
-	return total
+	return &BenchLLM{b.chats[0].Model, Usage(total)}
 }

@@ -1,4 +1,4 @@
-package cli
+package easylink
 
 import (
 	"cmp"
@@ -52,42 +52,42 @@ func (t trackers) serving(key issues.Key) tracker.Tracker {
 var quickPolicy = web.Policy{Retries: 1, Patience: 2 * time.Second}
 
 // patientPolicy waits out rate limits for so long, and says so.
-func (w *workspace) patientPolicy(patience time.Duration) web.Policy {
+func (c *call) patientPolicy(patience time.Duration) web.Policy {
 	return web.Policy{Retries: 4, Patience: patience, OnWait: func(wait time.Duration, rateLimit bool) time.Duration {
 		if rateLimit {
-			w.note("The tracker's rate limit is reached; waiting %v, until %s.", wait.Round(time.Second), time.Now().Add(wait).Format(time.TimeOnly))
+			c.notify("The tracker's rate limit is reached; waiting %v, until %s.", wait.Round(time.Second), time.Now().Add(wait).Format(time.TimeOnly))
 		}
 		return wait
 	}}
 }
 
-func (w *workspace) trackers(policy web.Policy) (t trackers, err error) {
-	if site := w.repo.Config(jiraKey); site != "" {
-		t.projects = w.projects()
-		t.jira, err = w.jiraClient(jira.Config{Site: site, API: w.repo.Config(jiraAPIKey), Kind: w.repo.Config(jiraKindKey), Policy: policy})
+func (c *call) trackers(policy web.Policy) (t trackers, err error) {
+	if site := c.repo.Config(jiraKey); site != "" {
+		t.projects = c.projects()
+		t.jira, err = c.jiraClient(jira.Config{Site: site, API: c.repo.Config(jiraAPIKey), Kind: c.repo.Config(jiraKindKey), Policy: policy})
 		if err != nil {
 			return t, fmt.Errorf("%w; run 'git easylink init --jira URL'", err)
 		}
 	}
 	// Beside Jira, a GitHub remote has only pull requests, unless the user says otherwise.
-	if place := w.gitHub(); place.repository != "" && (place.chosen || t.jira == nil) {
+	if place := c.gitHub(); place.repository != "" && (place.chosen || t.jira == nil) {
 		t.implied = !place.chosen
-		if t.gitHub, err = w.gitHubClient(place, policy); err != nil && place.chosen {
+		if t.gitHub, err = c.gitHubClient(place, policy); err != nil && place.chosen {
 			return t, fmt.Errorf("%w; run 'git easylink init --github OWNER/REPO'", err)
 		}
 	}
 	return t, nil
 }
 
-func (w *workspace) jiraClient(config jira.Config) (*jira.Client, error) {
-	config.Repository = w.ourRepository()
-	config.Account = func(site *url.URL) login.Account { return login.Jira(w.ctx, w.repo, site) }
+func (c *call) jiraClient(config jira.Config) (*jira.Client, error) {
+	config.Repository = c.ourRepository()
+	config.Account = func(site *url.URL) login.Account { return login.Jira(c.ctx, c.repo, site) }
 	return jira.New(config)
 }
 
-func (w *workspace) gitHubClient(place gitHubPlace, policy web.Policy) (*github.Client, error) {
+func (c *call) gitHubClient(place gitHubPlace, policy web.Policy) (*github.Client, error) {
 	return github.New(github.Config{Repository: place.repository, API: place.api, Policy: policy,
-		Account: func(site, api *url.URL) login.Account { return login.GitHub(w.ctx, w.repo, site, api) }})
+		Account: func(site, api *url.URL) login.Account { return login.GitHub(c.ctx, c.repo, site, api) }})
 }
 
 type gitHubPlace struct {
@@ -96,10 +96,10 @@ type gitHubPlace struct {
 }
 
 // gitHub is the repository in the settings, or else that of a remote on GitHub's own servers.
-func (w *workspace) gitHub() gitHubPlace {
-	place := gitHubPlace{repository: w.repo.Config(gitHubKey), api: w.repo.Config(gitHubAPIKey)}
+func (c *call) gitHub() gitHubPlace {
+	place := gitHubPlace{repository: c.repo.Config(gitHubKey), api: c.repo.Config(gitHubAPIKey)}
 	if place.chosen = place.repository != ""; !place.chosen {
-		for _, remote := range w.remotes() {
+		for _, remote := range c.remotes() {
 			if remote.OnGitHub() {
 				return gitHubPlace{repository: remote.Path, api: cmp.Or(place.api, forge.GitHubAPI("https://"+remote.Host))}
 			}
@@ -109,8 +109,8 @@ func (w *workspace) gitHub() gitHubPlace {
 }
 
 // remotes lists the remotes on a forge, the likeliest home of the project first.
-func (w *workspace) remotes() (remotes []forge.Remote) {
-	for _, address := range w.repo.RemoteURLs() {
+func (c *call) remotes() (remotes []forge.Remote) {
+	for _, address := range c.repo.RemoteURLs() {
 		if remote := forge.Parse(address); remote.Path != "" {
 			remotes = append(remotes, remote)
 		}
@@ -118,13 +118,13 @@ func (w *workspace) remotes() (remotes []forge.Remote) {
 	return remotes
 }
 
-func (w *workspace) remote() forge.Remote { return cmp.Or(w.remotes()...) }
+func (c *call) remote() forge.Remote { return cmp.Or(c.remotes()...) }
 
 // ourRepository is the OWNER/REPO whose pull requests are in this history, or "".
-func (w *workspace) ourRepository() string { return cmp.Or(w.gitHub().repository, w.remote().Path) }
+func (c *call) ourRepository() string { return cmp.Or(c.gitHub().repository, c.remote().Path) }
 
 // projects lists the Jira projects in the settings.
-func (w *workspace) projects() []string { return splitProjects(w.repo.ConfigAll(projectKey)) }
+func (c *call) projects() []string { return splitProjects(c.repo.ConfigAll(projectKey)) }
 
 func splitProjects(values []string) []string {
 	projects := strings.Fields(strings.ToUpper(strings.ReplaceAll(strings.Join(values, " "), ",", " ")))
@@ -151,22 +151,22 @@ func parseAliases(pairs []string) (map[string]string, error) {
 }
 
 // issueURL is an issue's page, or "".
-func (w *workspace) issueURL(key issues.Key) string {
-	if store, err := w.store(); err == nil {
+func (c *call) issueURL(key issues.Key) string {
+	if store, err := c.store(); err == nil {
 		if issue, err := store.Get(key); err == nil && issue.URL != "" {
 			return issue.URL
 		}
 	}
-	if sites, err := w.trackers(quickPolicy); err == nil && sites.serving(key) != nil {
+	if sites, err := c.trackers(quickPolicy); err == nil && sites.serving(key) != nil {
 		return sites.serving(key).IssueURL(key)
 	}
 	return ""
 }
 
 // commitURL is a commit's page on the forge, or "".
-func (w *workspace) commitURL(id string) string {
-	if pattern := w.repo.Config(commitURLKey); strings.HasPrefix(pattern, "https://") || strings.HasPrefix(pattern, "http://") {
+func (c *call) commitURL(id string) string {
+	if pattern := c.repo.Config(commitURLKey); strings.HasPrefix(pattern, "https://") || strings.HasPrefix(pattern, "http://") {
 		return strings.ReplaceAll(pattern, "%H", id)
 	}
-	return w.remote().CommitURL(id)
+	return c.remote().CommitURL(id)
 }

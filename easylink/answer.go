@@ -1,0 +1,131 @@
+package easylink
+
+import (
+	"cmp"
+	"math"
+	"time"
+
+	"github.com/git-easylink/git-easylink/index"
+	"github.com/git-easylink/git-easylink/internal/record/cite"
+	"github.com/git-easylink/git-easylink/internal/record/links"
+	"github.com/git-easylink/git-easylink/issues"
+	"github.com/git-easylink/git-easylink/rank"
+)
+
+// VerdictRecorded means that the answer is on record. It outranks the verdicts of package rank.
+const VerdictRecorded rank.Verdict = "recorded"
+
+// Answer is what is on record about an issue or a commit, and the guesses. Its JSON is a released format: only add to it.
+type Answer struct {
+	Version     int          `json:"version"`
+	Issue       *IssueInfo   `json:"issue,omitempty"` // for Find and Search
+	*CommitInfo              // for Why
+	Method      rank.Method  `json:"method"`
+	Verdict     rank.Verdict `json:"verdict"`
+	Recorded    []Match      `json:"recorded"`
+	Candidates  []Match      `json:"candidates"` // guesses, the best first
+	LLM         *Reranking   `json:"llm,omitempty"`
+}
+
+// IssueInfo is what an answer says of the issue that was asked about. Free text has only a Title.
+type IssueInfo struct {
+	Key      issues.Key     `json:"key"`
+	Title    string         `json:"title"`
+	State    string         `json:"state,omitempty"`
+	Resolved time.Time      `json:"resolved,omitzero"`
+	Outcome  issues.Outcome `json:"-"`
+}
+
+// CommitInfo is what an answer says of a commit. Its twins are its cherry-picks and rebased copies.
+type CommitInfo struct {
+	Commit   string    `json:"commit"`
+	Subject  string    `json:"subject"`
+	Author   string    `json:"author"`
+	Date     time.Time `json:"date"`
+	Release  string    `json:"release,omitempty"` // the first that has the commit or a twin
+	Twins    []string  `json:"twins"`
+	Change   string    `json:"-"` // the id of the twin that stands for them all
+	Headline string    `json:"-"` // for people to read in place of the subject
+}
+
+// Match is a recorded link or a guess: a commit for Find and Search, an issue for Why.
+type Match struct {
+	*CommitInfo
+	Issue issues.Key `json:"issue,omitempty"`
+	Title string     `json:"title,omitempty"`
+	State string     `json:"state,omitempty"`
+
+	// Of a recorded link.
+	Relation  Relation `json:"relation,omitempty"`
+	Source    string   `json:"source,omitempty"`    // a phrase, such as "pull request #5"
+	Automatic bool     `json:"automatic,omitempty"` // no person has seen it
+
+	// Of a guess. The fused method gives a Confidence, and the others a Score.
+	Score      *float64 `json:"score,omitempty"`
+	Confidence *float64 `json:"confidence,omitempty"`
+	Reasons    []string `json:"reasons,omitzero"`
+}
+
+// Relation is what a commit is to an issue.
+type Relation string
+
+// The relations.
+const (
+	Fixes    = Relation(links.Fixes)
+	Backport = Relation(links.Backport)
+	Reverts  = Relation(links.Reverts)
+	Mentions = Relation(links.Mentions)
+)
+
+// IsFix reports a fix on any branch.
+func (r Relation) IsFix() bool { return links.Relation(r).IsFix() }
+
+// FromMessage is the Source of a link that a commit cites itself.
+const FromMessage = links.FromMessage
+
+const defaultLimit = 10
+
+func limitOf(asked int) (int, error) {
+	if asked < 0 {
+		return 0, KindUsage.errorf("the limit is %d; make it 1 or more", asked)
+	}
+	return cmp.Or(asked, defaultLimit), nil
+}
+
+func newAnswer(method rank.Method, result rank.Result) *Answer {
+	return &Answer{Version: 1, Method: method, Verdict: result.Verdict, Recorded: []Match{}, Candidates: []Match{}}
+}
+
+func (a *Answer) record(e Match, link links.Link) {
+	e.Relation, e.Source, e.Automatic = Relation(link.Relation), link.Source, link.Automatic
+	a.Recorded = append(a.Recorded, e)
+	if link.Relation.IsFix() || link.Relation == links.Reverts && a.Issue == nil {
+		a.Verdict = VerdictRecorded
+	}
+}
+
+func (a *Answer) guess(e Match, candidate rank.Candidate) {
+	// Rounded down, so that no figure looks likely unless its verdict is.
+	round := func(x float64) *float64 { return new(math.Floor(x*1e4) / 1e4) }
+	if e.Reasons = append([]string{}, candidate.Reasons...); a.Method == rank.Fused {
+		e.Confidence = round(candidate.Confidence)
+	} else {
+		e.Score = round(candidate.Score)
+	}
+	a.Candidates = append(a.Candidates, e)
+}
+
+func commitInfo(h *index.History, p index.Pos) *CommitInfo {
+	commit := h.Commit(p)
+	info := &CommitInfo{
+		Commit: h.ID(p), Subject: cite.Subject(commit.Message), Author: commit.Author,
+		Date: time.Unix(h.Time(p), 0).UTC(), Release: h.Release(p), Twins: []string{},
+		Change: h.ID(h.Change(p)), Headline: cite.Headline(commit.Message),
+	}
+	for _, twin := range h.Twins(p) {
+		if twin != p {
+			info.Twins = append(info.Twins, h.ID(twin))
+		}
+	}
+	return info
+}

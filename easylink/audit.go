@@ -1,0 +1,185 @@
+package easylink
+
+import (
+	"context"
+	"slices"
+
+	"github.com/git-easylink/git-easylink/internal/git"
+	"github.com/git-easylink/git-easylink/internal/record/decisions"
+	"github.com/git-easylink/git-easylink/internal/record/links"
+	"github.com/git-easylink/git-easylink/internal/release/audit"
+	"github.com/git-easylink/git-easylink/internal/release/finding"
+	"github.com/git-easylink/git-easylink/internal/release/report"
+	"github.com/git-easylink/git-easylink/internal/text/term"
+	"github.com/git-easylink/git-easylink/issues"
+	"github.com/git-easylink/git-easylink/rank"
+)
+
+// The parts of an audit's result.
+type (
+	// AuditReport is where a tracker and a history disagree, and what shipped.
+	AuditReport = report.Document
+	// AuditTotals measure how much of a release is accounted for.
+	AuditTotals = audit.Totals
+	// AuditIssue is what a report shows of an issue.
+	AuditIssue = report.Issue
+	// AuditCommit is what a report shows of a commit.
+	AuditCommit = report.Commit
+	// AuditCommitRef is a commit that JSON gives by its id.
+	AuditCommitRef = report.Ref
+	// AuditCandidate is a guessed pair.
+	AuditCandidate = report.Candidate
+	// Finding is one disagreement.
+	Finding = report.Finding
+	// FindingKind is a way to disagree, such as "no-commit".
+	FindingKind = finding.Kind
+	// Shipment is an issue whose fix is in effect.
+	Shipment = report.Shipment
+	// Folded is a commit that needs no issue.
+	Folded = report.Folded
+)
+
+// AuditRequest says what to audit. With neither a Range nor a Version, that is the latest release to HEAD.
+type AuditRequest struct {
+	Range    string // OLD..NEW, or a tag
+	Version  string // the tracker's fix version or milestone
+	Unlinked bool   // every fixed issue that has no commit, in place of a release
+	Rules    AuditRules
+
+	NoGuess bool    // report what is on record, and guess nothing
+	Accept  float64 // record the guesses of this confidence or more as automatic links: 0.5 to 1, or 0 for none
+
+	// Review settles findings before the report is made, and returns the decisions that it saved.
+	Review func(context.Context, *git.Repo, *links.Set, []*audit.Finding) ([]decisions.Decision, error)
+}
+
+// Audit holds a release's history against its tracker. Findings are no error: see the report's Fails.
+func (r *Repository) Audit(ctx context.Context, request AuditRequest) (*AuditReport, error) {
+	c := r.begin(ctx)
+	defer c.end()
+	switch accepting := request.Accept != 0; {
+	case (accepting || request.Review != nil) && c.repo.WorkTree == "":
+		return nil, decisions.ErrBare
+	case accepting && request.NoGuess:
+		return nil, KindUsage.errorf("--accept and --no-guess do not go together")
+	case accepting && !(request.Accept >= 0.5 && request.Accept <= 1):
+		return nil, KindUsage.errorf("--accept takes a confidence from 0.5 to 1, such as 0.98 or 98%%")
+	case request.Unlinked && request.Range+request.Version != "":
+		return nil, KindUsage.errorf("--unlinked covers every version, so it takes no range and no --version")
+	}
+	run, err := c.startAudit(request)
+	if err == nil && request.Accept > 0 {
+		err = run.accept(request.Accept)
+	}
+	if err == nil && request.Review != nil {
+		err = run.review()
+	}
+	if err != nil {
+		return nil, err
+	}
+	document := report.New(run.result, report.Sites{Issue: c.issueURL, Commit: c.commitURL})
+	document.BadLines = c.badLines
+	return document, nil
+}
+
+// auditRun is an audit that can be taken again after decisions.
+type auditRun struct {
+	*call
+	request AuditRequest
+	scope   *audit.Scope
+	rules   audit.Rules
+	ranker  *rank.Ranker // opened when a guess is first needed
+
+	linkSet *links.Set
+	result  *audit.Report
+}
+
+func (c *call) startAudit(request AuditRequest) (run *auditRun, err error) {
+	run = &auditRun{call: c, request: request, scope: audit.Unlinked()}
+	if run.rules, err = c.auditRules(request.Rules); err != nil {
+		return nil, err
+	}
+	if run.linkSet, err = c.linkSet(); err != nil {
+		return nil, err
+	}
+	if err := audit.Ready(run.linkSet.Store.Info()); err != nil {
+		return nil, KindNotReady.mark(err)
+	}
+	if !request.Unlinked {
+		if run.scope, err = audit.Resolve(c.ctx, c.repo, run.linkSet, request.Range, request.Version); err != nil {
+			return nil, KindNotFound.mark(err)
+		}
+	}
+	if run.result, err = audit.Check(run.linkSet, run.scope, run.rules); err != nil {
+		return nil, err
+	}
+	// The tracker may know a pull request or a commit that no message names.
+	var doubted []*issues.Issue
+	for _, f := range run.result.Findings {
+		if f.SeeksCommit() {
+			doubted = append(doubted, f.Issue)
+		}
+	}
+	if err := c.fetchLinks(doubted); err != nil {
+		return nil, err
+	}
+	if slices.ContainsFunc(doubted, func(issue *issues.Issue) bool { return issue.LinksFetched }) {
+		return run, run.again()
+	}
+	return run, run.guess()
+}
+
+// again audits anew, with what has been recorded since.
+func (run *auditRun) again() (err error) {
+	if run.linkSet, err = run.call.linkSet(); err != nil {
+		return err
+	}
+	if run.result, err = audit.Check(run.linkSet, run.scope, run.rules); err != nil {
+		return err
+	}
+	return run.guess()
+}
+
+func (run *auditRun) guess() (err error) {
+	if run.request.NoGuess || !run.result.WantsGuesses() {
+		return nil
+	}
+	if run.ranker == nil {
+		if run.ranker, err = run.call.ranker(rank.Fused, Servers{}); err != nil {
+			return err
+		}
+	}
+	return run.result.Guess(run.ctx, run.linkSet, run.ranker, run.events())
+}
+
+func (run *auditRun) accept(least float64) error {
+	var list []decisions.Decision
+	for _, guess := range run.result.Surest(least) {
+		d := run.linkSet.Decide(decisions.Link, guess.Issue.Key, guess.Commit)
+		d.Automatic = true
+		list = append(list, d)
+	}
+	if len(list) == 0 {
+		run.notify("No guess is sure enough to accept.")
+		return nil
+	}
+	if _, err := run.linkSet.Save(run.ctx, run.repo, list...); err != nil {
+		return err
+	}
+	run.notify("Recorded %s in %s; look them over with git diff.", term.Count(len(list), "automatic link"), decisions.Name)
+	return run.again()
+}
+
+func (run *auditRun) review() error {
+	if len(run.result.Findings) == 0 {
+		return nil
+	}
+	made, err := run.request.Review(run.ctx, run.repo, run.linkSet, run.result.Findings)
+	if len(made) == 0 {
+		return err
+	}
+	if run.notify("Saved %s in %s; commit it to share them.", term.Count(len(made), "decision"), decisions.Name); err != nil {
+		return err
+	}
+	return run.again()
+}

@@ -1,0 +1,107 @@
+package easylink
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/git-easylink/git-easylink/rank"
+)
+
+// MethodEasyLink is the paper's pipeline: the vector method, and then an LLM.
+const MethodEasyLink rank.Method = "easylink"
+
+// Ranking says how commits are ranked. The zero value gives the ten best by the fused method.
+type Ranking struct {
+	Method rank.Method // rank.Fused, rank.VSM, rank.Vector or MethodEasyLink
+	Limit  int         // the most guesses to give
+
+	LLM      *bool // whether an LLM reorders the best guesses; nil follows easylink.llm
+	LLMDepth *int  // how many it is shown; nil follows easylink.llmDepth
+	Servers  Servers
+}
+
+// FindRequest asks for the commits that fixed an issue.
+type FindRequest struct {
+	Issue string // a key, a number or a URL
+	Ranking
+}
+
+// Find returns an issue's recorded links, and guesses at the commits that fixed it.
+// An issue that is not stored is fetched from its tracker.
+func (r *Repository) Find(ctx context.Context, request FindRequest) (*Answer, error) {
+	c := r.begin(ctx)
+	defer c.end()
+	f, err := c.newFinder(request.Ranking)
+	if err != nil {
+		return nil, err
+	}
+	// An empty or shallow clone is refused before any tracker is asked.
+	if _, err := c.history(); err != nil {
+		return nil, err
+	}
+	issue, err := c.issue(request.Issue)
+	if err != nil {
+		return nil, err
+	}
+	return f.find(rank.Query{Issue: issue})
+}
+
+// finder is a Ranking that has been checked.
+type finder struct {
+	*call
+	Ranking
+	llm *reranker // nil for none
+}
+
+func (c *call) newFinder(ranking Ranking) (f *finder, err error) {
+	f = &finder{call: c, Ranking: ranking}
+	f.Method = cmp.Or(f.Method, rank.Fused)
+	if !slices.Contains([]rank.Method{rank.Fused, rank.VSM, rank.Vector, MethodEasyLink}, f.Method) {
+		return nil, KindUsage.errorf("%q is not a method", f.Method)
+	}
+	if f.Limit, err = limitOf(f.Limit); err != nil {
+		return nil, err
+	}
+	f.llm, err = c.askedReranker(f.Ranking)
+	return f, err
+}
+
+// find answers a query, whose method, limit and links it sets.
+func (f *finder) find(q rank.Query) (*Answer, error) {
+	linkSet, err := f.linkSet()
+	if err != nil {
+		return nil, err
+	}
+	q.Method, q.Limit, q.Links = retrieval(f.Method), f.Limit, linkSet
+	ranker, err := f.ranker(q.Method, f.Servers)
+	if err != nil {
+		return nil, err
+	}
+	result, err := f.findReranked(ranker, q, f.llm)
+	if err != nil {
+		return nil, withheld(err)
+	}
+	a, issue := newAnswer(f.Method, result), q.Issue
+	a.Issue = &IssueInfo{issue.Key, issue.Title, issue.State(), issue.Resolved, issue.Outcome()}
+	if f.llm != nil {
+		a.LLM = &f.llm.Reranking
+	}
+	if issue.Key != "" {
+		for _, link := range linkSet.OfIssue(issue) {
+			a.record(Match{CommitInfo: commitInfo(linkSet.History, link.Commit)}, link)
+		}
+	}
+	for _, candidate := range result.Candidates {
+		a.guess(Match{CommitInfo: commitInfo(linkSet.History, candidate.Commit)}, candidate)
+	}
+	return a, linkSet.Err()
+}
+
+// retrieval is the method that finds the candidates for another.
+func retrieval(method rank.Method) rank.Method {
+	if method == MethodEasyLink {
+		return rank.Vector
+	}
+	return method
+}

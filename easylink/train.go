@@ -1,0 +1,132 @@
+package easylink
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/git-easylink/git-easylink/internal/git"
+	"github.com/git-easylink/git-easylink/internal/model/corpus"
+	"github.com/git-easylink/git-easylink/internal/model/train"
+	"github.com/git-easylink/git-easylink/rank"
+)
+
+// TrainRequest says what the ranker learns from.
+type TrainRequest struct {
+	Corpus string // a folder of pairs NAME/ and NAME.jsonl; empty for the repository's own links
+	Output string // the file for the ranker of a corpus
+	Seed   uint64
+}
+
+// Training is the outcome of Train.
+type Training struct {
+	// Of a corpus.
+	SameAsShipped bool `json:"same_as_shipped"`
+
+	// Of a repository.
+	Learned int        `json:"learned"` // issues
+	Tested  int        `json:"tested"`  // newer ones
+	Before  rank.Grade `json:"before"`
+	After   rank.Grade `json:"after"`
+	Kept    bool       `json:"kept"` // it did better, and is in use from now on
+}
+
+// Train fits the ranker to the repository that holds dir, or to a corpus, for which dir need be in none.
+func Train(ctx context.Context, dir string, options Options, request TrainRequest) (*Training, error) {
+	c, err := beginAlone(ctx, dir, options, request.Corpus)
+	if err != nil {
+		return nil, err
+	}
+	defer c.end()
+	if request.Corpus != "" {
+		return c.trainOnCorpus(request)
+	}
+	return c.trainHere(request.Seed)
+}
+
+// ResetRanker drops the ranker that Train kept for this repository.
+func (r *Repository) ResetRanker(ctx context.Context) error {
+	c := r.begin(ctx)
+	defer c.end()
+	if err := os.Remove(c.trainedPath()); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
+}
+
+// beginAlone starts a call on a Repository of its own. Given a corpus, dir serves only for git config.
+func beginAlone(ctx context.Context, dir string, options Options, corpus string) (*call, error) {
+	r, err := Open(ctx, dir, options)
+	if errors.Is(err, git.ErrNoRepository) && corpus != "" {
+		r, err = &Repository{git: &git.Repo{}, options: options}, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	c := r.begin(ctx)
+	c.atEnd(func() { _ = r.Close() })
+	return c, nil
+}
+
+func (c *call) repositoryName() string {
+	return cmp.Or(strings.TrimSuffix(filepath.Base(cmp.Or(c.repo.WorkTree, c.repo.CommonDir)), ".git"), "repository")
+}
+
+func (c *call) trainOptions(seed uint64) (train.Options, error) {
+	embedder, err := c.embedder()
+	return train.Options{Embedder: embedder, Seed: seed, Progress: c.events()}, err
+}
+
+func (c *call) trainOnCorpus(request TrainRequest) (*Training, error) {
+	options, err := c.trainOptions(request.Seed)
+	if err != nil {
+		return nil, err
+	}
+	projects, err := train.NewCorpus(request.Corpus, options)
+	if err != nil {
+		return nil, err
+	}
+	model, err := projects.Fit(c.ctx)
+	if err != nil {
+		return nil, err
+	}
+	if err := train.Save(request.Output, model); err != nil {
+		return nil, err
+	}
+	fitted, _ := model.MarshalText()
+	shipped, _ := rank.Shipped().MarshalText()
+	return &Training{SameAsShipped: bytes.Equal(fitted, shipped)}, nil
+}
+
+func (c *call) trainHere(seed uint64) (*Training, error) {
+	if named := c.repo.Config("easylink.ranker"); named != "" {
+		return nil, fmt.Errorf("easylink.ranker chooses %q, so a trained ranker would go unused; unset it first", named)
+	}
+	inUse, err := c.rankerModel()
+	if err != nil {
+		return nil, err
+	}
+	project, err := corpus.FromRepository(c.ctx, c.repo.Location, c.repositoryName(), c.linkSetOf, c.events())
+	if err != nil {
+		return nil, err
+	}
+	defer project.Close()
+	options, err := c.trainOptions(seed)
+	if err != nil {
+		return nil, err
+	}
+	a, err := train.Adjust(c.ctx, project, inUse, options)
+	if err != nil {
+		return nil, err
+	}
+	if a.IsBetter() {
+		err = train.Save(c.trainedPath(), a.Model)
+	}
+	return &Training{Learned: a.Learned, Tested: a.Tested, Before: a.Before, After: a.After, Kept: a.IsBetter()}, err
+}
