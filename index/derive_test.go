@@ -164,7 +164,7 @@ func TestUpdatedAnswersAsRebuilt(t *testing.T) {
 					continue
 				}
 				h, fresh := open(t, r.Dir), open(t, r.Dir, Options{Dir: t.TempDir()})
-				same(t, describe(t, h), describe(t, fresh))
+				same(t, describe(t, h)+describeWords(t, h), describe(t, fresh)+describeWords(t, fresh))
 				if !slices.Equal(similarities(t, h, model, "fix"), similarities(t, fresh, model, "fix")) {
 					t.Fatal("the vectors differ")
 				}

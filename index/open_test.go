@@ -279,6 +279,7 @@ func TestAnswersWhereItCannotWrite(t *testing.T) {
 	}
 	h := open(t, r.Dir)
 	same(t, describe(t, h), rebuilt(t, r.Dir))
+	same(t, describeWords(t, h), describeWords(t, open(t, r.Dir, Options{Dir: t.TempDir()})))
 	if similarities(t, h, &noise{name: "a"}, "Start")[0] < 0.999 || h.WriteErr() == nil {
 		t.Errorf("no vectors, or no word of the failed write: %v", h.WriteErr())
 	}

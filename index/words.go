@@ -49,7 +49,9 @@ func (h *History) openWords(ctx context.Context, changed []*month) (*search.Comm
 }
 
 func (h *History) wordSource() inverted.Source {
-	return inverted.Source{Dir: h.path("words", "commits"), Format: wordsFormat, Stamp: h.graph.fingerprint, Wait: h.options.Wait}
+	// Another version of the graph may put the same commits in another order.
+	stamp := append([]byte{byte(graphFormat.Version)}, h.graph.fingerprint...)
+	return inverted.Source{Dir: h.path("words", "commits"), Format: wordsFormat, Stamp: stamp, Wait: h.options.Wait}
 }
 
 // indexWords adds the commits that the index lacks, and returns the history's authorship.

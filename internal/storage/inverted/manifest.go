@@ -12,7 +12,10 @@ import (
 	"github.com/git-easylink/git-easylink/internal/storage/disk"
 )
 
-const manifestName = "manifest"
+const (
+	manifestName = "manifest"
+	lockName     = "lock"
+)
 
 // Snapshot is the index at one moment. Its manifest is the stamp, the meta, and for each segment
 // its layout, census, checksums and numbers.
@@ -21,9 +24,6 @@ type Snapshot struct {
 	segments    []*segment
 	release     func() error // of the manifest, which the slices point into
 }
-
-// Stamp is that of the source when it was indexed, or nil.
-func (s *Snapshot) Stamp() []byte { return s.stamp }
 
 // Meta is what the source kept with the documents.
 func (s *Snapshot) Meta() []byte { return s.meta }

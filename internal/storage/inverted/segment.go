@@ -1,8 +1,8 @@
 package inverted
 
 import (
-	"cmp"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"hash/crc32"
 	"math/rand/v2"
@@ -92,19 +92,15 @@ func (s *segment) save(dir string) error {
 }
 
 func (s *segment) open(dir string) error {
-	file, err := os.Open(filepath.Join(dir, s.fileName()))
+	mapping, err := disk.MapFile(filepath.Join(dir, s.fileName()))
 	if err != nil {
 		return err
 	}
-	defer file.Close()
-	if stat, err := file.Stat(); err != nil || stat.Size() != int64(s.Size) {
-		return cmp.Or(err, disk.ErrDamaged)
+	if len(mapping) != int(s.Size) {
+		return errors.Join(errDamaged, mapping.Unmap())
 	}
-	mapping, err := mmap.Map(file, mmap.RDONLY, 0)
-	if err == nil {
-		s.data, s.mapping, s.checked = mapping, mapping, make([]atomic.Bool, s.blocks())
-	}
-	return err
+	s.data, s.mapping, s.checked = mapping, mapping, make([]atomic.Bool, s.blocks())
+	return nil
 }
 
 func (s *segment) close() {

@@ -91,7 +91,7 @@ func (u *Update) compact() {
 
 // catchUp makes the current snapshot that of the source. If a snapshot was found damaged, it starts from nothing.
 func (x *Index) catchUp(ctx context.Context, damaged *Snapshot) error {
-	lock := filepath.Join(x.source.Dir, "lock")
+	lock := filepath.Join(x.source.Dir, lockName)
 	unlock, lockErr := disk.TryLock(lock)
 	if x.source.Wait && errors.Is(lockErr, disk.ErrBusy) {
 		unlock, lockErr = disk.Lock(ctx, lock)
@@ -108,6 +108,9 @@ func (x *Index) catchUp(ctx context.Context, damaged *Snapshot) error {
 	if damaged == nil && bytes.Equal(stored.stamp, x.source.Stamp) {
 		x.current.Store(stored)
 		return nil
+	}
+	if lockErr == nil {
+		removeUnused(x.source.Dir, stored)
 	}
 	if err = errDamaged; damaged == nil {
 		err = x.update(ctx, stored, lockErr)

@@ -1,6 +1,9 @@
 package words
 
-import "strings"
+import (
+	"strings"
+	"time"
+)
 
 // Kind is what an exact token is.
 type Kind uint8
@@ -100,7 +103,7 @@ func eachName(token string, emit func(string, Kind)) bool {
 	return true
 }
 
-// isTimeOrAddress spots the seconds of 12:30:45.123, the host of /10.0.0.7:2181 and UUIDs.
+// isTimeOrAddress spots the seconds of 12:30:45.123, the host of /10.0.0.7:2181, 14-Jan-2023 and UUIDs.
 func isTimeOrAddress(text string, start, end int) bool {
 	token := text[start:end]
 	if start >= 2 && text[start-1] == ':' && tokenBytes[text[start-2]] == digitByte && tokenBytes[token[0]] == digitByte {
@@ -110,6 +113,10 @@ func isTimeOrAddress(text string, start, end int) bool {
 		// Some projects' versions have four numbers too, so an address needs another sign.
 		return strings.HasPrefix(text[end:], ":") && span(text[end+1:], digitByte) > 0 || strings.HasSuffix(text[:start], "/") ||
 			token == "0.0.0.0" || span(token, digitByte) == 3
+	}
+	if day := span(token, digitByte); day > 0 && len(token) == day+len("-Jan-2006") {
+		_, err := time.Parse("2-Jan-2006", token)
+		return err == nil
 	}
 	return len(token) >= 36 && strings.Count(token, "-") >= 4 && isHex(strings.ReplaceAll(token[len(token)-36:], "-", ""))
 }
