@@ -23,7 +23,8 @@ func (c *Chat) recall(q question) (answer reply, found bool) {
 		return answer, false
 	}
 	payload, err := answerFormat.Read(c.cachePath(q))
-	return answer, err == nil && json.Unmarshal(payload, &answer) == nil
+	// The first release also kept answers that were cut off or empty.
+	return answer, err == nil && json.Unmarshal(payload, &answer) == nil && answer.isFinal()
 }
 
 // remember lets a failure pass: the answer is paid for, and a read-only repository must still get it.

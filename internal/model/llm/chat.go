@@ -1,9 +1,12 @@
 package llm
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
+	"regexp"
+	"strings"
 	"sync"
 
 	"github.com/sashabaranov/go-openai"
@@ -14,6 +17,8 @@ type Chat struct {
 	Endpoint
 	CacheDir string // "" to keep nothing
 	Seed     int    // tells repeated runs apart, for the server and the cache
+	// MaxTokens bounds an answer, thinking included. If it is zero, a model that thinks gets more than one that does not.
+	MaxTokens int
 
 	mu      sync.Mutex
 	dialect dialect
@@ -57,6 +62,14 @@ type reply struct {
 	Refused bool   `json:"refused,omitempty"`
 }
 
+var thoughts = regexp.MustCompile(`(?s)^.*</think>|<think>.*$`)
+
+// said is the text without the thinking that some servers leave in it.
+func (r reply) said() string { return strings.TrimSpace(thoughts.ReplaceAllString(r.Text, "")) }
+
+// isFinal reports an answer that asking again, or with a higher limit, would not mend.
+func (r reply) isFinal() bool { return r.Refused || !r.CutOff && r.said() != "" }
+
 // Ask returns the model's answer, which is empty if it refused. The server is asked
 // to keep to the JSON schema where it can, so the caller must check the answer.
 func (c *Chat) Ask(ctx context.Context, system, user string, schema []byte) (string, error) {
@@ -65,10 +78,10 @@ func (c *Chat) Ask(ctx context.Context, system, user string, schema []byte) (str
 	used := Usage{Cached: 1}
 	if !cached {
 		var err error
-		if answer, used, err = c.complete(ctx, q); err != nil {
+		if answer, used, err = c.askServer(ctx, q); err != nil {
 			return "", c.explain(err, "easylink.llmModel")
 		}
-		if used.Truncated == 0 { // a longer context will mend it
+		if answer.isFinal() && used.Truncated == 0 { // a longer context will mend a truncated prompt
 			c.remember(q, answer)
 		}
 	}
@@ -84,8 +97,26 @@ func (c *Chat) Ask(ctx context.Context, system, user string, schema []byte) (str
 	return answer.Text, nil
 }
 
-func (c *Chat) complete(ctx context.Context, q question) (reply, Usage, error) {
-	resp, err := c.negotiate(ctx, q)
+// askServer asks a second time, with room to think, if the first answer's tokens went into thinking.
+func (c *Chat) askServer(ctx context.Context, q question) (reply, Usage, error) {
+	c.mu.Lock()
+	d := c.dialect
+	c.mu.Unlock()
+	answer, used, err := c.complete(ctx, q, &d)
+	// A token is at least a byte, so fewer bytes than tokens leave the rest unaccounted for.
+	if err != nil || !answer.CutOff || len(answer.said()) >= answerTokens || c.MaxTokens > 0 || d.reasoning || d.thinks {
+		return answer, used, err
+	}
+	d.thinks = true
+	again, more, err := c.complete(ctx, q, &d)
+	if f := faultOf(err); f.isTooLong() || f.isInvalid() { // the server has no such room
+		return answer, used, nil
+	}
+	return again, used.Plus(more), err
+}
+
+func (c *Chat) complete(ctx context.Context, q question, d *dialect) (reply, Usage, error) {
+	resp, err := c.negotiate(ctx, q, d)
 	switch {
 	case faultOf(err).code == string(openai.FinishReasonContentFilter): // Azure's, on the prompt
 		return reply{Refused: true}, Usage{Requests: 1}, nil
@@ -110,6 +141,8 @@ func (c *Chat) complete(ctx context.Context, q question) (reply, Usage, error) {
 // dialect is what a server accepts. The zero dialect asks for the most.
 type dialect struct {
 	reasoning bool // takes no temperature, and max_completion_tokens in place of max_tokens
+	thinks    bool // has spent a small limit on thinking
+	seedless  bool
 	format    int
 }
 
@@ -120,21 +153,21 @@ const (
 )
 
 // negotiate asks for less until the server accepts, and remembers what it did accept.
-func (c *Chat) negotiate(ctx context.Context, q question) (openai.ChatCompletionResponse, error) {
-	c.mu.Lock()
-	d := c.dialect
-	c.mu.Unlock()
-	d.reasoning = d.reasoning || openai.NewReasoningValidator().Validate(c.request(q, d)) != nil
+func (c *Chat) negotiate(ctx context.Context, q question, d *dialect) (openai.ChatCompletionResponse, error) {
+	d.reasoning = d.reasoning || openai.NewReasoningValidator().Validate(c.request(q, *d)) != nil
+	d.seedless = d.seedless || c.isGemini()
 	for {
-		resp, err := c.client().CreateChatCompletion(ctx, c.request(q, d))
+		resp, err := c.client().CreateChatCompletion(ctx, c.request(q, *d))
 		switch f := faultOf(err); {
 		case err == nil:
 			c.mu.Lock()
 			defer c.mu.Unlock()
-			c.dialect = d
+			c.dialect = *d
 			return resp, nil
 		case f.isTooLong() || f.isQuota() || f.code == string(openai.FinishReasonContentFilter):
 			return resp, err
+		case !d.seedless && f.isInvalid() && f.mentions("seed"):
+			d.seedless = true
 		case !d.reasoning && f.isInvalid() && f.mentions("max_tokens", "temperature"):
 			d.reasoning = true
 		case d.format < anyText && (f.isInvalid() || f.mentions("response_format", "json_schema")):
@@ -155,14 +188,21 @@ const (
 )
 
 func (c *Chat) request(q question, d dialect) openai.ChatCompletionRequest {
-	req := openai.ChatCompletionRequest{Model: c.Model, Seed: &c.Seed, Messages: []openai.ChatCompletionMessage{
+	req := openai.ChatCompletionRequest{Model: c.Model, Messages: []openai.ChatCompletionMessage{
 		{Role: openai.ChatMessageRoleSystem, Content: q.System},
 		{Role: openai.ChatMessageRoleUser, Content: q.User},
 	}}
+	if !d.seedless {
+		req.Seed = &c.Seed
+	}
+	most := cmp.Or(c.MaxTokens, answerTokens)
+	if d.reasoning || d.thinks {
+		most = cmp.Or(c.MaxTokens, reasoningTokens)
+	}
 	if d.reasoning {
-		req.MaxCompletionTokens = reasoningTokens
+		req.MaxCompletionTokens = most
 	} else {
-		req.MaxTokens, req.Temperature = answerTokens, coldest //nolint:staticcheck // Ollama knows only max_tokens
+		req.MaxTokens, req.Temperature = most, coldest //nolint:staticcheck // Ollama knows only max_tokens
 	}
 	switch d.format {
 	case bySchema:

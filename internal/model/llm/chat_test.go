@@ -11,11 +11,14 @@ import (
 	"testing"
 	"time"
 
+	"github.com/sashabaranov/go-openai"
+
 	"github.com/git-easylink/git-easylink/internal/testkit/llmtest"
 )
 
 func TestMain(m *testing.M) {
-	firstWait = time.Millisecond
+	// A retry is at once, and a rate limit passes at a thousand times the speed.
+	policy.OnWait = func(wait time.Duration, _ bool) time.Duration { return wait / 1000 }
 	m.Run()
 }
 
@@ -129,13 +132,101 @@ func TestTheRequestFollowsWhatAServerAccepts(t *testing.T) {
 	}
 }
 
+func TestASeedIsLeftOutWhereItIsRefused(t *testing.T) {
+	for name, setUp := range map[string]func(*llmtest.Server){
+		"Gemini": func(s *llmtest.Server) { s.Gemini = true },
+		"Mistral": func(s *llmtest.Server) {
+			s.Intercept = func(w http.ResponseWriter, r llmtest.Request) bool {
+				if r.Seed != nil {
+					http.Error(w, `{"object":"error","message":{"detail":[{"type":"extra_forbidden","loc":["body","seed"]}]}}`, http.StatusUnprocessableEntity)
+				}
+				return r.Seed != nil
+			}
+		},
+	} {
+		chat, server := newChat(t)
+		setUp(server)
+		ask(t, chat, offer)
+		answer, requests := ask(t, chat, offer+" "), server.Requests()
+		if answer != reversed || len(requests) != 3 || requests[2].Format.Type != "json_schema" {
+			t.Errorf("%s: %q after %+v", name, answer, requests)
+		}
+	}
+	google := &Chat{Endpoint: endpointAt(t, "generativelanguage.googleapis.com", "gemini")}
+	google.DryRun = true
+	_, err := google.Ask(t.Context(), "", offer, []byte("{}"))
+	if withheld, _ := errors.AsType[*Withheld](err); withheld == nil || strings.Contains(string(withheld.Body), "seed") {
+		t.Errorf("Google's own host would be sent %v", withheld)
+	}
+}
+
+func TestAThinkingModelGetsRoom(t *testing.T) {
+	chat, server := newChat(t)
+	server.Thinking = 3000
+	first, second := ask(t, chat, offer), ask(t, chat, offer+" ")
+	if u := chat.Usage(); first != reversed || second != reversed || u.Requests != 3 || u.CutOff != 0 || u.CompletionTokens < answerTokens {
+		t.Errorf("got %q and %q for %+v", first, second, u)
+	}
+
+	server.Thinking = 20000
+	if answer := ask(t, chat, offer+"  "); answer != "" || chat.Usage().CutOff != 1 {
+		t.Errorf("got %q for %+v", answer, chat.Usage())
+	}
+	chat.MaxTokens = 30000
+	if answer := ask(t, chat, offer+"  "); answer != reversed {
+		t.Errorf("with a higher limit: got %q", answer)
+	}
+}
+
+func TestALimitThatIsSetOrThatTheServerHasIsKept(t *testing.T) {
+	chat, server := newChat(t)
+	server.Thinking, chat.MaxTokens = 3000, 500
+	if ask(t, chat, offer); len(server.Requests()) != 1 || server.Requests()[0].MaxTokens != 500 {
+		t.Errorf("the requests were %+v", server.Requests())
+	}
+	chat.MaxTokens = 0
+	server.Intercept = func(w http.ResponseWriter, r llmtest.Request) bool {
+		return r.MaxTokens > 2048 && llmtest.Refuse(w, http.StatusBadRequest, "", "This model's maximum context length is 2048 tokens")
+	}
+	if ask(t, chat, offer); chat.Usage().CutOff != 2 {
+		t.Errorf("the usage is %+v", chat.Usage())
+	}
+}
+
+func TestAnAnswerOfNothingIsNeitherKeptNorRecalled(t *testing.T) {
+	for _, nothing := range []reply{{}, {CutOff: true}, {Text: "<think>Hm.</think>\n"}, {Text: "<think>Hm", CutOff: true}} {
+		chat, server := newChat(t)
+		chat.MaxTokens = 100
+		server.Intercept = func(w http.ResponseWriter, r llmtest.Request) bool {
+			return r.Number == 0 && llmtest.Complete(w, nothing.Text, map[bool]string{true: "length", false: "stop"}[nothing.CutOff], 5)
+		}
+		ask(t, chat, offer)
+		kept, _ := os.ReadDir(chat.CacheDir)
+		chat.remember(question{"Order these. JSON.", offer, []byte(`{"type":"object"}`)}, nothing)
+		if answer := ask(t, chat, offer); answer != reversed || len(kept) > 0 {
+			t.Errorf("after %+v: got %q, with %d kept", nothing, answer, len(kept))
+		}
+	}
+}
+
+func FuzzFault(f *testing.F) {
+	f.Add(`[{"error":{"code":429,"message":"No","details":[{"violations":[{"quotaId":"PerDay"}]},{"retryDelay":"9s"}]}}]`)
+	f.Add(`{"error":"text"}`)
+	f.Fuzz(func(t *testing.T, body string) {
+		err := &openai.RequestError{HTTPStatusCode: http.StatusBadRequest, Body: []byte(body)}
+		if message := endpointAt(t, OpenAI, "small").explain(err, "").Error(); strings.ContainsAny(message, "\x1b\n") || len(message) > 1<<17 {
+			t.Errorf("got %q", message)
+		}
+	})
+}
+
 func TestPassingFailuresAreRetried(t *testing.T) {
 	chat, server := newChat(t)
 	server.Intercept = func(w http.ResponseWriter, r llmtest.Request) bool {
 		switch r.Number {
 		case 0:
 			w.Header().Set("Retry-After", "3600")
-			w.Header().Set("Retry-After-Ms", "30")
+			w.Header().Set("Retry-After-Ms", "30000")
 			return llmtest.Refuse(w, http.StatusTooManyRequests, "rate_limit_exceeded", "Slow down.")
 		case 1:
 			return llmtest.Refuse(w, http.StatusServiceUnavailable, "", "Loading model")
@@ -161,13 +252,18 @@ func TestFailuresNameTheirCauseAndAreNotKept(t *testing.T) {
 	}{
 		{429, "", `{"error":{"message":"You exceeded your current quota","type":"insufficient_quota","code":null}}`, 1, "quota is used up"},
 		{429, "", `{"error":{"message":"No","type":"x","code":"project_spend_limit_exceeded"}}`, 1, "quota is used up"},
-		{429, "Retry-After: 9000", `{"error":{"message":"Limit","code":"rate_limit_exceeded"}}`, 1, "try again later"},
-		{502, "", `<html>Bad gateway</html>`, 1 + retries, "502 Bad Gateway; try again later"},
+		{429, "Retry-After: 9000", `{"error":{"message":"Limit","code":"rate_limit_exceeded"}}`, 1, "try again in 2h30m"},
+		{502, "", `<html>Bad gateway</html>`, 1 + policy.Retries, "502 Bad Gateway; try again later"},
 		{404, "", `{"error":"model 'small' not found"}`, 1, "model 'small' not found; check the address and the model's name"},
 		{400, "", `{"error":{"code":400,"message":"request exceeds it","type":"exceed_context_size_error"}}`, 1, "easylink.llmBudget"},
 		{400, "", `{"object":"error","message":"This model's maximum context length is 2048"}`, 1, "easylink.llmBudget"},
 		{401, "", `{"error":{"message":"Incorrect API key: sk-secret\u001b[2J"}}`, 1, "Incorrect API key: [key]\uFFFD[2J; check the key"},
 		{200, "", `{"error":{"message":"The provider is down","code":502}}`, 1, "The provider is down"},
+		{404, "", `[{"error":{"code":404,"message":"models/small is not found","status":"NOT_FOUND"}}]`, 1, "models/small is not found; check"},
+		{400, "", `[{"error":{"code":400,"message":"API key not valid.","status":"INVALID_ARGUMENT"}}]`, 1, "not valid; check the key"},
+		{429, "", `[{"error":{"code":429,"message":"No","details":[{"violations":[{"quotaId":"RequestsPerDay"}]},{"retryDelay":"9s"}]}}]`, 1, "quota is used up"},
+		{429, "", `[{"error":{"code":429,"message":"No","details":[{"retryDelay":"600s"}]}}]`, 1, "try again in 10m"},
+		{200, "", `[{"error":{"code":500,"message":"Internal error"}}]`, 1, "Internal error"},
 		{200, "", `{}`, 1, "no completion"},
 		{200, "", `<html>Sign in</html>`, 1, "not JSON"},
 		{307, "Location: " + elsewhere.URL + "/chat/completions", "", 1, "not followed"},
@@ -222,10 +318,10 @@ func TestSpoiltAnswersAreCounted(t *testing.T) {
 		return llmtest.Complete(w, reversed, "stop", 512)
 	}
 	long := strings.Repeat("word ", 1800)
-	for _, user := range []string{"stop", "stop", "deny", "bars", long, long} {
+	for _, user := range []string{"stop", "stop", "deny", "deny", "bars", long, long} {
 		ask(t, chat, user)
 	}
-	if u := chat.Usage(); u.CutOff != 2 || u.Refused != 2 || u.Truncated != 2 || u.Cached != 1 || u.Requests != 5 {
+	if u := chat.Usage(); u.CutOff != 2 || u.Refused != 3 || u.Truncated != 2 || u.Cached != 1 || u.Requests != 7 {
 		t.Errorf("the usage is %+v", u)
 	}
 }
@@ -252,5 +348,10 @@ func TestAzuresDatedAPI(t *testing.T) {
 	ask(t, chat, offer)
 	if r := server.Requests()[0]; r.Path != target || r.Header.Get("Api-Key") != chat.Key {
 		t.Errorf("the request was %+v", r)
+	}
+	// The portal shows this address for newer models.
+	chat = &Chat{Endpoint: endpointAt(t, strings.TrimSuffix(server.URL, "/v1")+"/openai/responses?api-version=2025-01-01-preview", "my-4.1")}
+	if ask(t, chat, offer); server.Requests()[1].Path != target {
+		t.Errorf("the request was %+v", server.Requests()[1])
 	}
 }

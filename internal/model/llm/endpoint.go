@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"net"
 	"net/url"
+	"regexp"
 	"strings"
 	"time"
 
@@ -29,6 +30,9 @@ type Endpoint struct {
 	DryRun     bool          // send nothing: the first request fails with a *Withheld
 }
 
+// operation is the end of a whole request's URL, whichever request the user was shown.
+var operation = regexp.MustCompile(`/(chat/completions|completions|responses|embeddings)$`)
+
 // ParseEndpoint reads an address as users paste it: a host, a base URL, or the whole URL of a request.
 // Model is set only if the address names an Azure deployment.
 func ParseEndpoint(address string) (Endpoint, error) {
@@ -43,15 +47,24 @@ func ParseEndpoint(address string) (Endpoint, error) {
 	_, rawQuery, _ := strings.Cut(address, "?")
 	query, _ := url.ParseQuery(rawQuery)
 	e := Endpoint{Base: base}
-	base.Path = strings.TrimSuffix(strings.TrimSuffix(base.Path, "/chat/completions"), "/embeddings")
+	if path := operation.ReplaceAllString(base.Path, ""); !strings.HasSuffix(path, "/deployments") {
+		base.Path = path
+	}
 	root, deployment, deployed := strings.Cut(base.Path, "/openai/deployments/")
-	switch version := query.Get("api-version"); {
+	version := query.Get("api-version")
+	switch {
 	case strings.HasSuffix(base.Path, "/v1"):
+	case !deployed && (version == "preview" || version == "v1"): // these name the API that has no dates
+		base.Path = strings.TrimSuffix(root, "/openai") + "/openai/v1"
+	case e.isAzure() && (base.Path == "/models" || strings.HasPrefix(base.Path, "/api/projects/")): // Foundry's other APIs
+		base.Path = "/openai/v1"
 	case deployed || version != "":
 		// The library's own default is too old for structured output.
 		base.Path, e.Model, e.APIVersion = strings.TrimSuffix(root, "/openai"), deployment, cmp.Or(version, "2024-10-21")
 	case e.isAzure() && (base.Path == "" || base.Path == "/openai"):
 		base.Path = "/openai/v1"
+	case e.isGemini() && (base.Path == "" || base.Path == "/v1beta"):
+		base.Path = "/v1beta/openai"
 	case base.Path == "":
 		base.Path = "/v1"
 	}
@@ -66,6 +79,8 @@ func (e Endpoint) isAzure() bool {
 	return strings.HasSuffix(host, ".openai.azure.com") || strings.HasSuffix(host, ".cognitiveservices.azure.com") ||
 		strings.HasSuffix(host, ".services.ai.azure.com")
 }
+
+func (e Endpoint) isGemini() bool { return e.Base.Hostname() == "generativelanguage.googleapis.com" }
 
 func (e Endpoint) client() *openai.Client {
 	config := openai.DefaultConfig(e.Key)

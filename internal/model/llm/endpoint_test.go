@@ -15,9 +15,21 @@ func TestAddressesAsUsersPasteThem(t *testing.T) {
 		"https://example.org/gateway":                       "https://example.org/gateway",
 		"https://res.openai.azure.com":                      "https://res.openai.azure.com/openai/v1",
 		"https://res.openai.azure.com/openai/deployments/d": "https://res.openai.azure.com d 2024-10-21",
-		"https://user:secret@example.org/v1":                "",
-		"ftp://example.org":                                 "",
-		"":                                                  "",
+		"https://api.openai.com/v1/responses":               OpenAI,
+		"localhost:8000/v1/completions":                     "http://localhost:8000/v1",
+		"generativelanguage.googleapis.com":                 "https://generativelanguage.googleapis.com/v1beta/openai",
+
+		"https://res.openai.azure.com/openai/responses":                         "https://res.openai.azure.com/openai/v1",
+		"https://res.openai.azure.com/openai/v1/responses/?api-version=preview": "https://res.openai.azure.com/openai/v1",
+		"https://res.openai.azure.com/openai/responses?api-version=preview":     "https://res.openai.azure.com/openai/v1",
+		"https://res.openai.azure.com/openai/responses?api-version=2025-04-01":  "https://res.openai.azure.com  2025-04-01",
+		"https://res.openai.azure.com/openai/deployments/d/responses":           "https://res.openai.azure.com d 2024-10-21",
+		"https://res.openai.azure.com/openai/deployments/responses":             "https://res.openai.azure.com responses 2024-10-21",
+		"https://r.services.ai.azure.com/models/embeddings?api-version=2024-05": "https://r.services.ai.azure.com/openai/v1",
+
+		"https://user:secret@example.org/v1": "",
+		"ftp://example.org":                  "",
+		"":                                   "",
 	} {
 		got := ""
 		if e, err := ParseEndpoint(address); err == nil {

@@ -11,17 +11,20 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/sashabaranov/go-openai"
 
 	"github.com/git-easylink/git-easylink/internal/text/limit"
 	"github.com/git-easylink/git-easylink/internal/text/term"
+	"github.com/git-easylink/git-easylink/internal/tracker/web"
 )
 
 // fault is a server's account of why it refused.
 type fault struct {
 	status                     int // 0 if the server gave no account
 	kind, code, param, message string
+	wait                       time.Duration // if the body names one
 }
 
 func faultOf(err error) (f fault) {
@@ -33,21 +36,53 @@ func faultOf(err error) (f fault) {
 		}
 	}
 	if other := (*openai.RequestError)(nil); errors.As(err, &other) {
-		var flat struct{ Message, Detail string } // older vLLM, and proxies
+		// Older vLLM, Mistral and proxies leave out "error", and may give a structure in place of words.
+		var flat struct{ Message, Detail json.RawMessage }
 		_ = json.Unmarshal(other.Body, &flat)
 		f = faultIn(other.Body)
-		f.status, f.message = other.HTTPStatusCode, cmp.Or(f.message, flat.Message, flat.Detail)
+		f.status, f.message = other.HTTPStatusCode, cmp.Or(f.message, textOf(flat.Message), textOf(flat.Detail))
 	}
 	return f
 }
 
-// faultIn reads {"error":{…}} or {"error":"…"}.
-func faultIn(body []byte) fault {
+func textOf(value json.RawMessage) (text string) {
+	if json.Unmarshal(value, &text) != nil {
+		return string(value)
+	}
+	return text
+}
+
+// faultIn reads {"error":{…}} or {"error":"…"}, alone or, as Gemini has it, in an array.
+func faultIn(body []byte) (f fault) {
+	if list := []json.RawMessage(nil); json.Unmarshal(body, &list) == nil && len(list) > 0 {
+		body = list[0]
+	}
 	var said struct{ Error json.RawMessage }
 	var api openai.APIError
-	var f fault
-	if json.Unmarshal(body, &said) == nil && json.Unmarshal(said.Error, &f.message) != nil && json.Unmarshal(said.Error, &api) == nil {
-		return faultOf(&api)
+	if json.Unmarshal(body, &said) != nil || json.Unmarshal(said.Error, &f.message) == nil || json.Unmarshal(said.Error, &api) != nil {
+		return f
+	}
+	return faultOf(&api).withGoogleDetails(said.Error)
+}
+
+// withGoogleDetails adds how long a rate limit lasts. One that lasts the day is a spent quota.
+func (f fault) withGoogleDetails(account json.RawMessage) fault {
+	var google struct {
+		Details []struct {
+			RetryDelay string
+			Violations []struct{ QuotaID string }
+		}
+	}
+	_ = json.Unmarshal(account, &google)
+	for _, detail := range google.Details {
+		if wait, err := time.ParseDuration(detail.RetryDelay); err == nil {
+			f.wait = wait
+		}
+		for _, violation := range detail.Violations {
+			if strings.Contains(violation.QuotaID, "PerDay") {
+				f.code = "insufficient_quota"
+			}
+		}
 	}
 	return f
 }
@@ -63,8 +98,14 @@ func (f fault) isTooLong() bool {
 	return f.mentions("exceed_context_size", "context_length_exceeded", "context length", "context size", "too large to process")
 }
 
+// isDenied also reports Gemini's 400 for a key that is wrong or absent.
+func (f fault) isDenied() bool {
+	return f.status == http.StatusUnauthorized || f.status == http.StatusForbidden ||
+		f.status == http.StatusBadRequest && f.mentions("api key", "authorization header")
+}
+
 func (f fault) isInvalid() bool {
-	return f.status == http.StatusBadRequest || f.status == http.StatusUnprocessableEntity
+	return (f.status == http.StatusBadRequest || f.status == http.StatusUnprocessableEntity) && !f.isDenied()
 }
 
 func (f fault) mentions(words ...string) bool {
@@ -98,21 +139,20 @@ func (e Endpoint) explain(err error, modelSetting string) error {
 
 func (e Endpoint) advice(err error, f fault, modelSetting string) string {
 	var syntax *json.SyntaxError
-	denied := f.status == http.StatusUnauthorized || f.status == http.StatusForbidden
 	switch {
 	case f.isQuota():
 		return "; the quota is used up. Add credit and run this again: the answers so far are kept"
 	case f.isTooLong():
-		return "; give the model a longer context, or for a reranker lower easylink.llmBudget"
-	case denied && e.Key == "":
+		return "; give the model a longer context, or for a reranker lower easylink.llmBudget or easylink.llmMaxTokens"
+	case f.isDenied() && e.Key == "":
 		return "; no key was sent. Set " + e.KeyAdvice()
-	case denied:
+	case f.isDenied():
 		return "; check the key"
 	case f.status == http.StatusNotFound || f.status == http.StatusNotImplemented:
 		return "; check the address and the model's name (" + modelSetting + ")"
-	case f.status == http.StatusTooManyRequests || f.status >= http.StatusInternalServerError:
+	case f.status >= http.StatusInternalServerError:
 		return "; try again later"
-	case errors.Is(err, errTimeout):
+	case errors.Is(err, web.ErrTimeout):
 		return "; try again, or raise easylink.llmTimeout"
 	case isUnreachable(err):
 		return "; check the address, and that the server is running"

@@ -19,7 +19,7 @@ func (e Endpoint) EnvironmentKey() string {
 }
 
 // NeedsKey reports a host that is known to answer nobody without one.
-func (e Endpoint) NeedsKey() bool { return e.isAt(OpenAI) || e.isAzure() }
+func (e Endpoint) NeedsKey() bool { return e.isAt(OpenAI) || e.isAzure() || e.isGemini() }
 
 // KeyAdvice names the variables that would give the endpoint its key.
 func (e Endpoint) KeyAdvice() string {

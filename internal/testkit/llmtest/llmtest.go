@@ -20,6 +20,11 @@ type Server struct {
 	Answer    func(Prompt) string                     // the model; nil reverses the commits
 	Intercept func(http.ResponseWriter, Request) bool // true if it has answered
 
+	// Thinking is how many tokens the model spends before it answers. They count against the request's limit.
+	Thinking int
+	// Gemini refuses a seed, and a wrong key with 400, and puts each error into an array.
+	Gemini bool
+
 	server   *httptest.Server
 	mu       sync.Mutex
 	requests []Request
@@ -34,7 +39,7 @@ type Request struct {
 	Model               string
 	Messages            []struct{ Role, Content string }
 	Temperature         *float64
-	Seed                int
+	Seed                *int
 	MaxTokens           int                   `json:"max_tokens"`
 	MaxCompletionTokens int                   `json:"max_completion_tokens"`
 	Format              struct{ Type string } `json:"response_format"`
@@ -84,6 +89,13 @@ func Refuse(w http.ResponseWriter, status int, code, message string) bool {
 	return true
 }
 
+// RefuseAsGemini writes an error in Google's shape, with details that are JSON objects.
+func RefuseAsGemini(w http.ResponseWriter, status int, name, message string, details ...string) bool {
+	w.WriteHeader(status)
+	fmt.Fprintf(w, `[{"error":{"code":%d,"message":%q,"status":%q,"details":[%s]}}]`, status, message, name, strings.Join(details, ","))
+	return true
+}
+
 // Complete writes a chat completion.
 func Complete(w http.ResponseWriter, content, finish string, promptTokens int) bool {
 	text, _ := json.Marshal(content)
@@ -103,6 +115,12 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 	switch {
 	case err != nil:
 		Refuse(w, http.StatusBadRequest, "", err.Error())
+	case s.Gemini && key != s.Key:
+		RefuseAsGemini(w, http.StatusBadRequest, "INVALID_ARGUMENT", "API key not valid. Please pass a valid API key.")
+	case s.Gemini && req.Seed != nil:
+		RefuseAsGemini(w, http.StatusBadRequest, "INVALID_ARGUMENT", `Invalid JSON payload received. Unknown name "seed": Cannot find field.`)
+	case strings.Contains(r.URL.Path, "/responses/"):
+		Refuse(w, http.StatusNotFound, "404", "Resource not found")
 	case s.Key != "" && key != s.Key:
 		Refuse(w, http.StatusUnauthorized, "invalid_api_key", "Incorrect API key provided: "+key)
 	case s.Intercept != nil && s.Intercept(w, req):
@@ -120,6 +138,11 @@ func (s *Server) chat(w http.ResponseWriter, req Request) {
 	user := req.Messages[len(req.Messages)-1].Content
 	if err := json.Unmarshal([]byte(user), &prompt); err != nil {
 		Complete(w, "I cannot read that.", "stop", len(user)/4)
+		return
+	}
+	if most := req.MaxTokens + req.MaxCompletionTokens; most > 0 && most <= s.Thinking {
+		fmt.Fprintf(w, `{"choices":[{"index":0,"message":{"role":"assistant","content":"","reasoning":"Let me see."},"finish_reason":"length"}],`+
+			`"usage":{"prompt_tokens":%d,"completion_tokens":%d}}`, len(user)/4, most)
 		return
 	}
 	ids := prompt.IDs()
