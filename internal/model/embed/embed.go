@@ -1,4 +1,7 @@
 // Package embed turns texts into vectors with a model that runs on this machine.
+//
+// It downloads models itself. go-huggingface, at the v0.3.1 that hugot uses, would cost only 0.1 MB and 0.4 ms at each
+// start, but it checks no checksum and knows neither the hub's rate limit nor HF_HUB_OFFLINE. Its latest needs Go 1.27.
 package embed
 
 import (

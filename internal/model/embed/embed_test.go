@@ -46,6 +46,8 @@ func newMachine(t *testing.T, hub http.HandlerFunc) string {
 	server := httptest.NewServer(hub)
 	t.Cleanup(server.Close)
 	t.Setenv("HF_ENDPOINT", server.URL)
+	t.Setenv("HF_TOKEN", "")
+	t.Setenv("HF_HUB_OFFLINE", "")
 	moveCache(t, t.TempDir())
 	folder, err := cacheFolder(ID(Options{}))
 	must(t, err)

@@ -8,143 +8,109 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"net/url"
 	"os"
-	"path/filepath"
+	"regexp"
 	"strings"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 
-	"github.com/git-easylink/git-easylink/internal/storage/disk"
+	"github.com/git-easylink/git-easylink/internal/tracker/web"
 )
 
 const (
 	maxFileSize  = 4 << 30 // twice the most that an ONNX graph can hold
 	minSizeOfBar = 4 << 20
+	maxRedirects = 10
 )
 
-// stallLimit is how long the hub may stay silent.
+// stallLimit is how long a host may stay silent. A slow one may take as long as it likes.
 var stallLimit = 10 * time.Second
 
 var (
-	errNotOnHub = errors.New("the hub has no such public file")
+	errNotOnHub = errors.New("the hub shows no such file")
+	errGated    = errors.New("the model is gated")
 	errChecksum = errors.New("the file does not match its checksum")
+	errSilent   = errors.New("it was silent")
+	errRedirect = errors.New("the redirect is not followed")
 )
 
-// A hubFile is one file of a model.
-type hubFile struct {
-	paths  []string // where it may be, in order of preference
-	sha256 string   // empty unless the revision is pinned
+// hostError names the host that failed, since the hub hands large files over to others.
+type hostError struct {
+	host       string
+	redirected bool
+	err        error
 }
 
-// withFiles calls use with a folder that holds the model's files.
-func (s source) withFiles(ctx context.Context, o Options, use func(folder string) error) error {
-	if s.folder != "" {
-		return use(s.folder)
+func (e *hostError) Unwrap() error { return e.err }
+
+func (e *hostError) Error() string {
+	if e.redirected {
+		return fmt.Sprintf("%s, to which the hub redirects: %v", e.host, e.err)
 	}
-	folder, err := cacheFolder(s.id)
-	if err == nil && len(s.missing(folder)) == 0 {
-		return use(folder)
-	}
-	if o.Offline {
-		return fmt.Errorf("%s: %w", s.repo, ErrNotDownloaded)
-	}
-	progress := cmp.Or(o.Progress, io.Discard)
-	if err == nil && writable(folder) {
-		fmt.Fprintf(progress, "Downloading the model %s, once, to %s\n", s.repo, folder)
-	} else {
-		if folder, err = os.MkdirTemp("", "git-easylink-model-"); err != nil {
-			return fmt.Errorf("no folder can hold the model; make your cache folder writable: %w", err)
-		}
-		defer os.RemoveAll(folder)
-		fmt.Fprintf(progress, "Downloading the model %s for this run only; make your cache folder writable to keep it\n", s.repo)
-	}
-	for _, file := range s.missing(folder) {
-		if err := s.download(ctx, file, folder, progress); err != nil {
-			return err
-		}
-	}
-	return use(folder)
+	return fmt.Sprintf("%s: %v", e.host, e.err)
 }
 
-// missing lists the files that folder lacks, or holds with the wrong checksum.
-func (s source) missing(folder string) []hubFile {
-	var files []hubFile
-	for _, file := range s.files {
-		path := firstPresent(folder, file.paths)
-		if path == "" || file.sha256 != "" && checksum(filepath.Join(folder, path)) != file.sha256 {
-			files = append(files, file)
-		}
-	}
-	return files
+// hub fetches files from huggingface.co or a mirror, one at a time.
+type hub struct {
+	base     *url.URL
+	token    string
+	progress io.Writer
+	asked    *url.URL // in the last request
 }
 
-// checksum is the SHA-256 of a file, or "" if it cannot be read.
-func checksum(path string) string {
-	file, err := os.Open(path)
+func newHub(progress io.Writer) (*hub, error) {
+	base, err := url.Parse(cmp.Or(strings.TrimSpace(os.Getenv("HF_ENDPOINT")), "https://huggingface.co"))
+	if err != nil || base.Host == "" {
+		return nil, errors.New("HF_ENDPOINT is no address such as https://huggingface.co; correct it, or unset it")
+	}
+	h := &hub{base: base, progress: progress, asked: base}
+	// A token never crosses a network in the clear.
+	if base.Scheme == "https" || base.Hostname() == "localhost" || net.ParseIP(base.Hostname()).IsLoopback() {
+		h.token = strings.TrimSpace(os.Getenv("HF_TOKEN"))
+	}
+	return h, nil
+}
+
+func (h *hub) isOwn(address *url.URL) bool {
+	return address.Scheme == h.base.Scheme && address.Host == h.base.Host
+}
+
+func (h *hub) blame(err error) error {
+	if failed, ok := errors.AsType[*url.Error](err); ok {
+		err = failed.Err // the address may be signed
+	}
+	return &hostError{h.asked.Host, !h.isOwn(h.asked), err}
+}
+
+// fetch copies a file to w.
+func (h *hub) fetch(ctx context.Context, path, wantSum string, w io.Writer) error {
+	response, err := h.get(ctx, path)
 	if err != nil {
-		return ""
-	}
-	defer file.Close()
-	hash := sha256.New()
-	if _, err := io.Copy(hash, file); err != nil {
-		return ""
-	}
-	return hex.EncodeToString(hash.Sum(nil))
-}
-
-func (s source) download(ctx context.Context, file hubFile, folder string, progress io.Writer) error {
-	hub := strings.TrimRight(cmp.Or(os.Getenv("HF_ENDPOINT"), "https://huggingface.co"), "/")
-	var err error
-	for _, path := range file.paths {
-		err = disk.Replace(filepath.Join(folder, path), 0o644, func(w io.Writer) error {
-			return fetch(ctx, hub+"/"+s.repo+"/resolve/"+s.revision+"/"+path, file.sha256, w, progress)
-		})
-		if !errors.Is(err, errNotOnHub) {
-			break
-		}
-	}
-	if err == nil || ctx.Err() != nil {
-		return ctx.Err()
-	}
-	advice := "check the connection and try again, set HF_ENDPOINT to a mirror, or name a folder that holds the model with --model or easylink.model"
-	if s.onnx && errors.Is(err, errNotOnHub) {
-		advice = "name a public model that has an ONNX export, or a folder, with --model or easylink.model"
-	}
-	return fmt.Errorf("cannot download %s of the model %s: %w; %s", file.paths[0], s.repo, err, advice)
-}
-
-// fetch copies a URL to w. A slow hub may take as long as it likes, but a silent one may not.
-func fetch(ctx context.Context, address, wantSum string, w, progress io.Writer) error {
-	ctx, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
-	stall := time.AfterFunc(stallLimit, func() { cancel(fmt.Errorf("the hub was silent for %v", stallLimit)) })
-	defer stall.Stop()
-
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
-	if err != nil {
-		return err
-	}
-	response, err := http.DefaultClient.Do(request)
-	if failure, ok := errors.AsType[*url.Error](err); ok {
-		return fmt.Errorf("%s: %w", request.URL.Host, failure.Err)
+		return h.blame(err)
 	}
 	defer response.Body.Close()
-	switch response.StatusCode {
-	case http.StatusOK:
-	case http.StatusUnauthorized, http.StatusForbidden, http.StatusNotFound:
-		return fmt.Errorf("%w (HTTP %d)", errNotOnHub, response.StatusCode)
+	switch status, own := response.StatusCode, h.isOwn(h.asked); {
+	case status == http.StatusOK:
+	case own && status == http.StatusUnauthorized && h.token != "":
+		h.token = "" // the hub refuses an expired token even for a public file
+		return h.fetch(ctx, path, wantSum, w)
+	case own && response.Header.Get("X-Error-Code") == "GatedRepo":
+		return h.blame(errGated)
+	case own && (status == http.StatusUnauthorized || status == http.StatusForbidden || status == http.StatusNotFound):
+		return h.blame(fmt.Errorf("%w (HTTP %d)", errNotOnHub, status))
 	default:
-		return fmt.Errorf("%s answered HTTP %d", request.URL.Host, response.StatusCode)
+		return h.blame(fmt.Errorf("HTTP %d", status))
 	}
 
 	hash := sha256.New()
-	sinks := []io.Writer{w, hash, heartbeat{stall}}
-	if file, ok := progress.(*os.File); ok && term.IsTerminal(int(file.Fd())) && response.ContentLength >= minSizeOfBar {
-		bar := progressbar.NewOptions64(response.ContentLength, progressbar.OptionSetWriter(progress),
+	sinks := []io.Writer{w, hash}
+	if file, ok := h.progress.(*os.File); ok && term.IsTerminal(int(file.Fd())) && response.ContentLength >= minSizeOfBar {
+		bar := progressbar.NewOptions64(response.ContentLength, progressbar.OptionSetWriter(file),
 			progressbar.OptionShowBytes(true), progressbar.OptionShowCount(), progressbar.OptionThrottle(100*time.Millisecond))
 		defer bar.Clear() //nolint:errcheck // a bar left on the screen does no harm
 		sinks = append(sinks, bar)
@@ -153,15 +119,80 @@ func fetch(ctx context.Context, address, wantSum string, w, progress io.Writer) 
 		return err
 	}
 	if wantSum != "" && hex.EncodeToString(hash.Sum(nil)) != wantSum {
-		return errChecksum
+		return h.blame(errChecksum)
 	}
 	return nil
 }
 
-// A heartbeat puts off its timer whenever bytes arrive.
-type heartbeat struct{ timer *time.Timer }
+func (h *hub) get(ctx context.Context, path string) (*http.Response, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, h.base.JoinPath(path).String(), nil)
+	if err != nil {
+		return nil, err
+	}
+	// A find waits for this, and can do without the model, so it does not sit out the hub's five minutes.
+	policy := web.Policy{Retries: 2, Patience: time.Minute, OnWait: func(wait time.Duration, rateLimit bool) time.Duration {
+		if rateLimit {
+			fmt.Fprintf(h.progress, "Waiting %v for the rate limit of %s\n", wait.Round(time.Second), h.asked.Host)
+		}
+		return wait
+	}}
+	client := &http.Client{Transport: h, CheckRedirect: func(next *http.Request, via []*http.Request) error {
+		if len(via) > maxRedirects || h.base.Scheme == "https" && next.URL.Scheme != "https" {
+			return fmt.Errorf("%w to %s://%s", errRedirect, next.URL.Scheme, next.URL.Host)
+		}
+		return nil
+	}}
+	return web.Sender{Policy: policy, Client: client, Classify: func(_ *http.Response, err error) web.Failure {
+		// Without a network, every find would wait for the retries.
+		if op, _ := errors.AsType[*net.OpError](err); op != nil && op.Op == "dial" || errors.Is(err, errSilent) || errors.Is(err, errRedirect) {
+			return web.Lasting
+		}
+		return web.Usual
+	}}.Do(request)
+}
 
-func (h heartbeat) Write(p []byte) (int, error) {
-	h.timer.Reset(stallLimit)
-	return len(p), nil
+// secondsToReset reads the hub's header, such as: RateLimit: "resolvers";r=0;t=55
+var secondsToReset = regexp.MustCompile(`;\s*t=(\d+)`)
+
+// RoundTrip gives the token to the hub alone, where net/http would pass it on to a subdomain, and gives up on silence.
+func (h *hub) RoundTrip(request *http.Request) (*http.Response, error) {
+	ctx, cancel := context.WithCancelCause(request.Context())
+	stall := time.AfterFunc(stallLimit, func() { cancel(fmt.Errorf("%w for %v", errSilent, stallLimit)) })
+	request, h.asked = request.Clone(ctx), request.URL
+	if h.token != "" && h.isOwn(request.URL) {
+		request.Header.Set("Authorization", "Bearer "+h.token)
+	}
+	response, err := http.DefaultTransport.RoundTrip(request)
+	if err != nil {
+		stall.Stop()
+		defer cancel(nil)
+		return nil, cmp.Or(context.Cause(ctx), err)
+	}
+	if reset := secondsToReset.FindStringSubmatch(response.Header.Get("RateLimit")); reset != nil && response.StatusCode == http.StatusTooManyRequests {
+		response.Header.Set("Retry-After", reset[1])
+	}
+	response.Body = watchedBody{response.Body, h, stall, cancel}
+	return response, nil
+}
+
+// A watchedBody puts off its timer whenever bytes arrive.
+type watchedBody struct {
+	io.ReadCloser
+	hub    *hub
+	stall  *time.Timer
+	cancel context.CancelCauseFunc
+}
+
+func (b watchedBody) Read(p []byte) (int, error) {
+	n, err := b.ReadCloser.Read(p)
+	if b.stall.Reset(stallLimit); err != nil && !errors.Is(err, io.EOF) {
+		err = b.hub.blame(err)
+	}
+	return n, err
+}
+
+func (b watchedBody) Close() error {
+	b.stall.Stop()
+	defer b.cancel(nil)
+	return b.ReadCloser.Close()
 }
