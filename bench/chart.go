@@ -11,6 +11,8 @@ import (
 	"github.com/git-easylink/git-easylink/internal/text/term"
 )
 
+// The SVG is written directly, since gonum/plot adds 7.5 MB to the binary and 0.5 ms to the start of every command.
+
 // palette is Okabe and Ito's, which colour-blind readers can tell apart.
 var palette = []string{"#0072b2", "#e69f00", "#009e73", "#999999", "#cc79a7", "#56b4e9", "#d55e00", "#f0e442"}
 

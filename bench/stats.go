@@ -6,6 +6,9 @@ import (
 	"slices"
 )
 
+// These are ours because the figures must agree with SciPy's. gonum has no Mann-Whitney test, and go-moremath's
+// p differs from SciPy's in three of the ten cases in testdata, by up to 0.058.
+
 func mean(sample []float64) float64 {
 	var sum float64
 	for _, x := range sample {

@@ -3,6 +3,9 @@
 //	go run ./internal/tools/archives
 //
 // The same commit and Go release give the same bytes.
+//
+// The standard library does the packing, so a release needs only Go. GoReleaser is a download of 22 MB, and would
+// still need our code for the manual page, the completion scripts and the licence notices.
 package main
 
 import (
