@@ -2,7 +2,6 @@ package bench
 
 import (
 	"bufio"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -14,6 +13,7 @@ import (
 	"github.com/git-easylink/git-easylink/index"
 	"github.com/git-easylink/git-easylink/internal/model/corpus"
 	"github.com/git-easylink/git-easylink/internal/storage/disk"
+	"github.com/git-easylink/git-easylink/internal/text/term"
 	"github.com/git-easylink/git-easylink/issues"
 )
 
@@ -94,7 +94,7 @@ func (t *trial) writeIssues(w io.Writer, poolOf func(corpus.Case) []index.Pos) e
 		for _, commit := range poolOf(c) {
 			line.Candidates = append(line.Candidates, t.History.ID(commit))
 		}
-		if err := json.NewEncoder(w).Encode(line); err != nil {
+		if err := term.WriteJSON(w, line, ""); err != nil {
 			return err
 		}
 	}
@@ -108,7 +108,7 @@ func (t *trial) writeCommits(w io.Writer, commits []index.Pos) error {
 			Date    time.Time `json:"date"`
 			Message string    `json:"message"`
 		}{t.History.ID(commit), time.Unix(t.History.Time(commit), 0).UTC(), t.History.Commit(commit).Message}
-		if err := json.NewEncoder(w).Encode(line); err != nil {
+		if err := term.WriteJSON(w, line, ""); err != nil {
 			return err
 		}
 	}

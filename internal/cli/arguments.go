@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -18,6 +19,7 @@ type commandLine struct {
 	flags    []string
 	operands []string
 	help     bool
+	unknown  string   // the first flag that the command lacks
 	awaiting cli.Flag // the last word, if that is a flag that lacks its value
 }
 
@@ -52,6 +54,8 @@ func parseCommandLine(app *cli.App, args []string) commandLine {
 			line.flags, args = append(line.flags, arg, args[0]), args[1:]
 		case len(arg) > 2 && arg[2] >= '0' && arg[2] <= '9' && takesValue(flagNamed(line.command, arg[1:2])):
 			line.flags = append(line.flags, arg[:2], arg[2:])
+		case flag == nil:
+			line.flags, line.unknown = append(line.flags, arg), cmp.Or(line.unknown, name)
 		default:
 			line.flags = append(line.flags, arg)
 		}
@@ -114,27 +118,37 @@ func reportUsageErrors(commands []*cli.Command) {
 	}
 }
 
-func usageError(c *cli.Context, err error, _ bool) error {
-	if name, ok := strings.CutPrefix(err.Error(), "flag needs an argument: -"); ok {
-		return misuse(c, "%s needs a value", dashed(name))
+func usageError(c *cli.Context, err error, _ bool) error { return misuse(c, "%v", err) }
+
+// check holds a line against its command's definition. urfave/cli checks the flags' values.
+func (l commandLine) check(app *cli.App) error {
+	command, name := l.command, fullName(l.path)
+	switch {
+	case l.help:
+	case l.unknown != "":
+		var known []string
+		for _, flag := range slices.Concat(command.VisibleFlags(), app.Flags) {
+			known = append(known, flag.Names()...)
+		}
+		if meant := nearest(l.unknown, known); meant != "" {
+			return fmt.Errorf("%s is not an option; did you mean %s?", dashed(l.unknown), dashed(meant))
+		}
+		return misuseOf(name, "%s is not an option", dashed(l.unknown))
+	case l.awaiting != nil:
+		return misuseOf(name, "%s needs a value", l.flags[len(l.flags)-1])
+	case len(l.operands) > 0 && command.ArgsUsage == "" && !command.Args && !command.Hidden && len(command.Subcommands) == 0:
+		return misuseOf(name, "%s takes no arguments", command.Name)
 	}
-	name, unknown := strings.CutPrefix(err.Error(), "flag provided but not defined: -")
-	if !unknown {
-		return misuse(c, "%v", err)
-	}
-	var known []string
-	for _, flag := range slices.Concat(c.Command.VisibleFlags(), c.App.Flags) {
-		known = append(known, flag.Names()...)
-	}
-	if meant := nearest(name, known); meant != "" {
-		return fmt.Errorf("%s is not an option; did you mean %s?", dashed(name), dashed(meant))
-	}
-	return misuse(c, "%s is not an option", dashed(name))
+	return nil
 }
 
 // misuse is an error in the command line, with a pointer to the help.
 func misuse(c *cli.Context, format string, args ...any) error {
-	return fmt.Errorf("%s; see '%s -h'", fmt.Sprintf(format, args...), c.Command.HelpName)
+	return misuseOf(c.Command.HelpName, format, args...)
+}
+
+func misuseOf(command, format string, args ...any) error {
+	return fmt.Errorf("%s; see '%s -h'", fmt.Sprintf(format, args...), command)
 }
 
 // unknownCommand is the action of the program, and of a command that only holds others.

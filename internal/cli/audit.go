@@ -18,9 +18,10 @@ var auditFormats = []string{"text", "json", "markdown", "csv", "html"}
 
 func auditCommand() *cli.Command {
 	return &cli.Command{
-		Name:      "audit",
-		Usage:     "check a release against the tracker",
-		ArgsUsage: "[OLD..NEW | TAG]",
+		Name:         "audit",
+		Usage:        "check a release against the tracker",
+		ArgsUsage:    "[OLD..NEW | TAG]",
+		BashComplete: offering(revisions),
 		Description: `Reports where the tracker and the history disagree, and guesses the missing links.
 Either a range or a version is enough where tags and versions correspond. With
 neither, it audits from the latest release to HEAD. It exits with 1 if there are
@@ -34,7 +35,7 @@ Examples:
 		Flags: slices.Concat([]cli.Flag{
 			&cli.StringFlag{Name: "version", Usage: "audit the fix version or milestone `NAME`"},
 			&cli.BoolFlag{Name: "unlinked", Usage: "list every fixed issue that has no commit, whatever its version"},
-			&cli.StringFlag{Name: "format", Value: "text", Usage: "print as `FORMAT`: " + strings.Join(auditFormats, ", ")},
+			withChoices(&cli.StringFlag{Name: "format", Value: "text", Usage: "print as `FORMAT`: " + strings.Join(auditFormats, ", ")}, auditFormats...),
 			&cli.BoolFlag{Name: "json", Usage: "the same as --format json"},
 			&cli.BoolFlag{Name: "all", Usage: "cut no list short; as text, also list what shipped"},
 			&cli.BoolFlag{Name: "review", Usage: "settle the findings one by one, in the terminal"},

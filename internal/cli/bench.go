@@ -31,16 +31,16 @@ Examples:
    git easylink bench corpus --method easylink -k 5,10,15,20 --repeat 5`,
 		Flags: slices.Concat([]cli.Flag{
 			&cli.StringSliceFlag{Name: "project", Usage: "measure only the project `NAME` of DIR; repeatable"},
-			&cli.StringFlag{Name: "protocol", Value: "rds", Usage: "pose the questions by `PROTOCOL`: rds, fixed99, audit, or why for the reverse search"},
-			&cli.StringSliceFlag{
+			withChoices(&cli.StringFlag{Name: "protocol", Value: "rds", Usage: "pose the questions by `PROTOCOL`: rds, fixed99, audit, or why for the reverse search"}, "rds", "fixed99", "audit", "why"),
+			withChoices(&cli.StringSliceFlag{
 				Name: "method", DefaultText: "fused, vector, vsm, time",
 				Usage: "measure `METHOD`: fused, vector, vsm, time, easylink, or METHOD+llm; repeatable",
-			},
+			}, "fused", "vector", "vsm", "time", "easylink"),
 			&cli.StringSliceFlag{Name: "run", Usage: "measure another tool's ranking, from the TREC run `FILE`; repeatable"},
-			&cli.StringSliceFlag{Name: "without", Usage: "hide `WHAT`: resolved (all that is set when an issue is closed) or links; repeatable"},
+			withChoices(&cli.StringSliceFlag{Name: "without", Usage: "hide `WHAT`: resolved (all that is set when an issue is closed) or links; repeatable"}, "resolved", "links"),
 			toggle("all-branches", "seek the fix on every branch, as find does, and not on HEAD alone"),
 			toggle("ablate", "also measure fused without each group of signals, as --method fused-GROUP does for one"),
-			&cli.StringFlag{Name: "ranker", Usage: "score fused with `RANKER`: shipped, refit, or a file from train", DefaultText: "one that never saw the project"},
+			withChoices(&cli.StringFlag{Name: "ranker", Usage: "score fused with `RANKER`: shipped, refit, or a file from train", DefaultText: "one that never saw the project"}, "shipped", "refit"),
 			&cli.IntFlag{Name: "issues", Value: 1000, Usage: "draw at most `N` issues from each project"},
 			&cli.Uint64Flag{Name: "seed", Value: 1, Usage: "draw by the seed `S`"},
 			toggle("compare", "test the first method against the others, by Mann-Whitney U and Cohen's d"),

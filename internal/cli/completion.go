@@ -1,18 +1,15 @@
 package cli
 
 import (
-	"context"
+	"bufio"
 	"embed"
+	"flag"
 	"fmt"
-	"io"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/git-easylink/git-easylink/easylink"
-	"github.com/git-easylink/git-easylink/internal/git"
 	"github.com/git-easylink/git-easylink/internal/text/term"
 )
 
@@ -23,9 +20,10 @@ var completionScripts embed.FS
 
 func completionCommand() *cli.Command {
 	return &cli.Command{
-		Name:      "completion",
-		Usage:     "print a shell's completion script",
-		ArgsUsage: "bash|zsh|fish",
+		Name:         "completion",
+		Usage:        "print a shell's completion script",
+		ArgsUsage:    "bash|zsh|fish",
+		BashComplete: offering(oneOf("bash", "zsh", "fish"), files),
 		Description: `Completes commands, options, stored issues, branches and tags, after both
 'git easylink' and 'git-easylink'. Add your shell's line to its start-up file.
 
@@ -57,86 +55,50 @@ func completeCommand() *cli.Command {
 		for len(before) > 0 && c.App.Command(before[0]) == nil {
 			before = before[1:]
 		}
-		var text strings.Builder
-		for _, choice := range completions(c, parseCommandLine(c.App, before), word) {
-			if strings.HasPrefix(choice.term, word) {
-				fmt.Fprintf(&text, "%s\t%s\n", choice.term, term.Line(choice.text))
-			}
-		}
-		_, err := io.WriteString(c.App.Writer, text.String())
-		return err
+		completeWord(c, parseCommandLine(c.App, before), word)
+		return nil
 	}}
 }
 
-func completions(c *cli.Context, line commandLine, word string) (choices []definition) {
-	root, usage := rootCommand(c.App), line.command.ArgsUsage
+func completeWord(c *cli.Context, line commandLine, word string) {
 	name, _, hasValue := strings.Cut(word, "=")
+	flags := slices.Concat(line.command.VisibleFlags(), c.App.Flags)
 	switch {
 	case line.awaiting != nil:
-		return flagValues(line.awaiting, "")
+		printChoices(c, word, flagValues(line.awaiting, ""))
+	case strings.HasPrefix(word, "-") && hasValue:
+		printChoices(c, word, flagValues(flagNamed(&cli.Command{Flags: flags}, strings.TrimLeft(name, "-")), name+"="))
 	case strings.HasPrefix(word, "-"):
-		for _, flag := range slices.Concat(line.command.VisibleFlags(), root.Flags) {
-			if long := dashed(flag.Names()[0]); hasValue && long == name {
-				return flagValues(flag, name+"=")
-			} else if !slices.ContainsFunc(choices, func(d definition) bool { return d.term == long }) {
+		var choices []definition
+		for _, flag := range flags {
+			if long := dashed(flag.Names()[0]); !slices.ContainsFunc(choices, func(d definition) bool { return d.term == long }) {
 				choices = append(choices, definition{term: long, text: flagUsage(flag)})
 			}
 		}
-		return choices
-	case line.command.Name == "help":
-		return commandDefinitions(parseCommandLine(c.App, line.operands).command)
+		printChoices(c, word, choices)
 	case len(line.command.Subcommands) > 0:
-		return commandDefinitions(line.command)
-	case usage == strings.ToLower(usage):
-		return wordsOf(usage, "")
+		printChoices(c, word, commandDefinitions(line.command))
+	case line.command.BashComplete != nil:
+		operands := flag.NewFlagSet("", flag.ContinueOnError)
+		_ = operands.Parse(slices.Concat([]string{"--"}, line.operands, []string{word}))
+		line.command.BashComplete(cli.NewContext(c.App, operands, c))
 	}
-	repo, err := git.Open(c.Context, here)
-	if err != nil {
-		return nil
-	}
-	if strings.Contains(usage, "ISSUE") && len(line.operands) == 0 {
-		choices = storedIssues(c.Context, word)
-	}
-	if strings.Contains(usage, "COMMIT") || strings.Contains(usage, "RANGE") {
-		refs, _ := repo.Refs(c.Context)
-		rangeStart := regexp.MustCompile(`^.*\.\.`).FindString(word)
-		for _, ref := range refs {
-			parts := strings.SplitN(ref.Name, "/", 3)
-			choices = append(choices, definition{term: rangeStart + parts[len(parts)-1]})
-		}
-	}
-	return choices
 }
 
-// flagValues reads a flag's values from its own help, where they follow a colon: "as FORMAT: text, json or csv".
-func flagValues(flag cli.Flag, prefix string) []definition {
-	list := regexp.MustCompile(`: ([a-z0-9]+, )*[a-z0-9]+,? (or|and) [a-z0-9]+`).FindString(flagUsage(flag))
-	return wordsOf(list, prefix)
+func printChoices(c *cli.Context, word string, choices []definition) {
+	out := bufio.NewWriter(c.App.Writer)
+	defer out.Flush()
+	for _, choice := range choices {
+		if strings.HasPrefix(choice.term, word) {
+			fmt.Fprintf(out, "%s\t%s\n", choice.term, term.Line(choice.text))
+		}
+	}
 }
 
-func wordsOf(list, prefix string) (words []definition) {
-	for _, word := range regexp.MustCompile(`[a-z0-9]+`).FindAllString(list, -1) {
-		if word != "or" && word != "and" {
-			words = append(words, definition{term: prefix + word})
-		}
+func flagValues(flag cli.Flag, prefix string) (values []definition) {
+	declared, _ := flag.(choiceFlag)
+	for _, choice := range declared.choices {
+		values = append(values, definition{term: prefix + choice})
 	}
-	return words
-}
-
-// storedIssues lists keys in the letter case of the word. GitHub's go without #, which would start a comment.
-func storedIssues(ctx context.Context, word string) (keys []definition) {
-	engine, err := easylink.Open(ctx, here, easylink.Options{})
-	if err != nil {
-		return nil
-	}
-	defer engine.Close()
-	for issue, err := range engine.Issues(ctx) {
-		if err != nil {
-			break
-		}
-		if rest, ok := strings.CutPrefix(strings.TrimPrefix(string(issue.Key), "#"), strings.ToUpper(word)); ok {
-			keys = append(keys, definition{term: word + rest, text: issue.Title})
-		}
-	}
-	return keys
+	return values
 }

@@ -12,9 +12,10 @@ import (
 
 func findCommand() *cli.Command {
 	return &cli.Command{
-		Name:      "find",
-		Usage:     "find the commits that fixed an issue",
-		ArgsUsage: "ISSUE | --text WORDS",
+		Name:         "find",
+		Usage:        "find the commits that fixed an issue",
+		ArgsUsage:    "ISSUE | --text WORDS",
+		BashComplete: offering(storedIssues),
 		Description: `Shows the links that are on record, and then guesses, each with a confidence
 and its reasons. ISSUE is a key, a number or a URL.
 
@@ -24,7 +25,7 @@ Examples:
    git easylink find APP-812 --llm --llm-url http://localhost:11434 --llm-model llama3.1`,
 		Flags: slices.Concat([]cli.Flag{
 			&cli.StringFlag{Name: "text", Usage: "search for `WORDS` in place of an issue"},
-			&cli.StringFlag{Name: "method", Value: string(rank.Fused), Usage: "rank by `METHOD`: fused, vsm, vector, or easylink (vector, then an LLM)"},
+			withChoices(&cli.StringFlag{Name: "method", Value: string(rank.Fused), Usage: "rank by `METHOD`: fused, vsm, vector, or easylink (vector, then an LLM)"}, "fused", "vsm", "vector", "easylink"),
 		}, answerFlags(), rerankFlags()),
 		Action: inRepository(orDryRun(find)),
 	}

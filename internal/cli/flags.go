@@ -15,6 +15,20 @@ func maxWaitFlag() cli.Flag {
 	return &cli.DurationFlag{Name: "max-wait", Value: 65 * time.Minute, Usage: "give up if a rate limit lasts longer than `TIME`"}
 }
 
+// withChoices declares the values that completion offers for a flag.
+func withChoices(flag valueFlag, choices ...string) cli.Flag { return choiceFlag{flag, choices} }
+
+type valueFlag interface {
+	cli.DocGenerationFlag
+	cli.VisibleFlag
+	cli.ActionableFlag
+}
+
+type choiceFlag struct {
+	valueFlag
+	choices []string
+}
+
 // repeatableFlag may be given several times. cli.StringSliceFlag would split a value at its commas.
 func repeatableFlag(name, usage string) cli.Flag {
 	return &cli.GenericFlag{Name: name, Usage: usage, Value: &repeated{}}

@@ -20,9 +20,10 @@ const (
 
 func helpCommand() *cli.Command {
 	return &cli.Command{
-		Name:      "help",
-		Usage:     "describe a command",
-		ArgsUsage: "[COMMAND]",
+		Name:         "help",
+		Usage:        "describe a command",
+		ArgsUsage:    "[COMMAND]",
+		BashComplete: offering(subcommands),
 		Description: `Does what -h does after a command.
 
 Example:

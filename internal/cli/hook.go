@@ -61,9 +61,6 @@ Example:
 }
 
 func installHooks(in *invocation) error {
-	if in.flags.Args().Present() {
-		return misuse(in.flags, "install takes no argument")
-	}
 	setup, advice, err := hooks.Install(in.ctx, here, in.flags.Bool("suggest"))
 	if err != nil {
 		return err
@@ -99,9 +96,6 @@ func (in *invocation) hasIssues() bool {
 }
 
 func uninstallHooks(in *invocation) error {
-	if in.flags.Args().Present() {
-		return misuse(in.flags, "uninstall takes no argument")
-	}
 	setup, removed, err := hooks.Uninstall(in.ctx, here)
 	if err != nil {
 		return err

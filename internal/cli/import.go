@@ -25,7 +25,7 @@ Examples:
    git easylink import --column key=Ticket --date-order dmy bugs.csv`,
 		Flags: []cli.Flag{
 			repeatableFlag("column", "read a field from the column with a heading, as `FIELD=HEADING`; repeatable"),
-			&cli.StringFlag{Name: "date-order", Usage: "the `ORDER` in dates such as 01/02/24: dmy, mdy or ymd"},
+			withChoices(&cli.StringFlag{Name: "date-order", Usage: "the `ORDER` in dates such as 01/02/24: dmy, mdy or ymd"}, "dmy", "mdy", "ymd"),
 			&cli.StringFlag{Name: "timezone", Usage: "the `ZONE` of times that name none, such as Europe/Berlin", DefaultText: "this machine's"},
 			&cli.StringFlag{Name: "encoding", Usage: "the text's `ENCODING`, such as windows-1252", DefaultText: "UTF-8"},
 		},

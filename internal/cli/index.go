@@ -25,9 +25,6 @@ Examples:
 }
 
 func updateIndex(in *invocation) error {
-	if in.flags.Args().Present() {
-		return misuse(in.flags, "index takes no argument")
-	}
 	refreshed, err := in.engine.Refresh(in.ctx, easylink.RefreshRequest{NoVectors: in.flags.Bool("no-vectors"), Verify: true})
 	if err != nil {
 		return err

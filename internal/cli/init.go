@@ -13,6 +13,7 @@ func initCommand() *cli.Command {
 	return &cli.Command{
 		Name:  "init",
 		Usage: "say where the issues are, and check access",
+		Args:  true, // to refuse them with advice
 		Description: `For a clone of a GitHub repository no argument is needed, and for Jira only its
 address. Tokens are read from JIRA_API_TOKEN (with JIRA_USER on Jira Cloud),
 GH_TOKEN, GITHUB_TOKEN, gh or git's credential helper, and are never stored.

@@ -12,9 +12,10 @@ import (
 
 func linkCommand() *cli.Command {
 	return &cli.Command{
-		Name:      "link",
-		Usage:     "record that commits fixed an issue",
-		ArgsUsage: "ISSUE COMMIT...",
+		Name:         "link",
+		Usage:        "record that commits fixed an issue",
+		ArgsUsage:    "ISSUE COMMIT...",
+		BashComplete: offering(storedIssues, revisions),
 		Description: `Adds a line such as "link APP-812 3f9c2ab0de12" to .easylinks, which you commit
 like any other file and may edit by hand. The link also holds for the commit's
 cherry-picks and rebased copies. A merge stands for the commits that it brought in.
@@ -29,9 +30,10 @@ Examples:
 
 func rejectCommand() *cli.Command {
 	return &cli.Command{
-		Name:      "reject",
-		Usage:     "record that commits did not fix an issue",
-		ArgsUsage: "ISSUE COMMIT...",
+		Name:         "reject",
+		Usage:        "record that commits did not fix an issue",
+		ArgsUsage:    "ISSUE COMMIT...",
+		BashComplete: offering(storedIssues, revisions),
 		Description: `The pair is never guessed again. A rejection also overrules a commit message or
 a tracker that ties the two, as when a key was mistyped.
 
@@ -44,9 +46,10 @@ Example:
 
 func waiveCommand() *cli.Command {
 	return &cli.Command{
-		Name:      "waive",
-		Usage:     "keep an issue or a commit out of audit findings",
-		ArgsUsage: "(ISSUE | COMMIT)...",
+		Name:         "waive",
+		Usage:        "keep an issue or a commit out of audit findings",
+		ArgsUsage:    "(ISSUE | COMMIT)...",
+		BashComplete: offering(issuesAndRevisions),
 		Description: `For an issue that needed no commit, a commit that needed no issue, or any other
 finding that is as it should be. Without --kind, every kind is waived.
 
@@ -61,9 +64,10 @@ Examples:
 
 func unlinkCommand() *cli.Command {
 	return &cli.Command{
-		Name:      "unlink",
-		Usage:     "take back a link, a rejection or a waiver",
-		ArgsUsage: "ISSUE [COMMIT...] | COMMIT...",
+		Name:         "unlink",
+		Usage:        "take back a link, a rejection or a waiver",
+		ArgsUsage:    "ISSUE [COMMIT...] | COMMIT...",
+		BashComplete: offering(issuesAndRevisions, revisions),
 		Description: `Removes from .easylinks what was decided on the pairs. With an issue or commits
 alone, it removes every decision on them.
 

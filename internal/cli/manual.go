@@ -31,9 +31,6 @@ Examples:
 }
 
 func runManual(c *cli.Context) error {
-	if c.Args().Present() {
-		return misuse(c, "manual takes no argument")
-	}
 	write := func(w io.Writer) error {
 		_, err := io.WriteString(w, manualPage(rootCommand(c.App)))
 		return err

@@ -3,7 +3,6 @@ package cli
 import (
 	"bytes"
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -14,18 +13,20 @@ import (
 	"github.com/git-easylink/git-easylink/internal/text/term"
 )
 
+var colorChoices = []string{"always", "never", "auto"}
+
 // displayFlags may stand anywhere on any command's line.
 func displayFlags() []cli.Flag {
 	return []cli.Flag{
-		&cli.StringFlag{
+		withChoices(&cli.StringFlag{
 			Name: "color", Usage: "choose `WHEN` to use colour: always, never or auto",
 			Action: func(_ *cli.Context, when string) error {
-				if !slices.Contains([]string{"always", "never", "auto"}, when) {
+				if !slices.Contains(colorChoices, when) {
 					return errors.New("--color takes always, never or auto")
 				}
 				return nil
 			},
-		},
+		}, colorChoices...),
 		&cli.BoolFlag{Name: "no-color", Usage: "the same as --color=never"},
 		&cli.BoolFlag{Name: "no-pager", Aliases: []string{"P"}, Usage: "do not send results through a pager"},
 	}
@@ -62,9 +63,4 @@ func (in *invocation) note(format string, args ...any) {
 	fmt.Fprintln(in.stderr, term.Text(fmt.Sprintf(format, args...)))
 }
 
-func printJSON(w io.Writer, value any) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetIndent("", "  ")
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(value)
-}
+func printJSON(w io.Writer, value any) error { return term.WriteJSON(w, value, "  ") }

@@ -16,9 +16,10 @@ import (
 
 func publishCommand() *cli.Command {
 	return &cli.Command{
-		Name:      "publish",
-		Usage:     "write recorded links back to the tracker",
-		ArgsUsage: "[ISSUE...]",
+		Name:         "publish",
+		Usage:        "write recorded links back to the tracker",
+		ArgsUsage:    "[ISSUE...]",
+		BashComplete: offering(storedIssues),
 		Description: `The links in .easylinks become remote links in Jira, or one comment an issue on
 GitHub, and those that were taken back are withdrawn. It shows what it will do
 and asks first. Run again, it writes nothing new.

@@ -36,7 +36,11 @@ func Main() {
 func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	app := newApp()
 	app.Reader, app.Writer, app.ErrWriter = stdin, stdout, stderr
-	err := app.RunContext(ctx, append([]string{app.Name}, parseCommandLine(app, args[1:]).args()...))
+	line := parseCommandLine(app, args[1:])
+	err := line.check(app)
+	if err == nil {
+		err = app.RunContext(ctx, append([]string{app.Name}, line.args()...))
+	}
 	switch {
 	case err == nil:
 		return exitOK

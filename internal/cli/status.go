@@ -22,9 +22,6 @@ Example:
 }
 
 func showStatus(in *invocation) error {
-	if in.flags.Args().Present() {
-		return misuse(in.flags, "status takes no argument")
-	}
 	s, err := in.engine.Status(in.ctx)
 	if err != nil {
 		return err

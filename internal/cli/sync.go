@@ -27,9 +27,6 @@ Examples:
 }
 
 func runSync(in *invocation) error {
-	if in.flags.Args().Present() {
-		return misuse(in.flags, "sync takes no arguments")
-	}
 	results, err := in.engine.Sync(in.ctx, easylink.SyncRequest{Full: in.flags.Bool("full"), MaxWait: in.flags.Duration("max-wait")})
 	for _, synced := range results {
 		fmt.Fprintf(in.stdout, "Synced %s: %s.\n", synced.Tracker, describeTally(synced.Tally))

@@ -16,6 +16,7 @@ func versionCommand() *cli.Command {
 	return &cli.Command{
 		Name:  "version",
 		Usage: "print the version",
+		Args:  true, // and ignores them, as git does
 		Description: `Also names the Go release and the platform, for a bug report.
 
 Example:

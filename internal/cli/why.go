@@ -8,9 +8,10 @@ import (
 
 func whyCommand() *cli.Command {
 	return &cli.Command{
-		Name:      "why",
-		Usage:     "find the issue that a commit was for",
-		ArgsUsage: "COMMIT | FILE:LINE",
+		Name:         "why",
+		Usage:        "find the issue that a commit was for",
+		ArgsUsage:    "COMMIT | FILE:LINE",
+		BashComplete: offering(revisions),
 		Description: `Shows the links that are on record, and then guesses among the stored issues.
 FILE:LINE stands for the commit that last changed that line.
 
