@@ -106,7 +106,8 @@ func (c *call) startAudit(request AuditRequest) (run *auditRun, err error) {
 		return nil, KindNotReady.mark(err)
 	}
 	if !request.Unlinked {
-		if run.scope, err = audit.Resolve(c.ctx, c.repo, run.linkSet, request.Range, request.Version); err != nil {
+		asked := audit.Request{Revisions: request.Range, Version: request.Version, ReleaseTags: c.releaseTags()}
+		if run.scope, err = audit.Resolve(c.ctx, c.repo, run.linkSet, asked); err != nil {
 			return nil, KindNotFound.mark(err)
 		}
 	}

@@ -18,6 +18,7 @@ import (
 	"github.com/git-easylink/git-easylink/internal/git"
 	"github.com/git-easylink/git-easylink/internal/model/embed"
 	"github.com/git-easylink/git-easylink/internal/record/links"
+	"github.com/git-easylink/git-easylink/internal/release/catalog"
 	"github.com/git-easylink/git-easylink/issues"
 	"github.com/git-easylink/git-easylink/rank"
 )
@@ -44,6 +45,7 @@ type Repository struct {
 	histories cache[*index.History]
 	stores    cache[*issues.Store]
 	linkSets  cache[*links.Set]
+	catalogs  cache[*catalog.Catalog]
 	embedders cache[index.Embedder]
 	models    cache[*rank.Model]
 	rankers   cache[*rank.Ranker]
@@ -66,6 +68,7 @@ func Open(ctx context.Context, dir string, options Options) (*Repository, error)
 func (r *Repository) Close() error {
 	r.rankers.close()
 	r.linkSets.close()
+	r.catalogs.close()
 	r.models.close()
 	r.embedders.close()
 	r.stores.close()

@@ -18,11 +18,12 @@ func (c *call) history() (history *index.History, err error) {
 	if c.openHistory != nil {
 		return c.openHistory, nil
 	}
-	events := c.events()
+	events, releaseTags := c.events(), c.releaseTags()
 	c.openHistory, err = c.owner.histories.get(c, source[*index.History]{
+		key:     fmt.Sprintf("%q", releaseTags),
 		current: func(h *index.History) bool { return h.Err() == nil && h.Current(c.ctx) },
 		open: func() (*index.History, error) {
-			return index.Open(c.ctx, c.repo.Location, index.Options{Progress: events})
+			return index.Open(c.ctx, c.repo.Location, index.Options{Progress: events, ReleaseTags: releaseTags})
 		},
 		release: func(h *index.History) {
 			if err := unsaved(h); err != nil {

@@ -25,6 +25,45 @@ func (g *graph) ancestry(tips ...Pos) CommitSet {
 	return set
 }
 
+// Descendants returns a commit and every commit that descends from it.
+func (h *History) Descendants(p Pos) CommitSet {
+	g := h.graph
+	set := CommitSet{make([]uint64, g.time.len()/64+1)}
+	// A pass in the order of time finds all but those that are dated before their parent, which start another.
+	for from := p; from != None; {
+		set.bits[from/64] |= 1 << (from % 64)
+		for child := from + 1; int(child) < h.Len(); child++ {
+			for parent := range g.parentsOf(child).positions {
+				if set.Has(parent) {
+					set.bits[child/64] |= 1 << (child % 64)
+				}
+			}
+		}
+		from = None
+		for _, child := range slices.Backward(h.predating()) {
+			if !set.Has(child) && slices.ContainsFunc(h.Parents(child), set.Has) {
+				set.bits[child/64] |= 1 << (child % 64)
+				from = child
+			}
+		}
+	}
+	return set
+}
+
+// predating lists the commits that come before a parent of theirs, as a wrong clock leaves them.
+func (h *History) predating() []Pos {
+	h.refs.predatingOnce.Do(func() {
+		for child := range Pos(h.Len()) {
+			for parent := range h.graph.parentsOf(child).positions {
+				if parent > child {
+					h.refs.predating = append(h.refs.predating, child)
+				}
+			}
+		}
+	})
+	return h.refs.predating
+}
+
 // walk visits start and its ancestors, going no further where visit returns false.
 func (g *graph) walk(start Pos, visit func(Pos) bool) {
 	for stack := []Pos{start}; len(stack) > 0; {

@@ -2,12 +2,8 @@ package index
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/binary"
 	"slices"
-	"strings"
-
-	"github.com/git-easylink/git-easylink/internal/release"
 )
 
 // derive fills the columns that follow from the commits and the tips.
@@ -29,7 +25,6 @@ func (g *graph) derive(current tips) {
 	}
 	g.deriveLandings()
 	g.deriveTwins()
-	g.deriveReleases(current)
 }
 
 func (g *graph) sortIDs() {
@@ -73,37 +68,4 @@ func (g *graph) deriveLandings() {
 		follow(g.tips.pos(i), None)
 	}
 	g.landedBy = columnOf(landedBy)
-}
-
-// deriveReleases gives each commit the earliest release that holds it.
-func (g *graph) deriveReleases(current tips) {
-	type tagged struct {
-		name    string
-		commit  Pos
-		version release.Version
-	}
-	var finals, candidates []tagged
-	for _, tag := range current.tags {
-		version, ok := release.Parse(tag.Name)
-		if t := (tagged{tag.Name, g.find(raw(tag.ID)), version}); ok && t.commit != None && version.Final() {
-			finals = append(finals, t)
-		} else if ok && t.commit != None {
-			candidates = append(candidates, t)
-		}
-	}
-	first := slices.Repeat([]uint32{noRelease}, g.time.len())
-	for _, tags := range [][]tagged{finals, candidates} {
-		slices.SortStableFunc(tags, func(a, b tagged) int {
-			return cmp.Or(cmp.Compare(a.commit, b.commit), a.version.Compare(b.version))
-		})
-		for _, tag := range tags {
-			g.walk(tag.commit, func(p Pos) bool {
-				unreleased := first[p] == noRelease
-				first[p] = min(first[p], uint32(len(g.releases)))
-				return unreleased
-			})
-			g.releases = append(g.releases, tag.name)
-		}
-	}
-	g.release, g.releaseNames = columnOf(first), column(strings.Join(g.releases, "\n"))
 }

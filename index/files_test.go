@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -74,7 +75,7 @@ func TestNewerFormatsAreRefusedUntouched(t *testing.T) {
 	update(t, open(t, r.Dir), model)
 	for _, file := range storedFiles {
 		path := filepath.Join(stateDir(r), file)
-		restore := rewrite(t, path, func(b []byte) []byte { return bytes.Replace(b, []byte(" 1 "), []byte(" 2 new "), 1) })
+		restore := rewrite(t, path, func(b []byte) []byte { return regexp.MustCompile(`^(\D+) \d+ `).ReplaceAll(b, []byte("$1 99 new ")) })
 		before := testrepo.Files(t, stateDir(r))
 		h, err := Open(t.Context(), r.Dir, Options{})
 		failures := []error{err}
@@ -105,11 +106,13 @@ func TestReleasedFormatsStillLoad(t *testing.T) {
 	if err := os.CopyFS(stateDir(r), os.DirFS(released)); err != nil {
 		t.Fatal(err)
 	}
-	before := testrepo.Files(t, stateDir(r))
+	// What comes from git is built again if its format has changed, but vectors are dear.
+	vectors := filepath.Join(stateDir(r), "vectors")
+	before := testrepo.Files(t, vectors)
 	h := open(t, r.Dir)
 	same(t, describe(t, h), rebuilt(t, r.Dir))
 	if cosines, err := h.Vectors(model).Similarities(t.Context(), "Start", []Pos{0}); err != nil || cosines[0] < 0.9999 {
 		t.Errorf("got %v, %v", cosines, err)
 	}
-	unchanged(t, stateDir(r), before)
+	unchanged(t, vectors, before)
 }

@@ -2,19 +2,15 @@ package index
 
 import (
 	"bytes"
-	"math"
 	"sort"
 	"strconv"
-	"strings"
 
 	"github.com/git-easylink/git-easylink/internal/storage/disk"
 )
 
 const graphFile = "graph"
 
-var graphFormat = disk.Format{Name: "graph", Version: 1, Cache: true}
-
-const noRelease uint32 = math.MaxUint32
+var graphFormat = disk.Format{Name: "graph", Version: 2, Cache: true}
 
 // graph is what concerns the whole history, a row a commit. Messages and paths are in the months.
 type graph struct {
@@ -32,21 +28,18 @@ type graph struct {
 	postings    column // the commit for each of terms
 
 	// Derived from the above and the tips.
-	byID         column
-	landedBy     column
-	change       column
-	nextTwin     column
-	onDefault    column // a byte a commit
-	release      column // into releases
-	releaseNames column // a line each, the first released first
+	byID      column
+	landedBy  column
+	change    column
+	nextTwin  column
+	onDefault column // a byte a commit
 
-	idSize   int
-	releases []string
+	idSize int
 }
 
 func (g *graph) sections() []*column {
 	return []*column{&g.fingerprint, &g.tips, &g.ids, &g.time, &g.parentStart, &g.parents, &g.identity, &g.origin,
-		&g.terms, &g.postings, &g.byID, &g.landedBy, &g.change, &g.nextTwin, &g.onDefault, &g.release, &g.releaseNames}
+		&g.terms, &g.postings, &g.byID, &g.landedBy, &g.change, &g.nextTwin, &g.onDefault}
 }
 
 func (g *graph) encode() []byte { return joinSections(g.sections()...) }
@@ -57,7 +50,7 @@ func decodeGraph(payload []byte) *graph {
 	if !splitSections(payload, g.sections()...) || g.time.len() == 0 {
 		return &graph{}
 	}
-	g.idSize, g.releases = len(g.ids)/g.time.len(), strings.Split(string(g.releaseNames), "\n")
+	g.idSize = len(g.ids) / g.time.len()
 	return g
 }
 

@@ -48,6 +48,7 @@ type History struct {
 	graph   *graph
 	months  []*month
 	words   wordIndex
+	refs    refs
 	release func() error // of the stored graph; nil if that is not in use
 
 	mu       sync.Mutex
@@ -151,19 +152,6 @@ func (h *History) Brought(merge Pos, limit int) (commits []Pos) {
 	}
 	slices.Sort(commits)
 	return slices.Compact(commits)
-}
-
-// Release names the first release tag that holds p or a twin of it, or is "".
-// A release candidate counts only while no final release does.
-func (h *History) Release(p Pos) string {
-	first := noRelease
-	for _, twin := range h.Twins(p) {
-		first = min(first, h.graph.release.at(int(twin)))
-	}
-	if first == noRelease {
-		return ""
-	}
-	return h.graph.releases[first]
 }
 
 // Commit returns a commit's message, people and paths. The caller must not change

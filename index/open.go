@@ -23,6 +23,10 @@ type Options struct {
 	Rewrite  func(string) string // changes each message as it is read; needs a Dir of its own
 	Progress io.Writer           // nil for silence
 	Wait     bool                // wait for another writer, so that what is read gets saved
+
+	// ReleaseTags are patterns, as for git tag --list, that name the tags that are releases; one
+	// that starts with "!" excludes. Without any, releases are told by their names and order.
+	ReleaseTags []string
 }
 
 // Open returns the history of the repository that holds dir, having read from git
@@ -35,6 +39,7 @@ func Open(ctx context.Context, dir string, options Options) (*History, error) {
 	stored := h
 	defer stored.Close()
 	h = &History{repo: stored.repo, options: stored.options}
+	h.refs.tips = current
 	if h.graph, err = h.catchUp(ctx, stored.graph, current); err != nil {
 		return nil, err
 	}
@@ -79,6 +84,7 @@ func openStored(ctx context.Context, dir string, options Options) (*History, tip
 		_ = h.Close()
 		return nil, tips{}, err
 	}
+	h.refs.tips = current
 	return h, current, nil
 }
 

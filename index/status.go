@@ -3,6 +3,7 @@ package index
 import (
 	"bytes"
 	"context"
+	"reflect"
 )
 
 // Status is how far a stored index has got.
@@ -16,7 +17,7 @@ type Status struct {
 // Current reports whether the branches and tags are still those that the History was opened on.
 func (h *History) Current(ctx context.Context) bool {
 	current, err := readTips(ctx, h.repo)
-	return err == nil && bytes.Equal(h.graph.fingerprint, current.fingerprint())
+	return err == nil && reflect.DeepEqual(h.refs.tips, current)
 }
 
 // Inspect reports on the index of the repository that holds dir, and changes nothing.

@@ -15,6 +15,9 @@ type tips struct {
 	defaults []string  // the ids of the default branch, here and at origin
 	all      []string  // every id once, the defaults first
 	tags     []git.Ref // by short name
+	branches []git.Ref // here and at origin, by whole name
+
+	defaultNames []string
 }
 
 const (
@@ -46,6 +49,8 @@ func arrange(refs []git.Ref, heads []string) tips {
 		ids[ref.Name] = ref.ID
 		if name, isTag := strings.CutPrefix(ref.Name, "refs/tags/"); isTag {
 			t.tags = append(t.tags, git.Ref{Name: name, ID: ref.ID})
+		} else if strings.HasPrefix(ref.Name, localPrefix) || strings.HasPrefix(ref.Name, originPrefix) && ref.Name != originPrefix+"HEAD" {
+			t.branches = append(t.branches, ref)
 		}
 		if ref.Name == "HEAD" {
 			heads = append(heads, ref.ID)
@@ -53,7 +58,8 @@ func arrange(refs []git.Ref, heads []string) tips {
 			named = append(named, ref.ID)
 		}
 	}
-	for _, name := range defaultNames(refs, ids) {
+	t.defaultNames = defaultNames(refs, ids)
+	for _, name := range t.defaultNames {
 		for _, prefix := range []string{originPrefix, localPrefix} {
 			if id, ok := ids[prefix+name]; ok {
 				t.defaults = append(t.defaults, id)
@@ -97,6 +103,6 @@ func defaultNames(refs []git.Ref, ids map[string]string) (names []string) {
 // fingerprint changes whenever the graph would.
 func (t tips) fingerprint() []byte {
 	sum := sha256.New()
-	fmt.Fprint(sum, t.defaults, t.all, t.tags)
+	fmt.Fprint(sum, t.defaults, t.all)
 	return sum.Sum(nil)
 }

@@ -191,7 +191,7 @@ func (a *auditor) checkVersion(issue *issues.Issue, f fixState) {
 	unset := len(versions) == 0 && issue.Outcome() == issues.Open
 	// As in "APP-9 Mend the test of APP-1", long after APP-1 shipped.
 	onlyNamed := len(f.earlier) > 0 && !slices.ContainsFunc(f.shipped, func(p index.Pos) bool { return !a.isLedByAnother(p, issue.Key) })
-	if len(a.Versions) == 0 || a.stored[issue.Key] == nil || overlap(versions, a.Versions) || overlap(versions, a.passed) ||
+	if len(a.Versions) == 0 || a.stored[issue.Key] == nil || overlap(versions, a.Versions) || slices.ContainsFunc(versions, func(v string) bool { return a.passed[v] }) ||
 		portedBefore || unset || onlyNamed {
 		return
 	}

@@ -25,6 +25,8 @@ type project struct {
 	syncs   map[string]issues.Sync // nil for issues that were imported
 	decided string
 	rules   Rules
+
+	releaseTags []string
 }
 
 func newProject(t *testing.T) *project {
@@ -80,7 +82,7 @@ func (p *project) linkSet() *links.Set {
 }
 
 func (p *project) resolve(linkSet *links.Set, revisions, version string) (*Scope, error) {
-	return Resolve(p.t.Context(), must(git.Open(p.t.Context(), p.Dir)), linkSet, revisions, version)
+	return Resolve(p.t.Context(), must(git.Open(p.t.Context(), p.Dir)), linkSet, Request{Revisions: revisions, Version: version, ReleaseTags: p.releaseTags})
 }
 
 // audit checks a range, or every unlinked issue if that is "".

@@ -12,6 +12,7 @@ import (
 	"github.com/git-easylink/git-easylink/internal/git"
 	"github.com/git-easylink/git-easylink/internal/record/links"
 	"github.com/git-easylink/git-easylink/internal/release"
+	"github.com/git-easylink/git-easylink/internal/release/catalog"
 )
 
 // Scope is what an audit covers.
@@ -20,20 +21,30 @@ type Scope struct {
 	Versions []string // the tracker's, the audited one first; none if the tracker has no version for the range
 	Assumed  []string // what the user left unsaid, a sentence each
 
-	start, end index.Pos // start is None for all that end descends from
-	passed     []string  // other versions that were released within the range, with a tag or not
-	unlinked   bool      // every fixed issue, in place of a release
+	start, end index.Pos       // start is None for all that end descends from
+	passed     map[string]bool // versions of other products, and others that were released within the range
+	unmatched  *Unchecked      // why there are no Versions
+	unlinked   bool            // every fixed issue, in place of a release
 }
 
 // Unlinked is the scope of every fixed issue, whatever its version.
 func Unlinked() *Scope { return &Scope{unlinked: true, start: index.None, end: index.None} }
 
+// Request names a release by a range, by the tracker's version, by both or by neither.
+type Request struct {
+	Revisions   string
+	Version     string
+	ReleaseTags []string // patterns that name the release tags, if they are not to be guessed
+}
+
 // endpoint is one end of a range.
 type endpoint struct {
 	name   string
 	commit index.Pos
-	tag    release.Name // with no Text if the commit is no release
+	tag    catalog.Release // with no Text if the commit is no release
 }
+
+func tagged(tag catalog.Release) endpoint { return endpoint{tag.Text, tag.Commit, tag} }
 
 func (e endpoint) isRelease() bool { return e.tag.Text != "" }
 
@@ -42,33 +53,32 @@ type resolver struct {
 	ctx      context.Context
 	repo     *git.Repo
 	linkSet  *links.Set
-	tags     tags
-	texts    []string // the tracker's versions
-	versions release.Names
+	releases *catalog.Catalog
+	texts    []string // the tracker's versions, sorted
+	match    *release.Match
 	scope    Scope
 }
 
-// Resolve completes a range and a tracker's version, either or both of which may be "".
-func Resolve(ctx context.Context, repo *git.Repo, linkSet *links.Set, revisions, version string) (*Scope, error) {
-	r := &resolver{ctx: ctx, repo: repo, linkSet: linkSet}
-	if err := r.read(); err != nil {
+// Resolve completes a request.
+func Resolve(ctx context.Context, repo *git.Repo, linkSet *links.Set, request Request) (*Scope, error) {
+	r := &resolver{ctx: ctx, repo: repo, linkSet: linkSet, scope: Scope{passed: map[string]bool{}}}
+	if err := r.read(request.ReleaseTags); err != nil {
 		return nil, err
 	}
-	from, to, isRange := strings.Cut(revisions, "..")
+	from, to, isRange := strings.Cut(request.Revisions, "..")
 	if strings.HasPrefix(to, ".") {
-		return nil, fmt.Errorf("%q has three dots; give the range as OLD..NEW", revisions)
+		return nil, fmt.Errorf("%q has three dots; give the range as OLD..NEW", request.Revisions)
 	} else if !isRange {
-		from, to = "", revisions
-	}
-	if version != "" {
-		var err error
-		if r.scope.Versions, err = r.named(version); err != nil {
-			return nil, err
-		}
+		from, to = "", request.Revisions
 	}
 	var end endpoint
 	var err error
-	if revisions == "" && version != "" {
+	if request.Version != "" {
+		if r.scope.Versions, err = r.named(request.Version); err != nil {
+			return nil, err
+		}
+	}
+	if request.Revisions == "" && request.Version != "" {
 		end, err = r.endOfVersion()
 	} else {
 		end, err = r.endpoint(cmp.Or(to, "HEAD"))
@@ -84,14 +94,18 @@ func Resolve(ctx context.Context, repo *git.Repo, linkSet *links.Set, revisions,
 	if start.commit != index.None {
 		r.scope.Range = start.name + ".." + end.name
 	}
-	if version == "" {
+	if from == "" && linkSet.History.Ancestry(start.commit).Has(end.commit) {
+		return nil, fmt.Errorf("the range would be %s, which has no commits; give it as OLD..NEW, "+
+			"or name the release tags, as with git config easylink.releaseTags 'v*.*.*'", r.scope.Range)
+	}
+	if request.Version == "" {
 		r.chooseVersion(start, end)
 	}
-	r.addCoveredVersions(start, end, version == "")
-	return &r.scope, linkSet.Err()
+	r.addCoveredVersions(start, end, request.Version)
+	return &r.scope, cmp.Or(ctx.Err(), linkSet.Err())
 }
 
-func (r *resolver) read() (err error) {
+func (r *resolver) read(patterns []string) error {
 	seen := map[string]bool{}
 	for issue, err := range r.linkSet.Store.All() {
 		if err != nil {
@@ -101,28 +115,40 @@ func (r *resolver) read() (err error) {
 			seen[version] = true
 		}
 	}
-	r.texts = slices.Sorted(maps.Keys(seen))
-	r.versions = release.Read(r.texts)
-	r.tags, err = readTags(r.ctx, r.repo, r.linkSet.History)
-	return err
+	h := r.linkSet.History
+	r.texts, r.releases = slices.Sorted(maps.Keys(seen)), catalog.New(h, patterns)
+	r.match = r.releases.Match(r.texts)
+	switch {
+	case len(r.releases.All) > 0:
+	case len(patterns) > 0:
+		r.assume("No tag matches the release tags %s.", nameSome(patterns))
+	default:
+		// Releases with names and no numbers are known by the tracker's having them.
+		for _, tag := range h.Tags() {
+			if len(r.match.VersionsOf(r.match.Read(tag.Name))) > 0 {
+				patterns = append(patterns, tag.Name)
+			}
+		}
+		r.releases = catalog.New(h, patterns)
+		r.match = r.releases.Match(r.texts)
+	}
+	return r.ctx.Err()
 }
 
 func (r *resolver) assume(format string, args ...any) {
 	r.scope.Assumed = append(r.scope.Assumed, fmt.Sprintf(format, args...))
 }
 
-func (r *resolver) tagged(tag release.Name) endpoint {
-	return endpoint{tag.Text, r.tags.commit[tag.Text], tag}
-}
-
 // endpoint reads a revision, or a version in place of its tag.
 func (r *resolver) endpoint(name string) (endpoint, error) {
+	if tag, ok := r.releases.Tagged(name); ok {
+		return tagged(tag), nil
+	}
 	id, err := r.repo.Resolve(r.ctx, name)
-	version, isVersion := release.Parse(name)
 	if err != nil {
-		if tag, ok := r.tagOf(version); isVersion && ok {
+		if tag, ok := r.tagOf(r.match.Read(name)); ok {
 			r.assume("%s is the tag %s.", name, tag.Text)
-			return r.tagged(tag), nil
+			return tagged(tag), nil
 		}
 		if slices.Contains(r.texts, name) {
 			err = fmt.Errorf("%q names no commit here; for the tracker's version, give --version %[1]q", name)
@@ -133,67 +159,59 @@ func (r *resolver) endpoint(name string) (endpoint, error) {
 	if e.commit == index.None {
 		return e, fmt.Errorf("%s is on no branch or tag; put a branch on it", name)
 	}
-	if at, isTag := r.tags.commit[name]; isTag && isVersion && at == e.commit {
-		e.tag = release.Name{Text: name, Version: version}
-	} else if tag, ok := r.tags.on(e.commit); ok {
+	if tag, ok := r.releases.On(e.commit, r.product()); ok && (tag.Product == r.product() || len(r.scope.Versions) == 0) {
 		r.assume("%s is the release %s.", name, tag.Text)
-		e = r.tagged(tag)
+		e = tagged(tag)
 	}
 	return e, nil
 }
 
 // tagOf returns the tag of a version as the tracker or the user spells it.
-func (r *resolver) tagOf(v release.Version) (release.Name, bool) {
-	found := r.versions.Matching(v, r.tags.Names)
-	if own, ok := found.Of(r.tags.mainProduct()).Last(); ok {
-		return own, true
-	}
-	return found.Last()
+func (r *resolver) tagOf(version release.Name) (catalog.Release, bool) {
+	tag, _ := r.match.TagOf(version)
+	return r.releases.Tagged(tag)
 }
 
 // product is the tags' name for what the audited version is a version of.
 func (r *resolver) product() string {
-	if v, ok := r.version(); ok {
-		if product := r.versions.Counterpart(v.Product, r.tags.Names); len(r.tags.Of(product)) > 0 {
-			return product
-		}
-	}
-	return r.tags.mainProduct()
-}
-
-func (r *resolver) version() (release.Version, bool) {
 	if len(r.scope.Versions) == 0 {
-		return release.Version{}, false
+		return r.releases.Main
 	}
-	return release.Parse(r.scope.Versions[0])
+	return r.match.ProductOf(r.match.Read(r.scope.Versions[0]).Version)
 }
 
 // endOfVersion finds where the audited version ends: at its tag, or at HEAD while it is in the making.
 func (r *resolver) endOfVersion() (endpoint, error) {
-	name := r.scope.Versions[0]
-	v, numbered := r.version()
-	if tag, ok := r.tagOf(v); numbered && ok {
-		r.assume("Version %s is the tag %s.", name, tag.Text)
-		return r.tagged(tag), nil
+	v := r.match.Read(r.scope.Versions[0])
+	if tag, ok := r.tagOf(v); ok {
+		r.assume("Version %s is the tag %s.", v.Text, tag.Text)
+		return tagged(tag), nil
 	}
-	if _, isTag := r.tags.commit[name]; isTag {
-		return r.endpoint(name)
+	if _, err := r.repo.Resolve(r.ctx, "refs/tags/"+v.Text); err == nil {
+		return r.endpoint(v.Text)
+	}
+	// Its tag may have a suffix: that of a build, as v2.4.0+7, or of the last release candidate.
+	var nearest catalog.Release
+	for _, tag := range r.releases.Of(r.product()) {
+		if v.Numbers != nil && tag.Base().Compare(v.Version) == 0 && nearest.Post == "" {
+			nearest = tag
+		}
 	}
 	id, err := r.repo.Resolve(r.ctx, "HEAD")
 	if err != nil {
 		return endpoint{}, err
 	}
 	head := endpoint{name: "HEAD", commit: r.linkSet.History.Lookup(id)}
-	latest, released := r.tags.latest(r.product(), head.commit)
-	if !numbered || !released || latest.Compare(v) < 0 {
-		r.assume("Version %s has no tag, so it ends at HEAD.", name)
+	latest, released := r.releases.Latest(r.product(), head.commit)
+	switch {
+	case v.Numbers == nil || !released || latest.IsCount() != v.IsCount() || latest.Compare(v.Version) < 0:
+		r.assume("Version %s has no tag, so it ends at HEAD.", v.Text)
 		return head, nil
+	case nearest.Text != "":
+		r.assume("Version %s has no tag of its own, so it ends at %s.", v.Text, nearest.Text)
+		return tagged(nearest), nil
 	}
-	if candidate, ok := r.tags.Of(r.product()).Where(func(n release.Name) bool { return n.Release().Compare(v) == 0 }).Last(); ok && v.Final() {
-		r.assume("Version %s has no final tag, so it ends at %s.", name, candidate.Text)
-		return r.tagged(candidate), nil
-	}
-	return endpoint{}, fmt.Errorf("version %s has no tag, and HEAD is already past %s; run git fetch --tags, or give the range too, as OLD..NEW", name, latest.Text)
+	return endpoint{}, fmt.Errorf("version %s has no tag, and HEAD is already past %s; run git fetch --tags, or give the range too, as OLD..NEW", v.Text, latest.Text)
 }
 
 func (r *resolver) start(name string, end endpoint) (endpoint, error) {
@@ -205,17 +223,17 @@ func (r *resolver) start(name string, end endpoint) (endpoint, error) {
 		return start, err
 	}
 	if end.isRelease() {
-		if tag, ok := r.tags.previous(end.tag.Version, end.commit); ok {
+		if tag, ok := r.releases.Previous(end.tag); ok {
 			r.assume("The release before %s is %s.", end.name, tag.Text)
-			return r.tagged(tag), nil
+			return tagged(tag), nil
 		}
-	} else if tag, ok := r.tags.latest(r.product(), end.commit); ok {
+	} else if tag, ok := r.releases.Latest(r.product(), end.commit); ok {
 		r.assume("The latest release before %s is %s.", end.name, tag.Text)
-		return r.tagged(tag), nil
+		return tagged(tag), nil
 	}
 	r.assume("No release is tagged before %s, so the range is its whole history.", end.name)
-	if len(r.tags.Names) == 0 {
-		r.assume("If the project has tags, run git fetch --tags.")
+	if len(r.releases.All) == 0 {
+		r.assume("If the project has tags, run git fetch --tags, or name them in easylink.releaseTags.")
 	}
 	return endpoint{commit: index.None}, nil
 }

@@ -98,3 +98,65 @@ func TestATrackerWithoutVersions(t *testing.T) {
 	p.Commit("Work")
 	p.wantScopes(nil, map[string]string{"|": "v1.0..HEAD []", "|1.0": "give a range in its place"})
 }
+
+func TestFloatingAndNightlyTags(t *testing.T) {
+	p := newProject(t)
+	p.release("v1.0.1", "nightly-2024-03-01", "v1.1.0")
+	p.Git("tag", "v1")
+	p.Git("tag", "v1.1")
+	p.wantScopes([]string{"1.0.1", "1.1.0", "1.2.0"}, map[string]string{
+		"|": "v1.0.1..v1.1.0 [1.1.0]", "v1|": "v1.0.1..v1.1.0 [1.1.0]", "v1.1.0|": "v1.0.1..v1.1.0 [1.1.0]", "|1.1.0": "v1.0.1..v1.1.0 [1.1.0]",
+		"|1.2.0":         "the range would be v1.1.0..HEAD, which has no commits",
+		"v1.1.0..v1|1.1": "v1.1.0..v1.1.0 [1.1.0]",
+	})
+}
+
+func TestEachSchemeOfNames(t *testing.T) {
+	for tags, versions := range map[string][]string{
+		"v20240101 v20240201":               {"2024-01-01", "2024-02-01"},
+		"sprint-9 sprint-10":                {"Sprint 9", "Sprint 10"},
+		"sprint-26 sprint-1":                {"Sprint 26", "Sprint 1"},
+		"1.2.0 1.2.0-hotfix1":               {"1.2.0", "1.2.0-hotfix1"},
+		"1.2.0 1.2.0.post1":                 {"1.2.0", "1.2.0.post1"},
+		"1.2.0+1 1.2.0+2":                   {"1.2.0+1", "1.2.0+2"},
+		"1.1.1a 1.1.1b":                     {"1.1.1a", "1.1.1b"},
+		"1.2.0 1.2.0-2":                     {"1.2.0", "1.2.0-2"},
+		"v1.1.0+b.7 v1.2.0+b.9":             {"1.1.0", "1.2.0"},
+		"@acme/api@1.1.0 @acme/api@1.2.0":   {"api-1.1.0", "api-1.2.0"},
+		"release/big-sur release/aardvarks": {"Big Sur", "Aardvarks"},
+	} {
+		t.Run(tags, func(t *testing.T) {
+			p, names := newProject(t), strings.Fields(tags)
+			p.Git("tag", "--delete", "v1.0")
+			p.release(names...)
+			want := fmt.Sprintf("%s..%s [%s]", names[0], names[1], versions[1])
+			p.wantScopes(versions, map[string]string{"|": want, names[1] + "|": want, "|" + versions[1]: want})
+		})
+	}
+}
+
+func TestTheSettingNamesTheReleaseTags(t *testing.T) {
+	p := newProject(t)
+	p.release("v1.1", "v1.5", "v2.0")
+	p.releaseTags = []string{"!v1.5"}
+	p.wantScopes([]string{"2.0"}, map[string]string{"|": "v1.1..v2.0 [2.0]"})
+}
+
+func TestOtherPartsAndPackagesAreLeftAlone(t *testing.T) {
+	p := newProject(t)
+	p.fixed("APP-1", "2.4.0 Backend")
+	p.fixed("APP-2", "2.4.0 Frontend")
+	p.fixed("APP-3", "2.4.0 Frontend")
+	p.fixed("APP-4", "web-1.2.0")
+	p.Commit("APP-1 Fix")
+	p.Commit("APP-2 Fix")
+	p.Commit("APP-4 Fix")
+	p.release("@acme/web@1.2.0", "v2.4.0")
+	linkSet := p.linkSet()
+	if r := must(Check(linkSet, must(p.resolve(linkSet, "", "2.4.0 Backend")), p.rules)); len(r.Findings) > 0 || len(r.Versions) != 1 {
+		t.Errorf("%q has %d findings", r.Versions, len(r.Findings))
+	}
+	if r := p.audit("v2.4.0"); len(r.Findings) != 1 || r.Findings[0].Issue.Key != "APP-3" {
+		t.Errorf("the tag covers %q, with %d findings", r.Versions, len(r.Findings))
+	}
+}

@@ -10,39 +10,39 @@ import (
 	"github.com/git-easylink/git-easylink/internal/release"
 )
 
-// named returns the tracker's spellings of the version that the user asked for.
+// named returns the tracker's spelling of the version that the user asked for.
 func (r *resolver) named(name string) ([]string, error) {
+	if slices.Contains(r.texts, name) {
+		return []string{name}, nil
+	}
 	if at := slices.IndexFunc(r.texts, func(text string) bool { return strings.EqualFold(text, strings.TrimSpace(name)) }); at >= 0 {
-		if slices.Contains(r.texts, name) {
-			return []string{name}, nil
-		}
 		return []string{r.texts[at]}, nil
 	}
-	v, numbered := release.Parse(name)
-	if v.Product == "" {
-		v.Product = r.tags.mainProduct()
-	}
-	if found, ok := r.tags.Matching(v, r.versions).Last(); numbered && ok {
-		r.assume("The tracker calls version %s %q.", name, found.Text)
-		return []string{found.Text}, nil
+	v := r.match.Read(name)
+	v.Product = cmp.Or(v.Product, r.releases.Main)
+	found := slices.DeleteFunc(slices.Clone(r.match.VersionsOf(v)), func(n release.Name) bool { return v.Label != "" && n.Label != "" && n.Label != v.Label })
+	if len(found) > 0 {
+		r.assume("The tracker calls version %s %q.", name, found[len(found)-1].Text)
+		return []string{found[len(found)-1].Text}, nil
 	}
 	if len(r.texts) == 0 {
 		return nil, fmt.Errorf("no stored issue has a fix version or milestone, so %q is unknown; give a range in its place, as OLD..NEW", name)
 	}
-	return nil, fmt.Errorf("no stored issue has the version %q; check the spelling, or sync. The nearest are %s", name, strings.Join(r.nearest(v, numbered), ", "))
+	return nil, fmt.Errorf("no stored issue has the version %q; check the spelling, or sync. The nearest are %s", name, strings.Join(r.nearest(v.Version), ", "))
 }
 
 // nearest lists some versions around one that the tracker lacks.
-func (r *resolver) nearest(v release.Version, numbered bool) (texts []string) {
+func (r *resolver) nearest(v release.Version) (texts []string) {
 	const side = 3
-	if len(r.versions) == 0 {
+	versions := r.match.Versions
+	if len(versions) == 0 {
 		return r.texts[max(0, len(r.texts)-2*side):]
 	}
-	at := len(r.versions)
-	if numbered {
-		at, _ = slices.BinarySearchFunc(r.versions, v, func(n release.Name, v release.Version) int { return n.Compare(v) })
+	at := len(versions)
+	if v.Numbers != nil {
+		at, _ = slices.BinarySearchFunc(versions, v, func(n release.Name, v release.Version) int { return n.Compare(v) })
 	}
-	for _, n := range r.versions[max(0, at-side):min(len(r.versions), at+side)] {
+	for _, n := range versions[max(0, at-side):min(len(versions), at+side)] {
 		texts = append(texts, n.Text)
 	}
 	return texts
@@ -50,40 +50,56 @@ func (r *resolver) nearest(v release.Version, numbered bool) (texts []string) {
 
 // chooseVersion finds the tracker's version for a range.
 func (r *resolver) chooseVersion(start, end endpoint) {
-	var found release.Name
-	var ok bool
+	var found release.Names
 	switch {
 	case slices.Contains(r.texts, end.name):
-		found.Text, ok = end.name, true
+		found = release.Names{{Text: end.name}}
 	case end.isRelease():
-		// A tracker seldom has a version for each release candidate.
-		if found, ok = r.tags.Matching(end.tag.Version, r.versions).Last(); !ok {
-			found, ok = r.tags.Matching(end.tag.Release(), r.versions).Last()
+		// A tracker seldom has a version for each release candidate, or for each build of a release.
+		base := release.Name{Version: end.tag.Base()}
+		_, isHotfix := r.tagOf(base)
+		if found = r.match.VersionsOf(end.tag.Name); len(found) == 0 && (!end.tag.Final() || !isHotfix) {
+			found = r.match.VersionsOf(base)
 		}
 	default:
-		found, ok = r.upcoming(start, end)
+		found = r.upcoming(start, end)
 	}
-	if !ok {
-		r.assume("No version in the tracker matches %s, so only the commits are checked; --version names one.", end.name)
+	if len(found) > 0 {
+		r.scope.Versions = []string{found[len(found)-1].Text}
+		r.assume("%s is version %s in the tracker.", end.name, r.scope.Versions[0])
 		return
 	}
-	r.assume("%s is version %s in the tracker.", end.name, found.Text)
-	r.scope.Versions = []string{found.Text}
+	remedy := "Give the issues a fix version or milestone, and sync or import them again."
+	if len(r.texts) > 0 {
+		near := start.tag
+		if end.isRelease() {
+			near = end.tag
+		}
+		remedy = "Name one with --version; the nearest are " + strings.Join(r.nearest(near.Version), ", ") + "."
+	}
+	r.assume("No version in the tracker matches %s, so only the commits are checked; --version names one.", end.name)
+	r.scope.unmatched = &Unchecked{NoVersion, fmt.Sprintf("No version in the tracker matches %s, so no issue was checked for its fix or its version.", end.name), remedy}
 }
 
 // upcoming guesses which version an untagged commit is to be: of those not released yet,
 // the one that most issues fixed in the range have, or else the lowest.
-func (r *resolver) upcoming(start, end endpoint) (release.Name, bool) {
-	after := start.tag
+func (r *resolver) upcoming(start, end endpoint) release.Names {
+	after, product := start.tag, start.tag.Product
 	if !start.isRelease() {
-		after, _ = r.tags.latest(r.product(), end.commit)
+		product = r.product()
+		after, _ = r.releases.Latest(product, end.commit)
 	}
-	open := r.versions.Where(func(n release.Name) bool { return n.Compare(after.Version) > 0 })
-	open = open.Where(func(n release.Name) bool { _, released := r.tagOf(n.Version); return !released })
+	open := slices.DeleteFunc(slices.Clone(r.match.Versions), func(n release.Name) bool {
+		_, released := r.tagOf(n)
+		return released || n.Compare(after.Version) <= 0 || r.match.ProductOf(n.Version) != product || after.Text != "" && n.IsCount() != after.IsCount()
+	})
+	if len(open) < 2 {
+		return open
+	}
 	h, votes := r.linkSet.History, map[string]int{}
 	inStart, inEnd := h.Ancestry(start.commit), h.Ancestry(end.commit)
 	for p := range index.Pos(h.Len()) {
-		if len(open) < 2 || !inEnd.Has(p) || inStart.Has(p) {
+		if !inEnd.Has(p) || inStart.Has(p) || r.ctx.Err() != nil {
 			continue
 		}
 		for _, link := range r.linkSet.OfCommit(p) {
@@ -94,42 +110,44 @@ func (r *resolver) upcoming(start, end endpoint) (release.Name, bool) {
 			}
 		}
 	}
-	if len(open) == 0 {
-		return release.Name{}, false
-	}
-	return slices.MaxFunc(open, func(a, b release.Name) int { return cmp.Compare(votes[a.Text], votes[b.Text]) }), true
+	return release.Names{slices.MaxFunc(open, func(a, b release.Name) int { return cmp.Compare(votes[a.Text], votes[b.Text]) })}
 }
 
 // addCoveredVersions adds the versions that belong to the audited one: its other spellings, and its alphas and betas
-// since the start. A range may also pass whole releases, which are audited too unless the user named one.
-func (r *resolver) addCoveredVersions(start, end endpoint, all bool) {
-	v, numbered := r.version()
-	if !numbered {
+// since the start. A range may also pass whole releases, which are audited too unless the user asked for one.
+func (r *resolver) addCoveredVersions(start, end endpoint, asked string) {
+	if len(r.scope.Versions) == 0 {
 		return
 	}
-	inEnd, asked := r.linkSet.History.Ancestry(end.commit), len(r.scope.Versions)
-	for _, n := range r.versions.Of(v.Product) {
-		if n.Text == r.scope.Versions[0] || n.Compare(v) > 0 || start.isRelease() && n.Compare(start.tag.Version) <= 0 && n.Compare(v) < 0 {
-			continue
-		}
-		if n.Release().Compare(v.Release()) == 0 {
+	h, v := r.linkSet.History, r.match.Read(r.scope.Versions[0])
+	inStart, inEnd := h.Ancestry(start.commit), h.Ancestry(end.commit)
+	product, label := r.product(), r.match.Read(asked).Label
+	// "2.4.0 Backend" is not "2.4.0 Frontend", but "2.8.2 - Bugfix" may be all of 2.8.2.
+	isPart := label != "" && slices.ContainsFunc(r.match.Versions, func(n release.Name) bool {
+		return n.Compare(v.Version) == 0 && n.Label != "" && n.Label != label
+	})
+	for _, n := range r.match.Versions {
+		tag, released := r.tagOf(n)
+		switch isSame := n.Release().Compare(v.Release()) == 0; {
+		case n.Text == v.Text || v.Numbers == nil:
+		case n.Product != v.Product:
+			other := r.match.ProductOf(n.Version)
+			r.scope.passed[n.Text] = other != product && r.releases.Counts(other)
+		case isSame && isPart && n.Label != label:
+			r.scope.passed[n.Text] = true
+		case n.Compare(v.Version) > 0 || start.isRelease() && n.Compare(start.tag.Version) <= 0 && n.Compare(v.Version) < 0:
+		case isSame:
 			r.scope.Versions = append(r.scope.Versions, n.Text)
-			continue
-		}
-		tag, released := r.tagOf(n.Version)
-		if !released && start.commit == index.None {
-			r.scope.passed = append(r.scope.passed, n.Text)
-		}
-		if !released || !inEnd.Has(r.tags.commit[tag.Text]) || !start.isRelease() && r.linkSet.History.Ancestry(start.commit).Has(r.tags.commit[tag.Text]) {
-			continue
-		}
-		if all {
+		case !released:
+			r.scope.passed[n.Text] = start.commit == index.None
+		case !inEnd.Has(tag.Commit) || inStart.Has(tag.Commit):
+		case asked == "":
 			r.scope.Versions = append(r.scope.Versions, n.Text)
-		} else {
-			r.scope.passed = append(r.scope.passed, n.Text)
+		default:
+			r.scope.passed[n.Text] = true
 		}
 	}
-	if more := r.scope.Versions[asked:]; len(more) > 0 {
+	if more := r.scope.Versions[1:]; len(more) > 0 {
 		r.assume("The range also covers %s.", nameSome(more))
 	}
 }

@@ -1,0 +1,145 @@
+package index
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/git-easylink/git-easylink/internal/release"
+)
+
+// Ref is a tag or a branch, and its commit.
+type Ref struct {
+	Name    string
+	Commit  Pos
+	Default bool // it is the default branch
+}
+
+// refs is what follows from the names of the tips. It is worked out when first
+// asked for, and not stored, since a setting and the date of today bear on it.
+type refs struct {
+	tips
+
+	tagsOnce sync.Once
+	ordered  []Ref
+
+	releasesOnce sync.Once
+	releases     *release.Tags
+	firsts       sync.Map // by product: a func that returns each commit's first release
+
+	predatingOnce sync.Once
+	predating     []Pos
+}
+
+// Tags lists the tags of commits, oldest first. Whatever the dates say, none comes
+// before a tag that it descends from. The caller must not change them.
+func (h *History) Tags() []Ref {
+	h.refs.tagsOnce.Do(func() { h.refs.ordered = h.orderTags() })
+	return h.refs.ordered
+}
+
+func (h *History) orderTags() (ordered []Ref) {
+	g, future := h.graph, h.Since(time.Now().Unix())
+	names, dates := map[Pos][]string{}, map[Pos]Pos{}
+	var tagged []Pos
+	for _, tag := range h.refs.tags {
+		p := g.find(raw(tag.ID))
+		if p == None { // a tag may be of a tree or a blob
+			continue
+		}
+		if names[p] = append(names[p], tag.Name); len(names[p]) == 1 {
+			// A commit that is dated in the future, or before its parent, goes by its parent's date.
+			if dates[p], tagged = p, append(tagged, p); g.firstParent(p) != None && g.firstParent(p) < future && (p >= future || p < g.firstParent(p)) {
+				dates[p] = g.firstParent(p)
+			}
+		}
+	}
+	slices.SortFunc(tagged, func(a, b Pos) int { return cmp.Or(cmp.Compare(dates[a], dates[b]), cmp.Compare(a, b)) })
+	seen := make([]bool, h.Len())
+	for _, start := range tagged {
+		for stack := []Pos{start}; len(stack) > 0; {
+			p := stack[len(stack)-1]
+			if stack = stack[:len(stack)-1]; p < 0 { // all that ^p descends from is done
+				for _, name := range names[^p] {
+					ordered = append(ordered, Ref{Name: name, Commit: ^p})
+				}
+			} else if !seen[p] {
+				seen[p] = true
+				stack = slices.AppendSeq(append(stack, ^p), g.parentsOf(p).positions)
+			}
+		}
+	}
+	return ordered
+}
+
+// Branches lists the branches here and at origin. Of two with one name it gives
+// the local one, unless origin's is ahead of it; that is named "origin/NAME".
+func (h *History) Branches() (branches []Ref) {
+	local := map[string]int{}
+	for _, ref := range h.refs.branches {
+		name, isLocal := strings.CutPrefix(ref.Name, localPrefix)
+		short := strings.TrimPrefix(name, originPrefix)
+		branch := Ref{strings.TrimPrefix(name, "refs/remotes/"), h.graph.find(raw(ref.ID)), slices.Contains(h.refs.defaultNames, short)}
+		switch at, known := local[short]; {
+		case branch.Commit == None:
+		case isLocal || !known:
+			local[short], branches = len(branches), append(branches, branch)
+		case branch.Commit != branches[at].Commit && h.Ancestry(branch.Commit).Has(branches[at].Commit):
+			branches[at] = branch
+		}
+	}
+	return branches
+}
+
+// Release names the first release tag that holds p or a twin of it, or is "". A release candidate counts only
+// while no final release does. In a monorepo, the tags of the package that p changes come before any others.
+func (h *History) Release(p Pos) string {
+	h.refs.releasesOnce.Do(func() {
+		tags := h.Tags()
+		h.refs.releases = release.Select(len(tags), func(i int) (string, int) { return tags[i].Name, int(tags[i].Commit) }, h.options.ReleaseTags)
+	})
+	releases := h.refs.releases
+	product := releases.Main
+	if releases.HasPackages() {
+		var paths []string
+		for _, file := range h.Commit(p).Files {
+			paths = append(paths, file.Path)
+		}
+		product = releases.ProductOf(paths)
+	}
+	load, known := h.refs.firsts.Load(product)
+	if !known {
+		load, _ = h.refs.firsts.LoadOrStore(product, sync.OnceValues(func() ([]string, []int32) { return h.firstReleases(product) }))
+	}
+	names, first := load.(func() ([]string, []int32))()
+	earliest := len(names) - 1
+	for _, twin := range h.Twins(p) {
+		earliest = min(earliest, int(first[twin]))
+	}
+	return names[earliest]
+}
+
+// firstReleases gives each commit the earliest of a product's releases that holds it. The last name is "", for none.
+func (h *History) firstReleases(product string) (names []string, first []int32) {
+	var finals, candidates []release.Tag
+	for _, tag := range h.refs.releases.All {
+		if tag.Product == product && tag.Final() {
+			finals = append(finals, tag)
+		} else if tag.Product == product {
+			candidates = append(candidates, tag)
+		}
+	}
+	none := int32(len(finals) + len(candidates))
+	first = slices.Repeat([]int32{none}, h.Len())
+	for _, tag := range slices.Concat(finals, candidates) {
+		h.graph.walk(h.Tags()[tag.Place].Commit, func(p Pos) bool {
+			unreleased := first[p] == none
+			first[p] = min(first[p], int32(len(names)))
+			return unreleased
+		})
+		names = append(names, tag.Text)
+	}
+	return append(names, ""), first
+}
