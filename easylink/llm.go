@@ -105,8 +105,12 @@ func (c *call) chat(servers Servers, stateDir string, seed int) (*llm.Chat, rank
 	if err != nil {
 		return nil, rank.Reranker{}, err
 	}
+	maxTokens, err := c.configuredCount("llmMaxTokens", 0, 1_000_000)
+	if err != nil {
+		return nil, rank.Reranker{}, err
+	}
 	endpoint, err := c.endpoint(servers, "", c.setting(servers.LLMModel, "llmModel"))
-	chat := &llm.Chat{Endpoint: endpoint, CacheDir: filepath.Join(stateDir, "llm"), Seed: seed}
+	chat := &llm.Chat{Endpoint: endpoint, CacheDir: filepath.Join(stateDir, "llm"), Seed: seed, MaxTokens: maxTokens}
 	return chat, rank.Reranker{Ask: chat.Ask, Budget: budget}, err
 }
 
@@ -147,6 +151,9 @@ func (c *call) noteUsage(e llm.Endpoint, used llm.Usage) {
 	tell(used.Refused, "answer", " refused")
 	if len(facts) > 0 {
 		c.notify("%s at %s: %s.", e.Model, e.Base.Host, strings.Join(facts, ", "))
+	}
+	if used.CutOff > 0 {
+		c.notify("A model that thinks may need more room; raise easylink.llmMaxTokens.")
 	}
 	if used.Truncated > 0 {
 		c.notify("The server seems to have read only part of %s; give it a longer context (OLLAMA_CONTEXT_LENGTH), "+

@@ -27,6 +27,10 @@ func serveLLM(ts *testscript.TestScript, _ bool, args []string) {
 		server.Answer = func(llmtest.Prompt) string { return "Bananas." }
 	case "wants-a-key":
 		server.Key = "sk-right"
+	case "thinks-long":
+		server.Thinking = 20000
+	case "is-gemini":
+		server.Gemini = true
 	case "is-broke":
 		server.Intercept = func(w http.ResponseWriter, _ llmtest.Request) bool {
 			return llmtest.Refuse(w, http.StatusTooManyRequests, "insufficient_quota", "No credit.")
