@@ -79,7 +79,10 @@ func references(t testing.TB) (all []reference) {
 func TestEveryKernelMatchesTheReference(t *testing.T) {
 	for name, encoder := range load(t).WithEachKernel() {
 		t.Run(name, func(t *testing.T) {
-			worst := float32(1)
+			worst, floor := float32(1), float32(0.999)
+			if minilm.HasSevenBits(name) {
+				floor = 0.998
+			}
 			for _, r := range references(t) {
 				if got := encoder.Tokens(r.Text); !slices.Equal(got, r.Tokens) {
 					t.Errorf("%.40q: tokens %v, want %v", r.Text, got, r.Tokens)
@@ -88,7 +91,7 @@ func TestEveryKernelMatchesTheReference(t *testing.T) {
 				for i, x := range mustEmbed(t, encoder, r.Text)[0] {
 					cosine += x * r.Vector[i]
 				}
-				if !(cosine >= 0.999 && cosine < 1.0001) {
+				if !(cosine >= floor && cosine < 1.0001) {
 					t.Errorf("%.40q: cosine %v", r.Text, cosine)
 				}
 				worst = min(worst, cosine)

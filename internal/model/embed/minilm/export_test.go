@@ -12,3 +12,6 @@ func (e *Encoder) WithEachKernel() map[string]*Encoder {
 }
 
 func (e *Encoder) Tokens(text string) []int32 { return e.vocabulary.appendTokens(nil, text) }
+
+// HasSevenBits reports kernels that round their inputs more coarsely than the portable ones.
+func HasSevenBits(name string) bool { return name == "avx2" || name == "avx512bw" }

@@ -22,7 +22,7 @@ type kernels struct {
 	tileColumns int
 
 	// quantize rounds the Hadamard transform of x*smooth + shift to levels, and returns their step.
-	// The levels are in the form that this set's multiplyInt8 reads.
+	// The levels are in the form that this set's multiplyInt8 reads. On amd64 without VNNI they have seven bits.
 	quantize func(levels []int8, x, smooth, shift, spare []float32) float32
 	// multiplyInt8 computes tileRows × tileColumns outputs of a linear layer.
 	multiplyInt8 func(out []float32, stride int, a []int8, inputs int, aSteps []float32, b []int8, offsets []int32, bSteps, bias []float32)

@@ -11,7 +11,7 @@ func vectorKernels() (sets []*kernels) {
 	}
 	if cpu.X86.HasAVX512F && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512BW {
 		sets = append(sets, &kernels{
-			"avx512bw", bandColumns,
+			"avx512bw", 2 * stripColumns,
 			quantizeAVX512BW, multiplyInt8AVX512BW, multiplyFloatAVX512, softmaxAVX512, geluAVX512, addNormAVX512,
 		})
 	}

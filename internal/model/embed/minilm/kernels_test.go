@@ -55,10 +55,14 @@ func normal(random *rand.Rand, n int, spread float64) []float32 {
 }
 
 func TestVectorKernelsMatchPortable(t *testing.T) {
-	near := func(a, b float32) bool { return math.Abs(float64(a-b)) <= 1e-3*max(1, math.Abs(float64(b))) }
 	for _, k := range vectorKernels() {
 		for name, run := range kernelCases {
 			t.Run(k.name+"/"+name, func(t *testing.T) {
+				tolerance := 1e-3
+				if name == "linear" && HasSevenBits(k.name) {
+					tolerance = 0.04 // a tenth of the outputs' spread
+				}
+				near := func(a, b float32) bool { return math.Abs(float64(a-b)) <= tolerance*max(1, math.Abs(float64(b))) }
 				for seed := range uint64(8) {
 					got, want := run(k, rand.New(rand.NewPCG(seed, 0))), run(portable, rand.New(rand.NewPCG(seed, 0)))
 					if !slices.EqualFunc(got, want, near) {

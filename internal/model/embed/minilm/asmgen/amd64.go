@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// x86 keeps AX as scratch and R15 for walks. With AVX2 it also keeps Y15, and Y13 and Y14 while it uses dot.
+// x86 keeps AX as scratch and R15 for walks. With AVX2 it also keeps Y15.
 type x86 struct {
 	writer
 	wide bool // AVX-512
@@ -13,17 +13,17 @@ type x86 struct {
 
 func avx512() target {
 	text := new(strings.Builder)
-	return target{x86{writer{text}, true}, "AVX512", "amd64", text, 16, 4, true}
+	return target{x86{writer{text}, true}, "AVX512", "amd64", text, 16, 4, inputLevels{127, 128}}
 }
 
 func avx512BW() target {
 	text := new(strings.Builder)
-	return target{withoutVNNI{x86{writer{text}, true}}, "AVX512BW", "amd64", text, 16, 4, false}
+	return target{withoutVNNI{x86{writer{text}, true}}, "AVX512BW", "amd64", text, 16, 2, sevenBits}
 }
 
 func avx2() target {
 	text := new(strings.Builder)
-	return target{x86{writer{text}, false}, "AVX2", "amd64", text, 8, 1, false}
+	return target{withoutVNNI{x86{writer{text}, false}}, "AVX2", "amd64", text, 8, 1, sevenBits}
 }
 
 func (x86) r(r register) string {
@@ -87,10 +87,13 @@ func (m x86) fill(v vector, bits uint32) {
 }
 
 func (m x86) beginWalk() { m.emit("XORQ R15, R15") }
-func (m x86) readRow(v vector, row register) {
-	m.emit("VBROADCASTSS (%s)(R15*1), %s", m.r(row), m.v(v))
+
+func (m x86) readRow(v vector, row register) { m.readAhead(v, row, 0) }
+func (m x86) stepWalk(steps int)             { m.emit("ADDQ $%d, R15", 4*steps) }
+
+func (m x86) readAhead(v vector, row register, steps int) {
+	m.emit("VBROADCASTSS %d(%s)(R15*1), %s", 4*steps, m.r(row), m.v(v))
 }
-func (m x86) stepWalk() { m.emit("ADDQ $4, R15") }
 
 var x86Names = map[operation]string{
 	add: "VADDPS", subtract: "VSUBPS", multiply: "VMULPS", divide: "VDIVPS", maximum: "VMAXPS", minimum: "VMINPS",
@@ -103,6 +106,7 @@ func (m x86) three(name string, v, a, b vector) {
 
 func (m x86) binary(op operation, v, a, b vector) { m.three(x86Names[op], v, a, b) }
 func (m x86) unary(op operation, v vector)        { m.emit("%s %s, %[2]s", x86Names[op], m.v(v)) }
+func (m x86) halveInt(v vector)                   { m.emit("VPSRAD $1, %s, %[1]s", m.v(v)) }
 func (m x86) shiftLeft(v vector, bits int)        { m.emit("VPSLLD $%d, %s, %[2]s", bits, m.v(v)) }
 func (m x86) addProduct(sum, a, b vector)         { m.three("VFMADD231PS", sum, a, b) }
 func (m x86) multiplyAdd(v, factor, term vector)  { m.three("VFMADD213PS", v, factor, term) }
@@ -119,53 +123,53 @@ func (m x86) swapLanes(v, a vector, distance int) {
 	}
 }
 
-func (m x86) beginDots() {
-	if !m.wide {
-		m.fill(14, 0x00010001)
+func (x86) beginDots()    {}
+func (x86) dotSteps() int { return 1 }
+
+func (m x86) dots(sums []vector, row register, b [][]vector, a vector) {
+	m.readRow(a, row)
+	for i, sum := range sums {
+		m.three("VPDPBUSD", sum, a, b[0][i])
 	}
 }
 
-func (x86) prepareRow(vector) {}
-
-func (m x86) prepareDot(b vector) {
-	if !m.wide {
-		m.emit("VPABSB Y%d, Y13", b)
-	}
-}
-
-func (m x86) dot(sum, a, b vector) {
-	if m.wide {
-		m.three("VPDPBUSD", sum, a, b)
-		return
-	}
-	// With b's sign moved to a, a pair of products cannot overflow 16 bits.
-	m.three("VPSIGNB", 15, a, b)
-	m.three("VPMADDUBSW", 15, 13, 15)
-	m.three("VPMADDWD", 15, 15, 14)
-	m.three("VPADDD", sum, sum, 15)
-}
-
-// withoutVNNI is AVX-512 as on Skylake. It moves b's sign to a as AVX2 does, by a mask for
-// each of a tile's four b. While it uses dot, it keeps Z29 for minus a, Z30 and Z31.
+// withoutVNNI multiplies bytes into 16 bits, and widens them once in two steps: five instructions in all, where
+// exact products of eight bits take eight.
+//
+// With inputs of seven bits a pair of products always fits. Two pairs nearly always do, since the Hadamard transform
+// leaves few levels large, and they saturate when they do not. With three pairs or four that happens often enough to
+// double the vectors' error. While it makes dots, it keeps the last four vector registers.
 type withoutVNNI struct{ x86 }
 
-func signMask(b vector) string { return fmt.Sprint("K", 1+b%4) }
+var sevenBits = inputLevels{63, 64}
 
-func (m withoutVNNI) beginDots() { m.fill(31, 0x00010001) }
+func (withoutVNNI) dotSteps() int { return 2 }
 
-func (m withoutVNNI) prepareDot(b vector) {
-	m.emit("VPMOVB2M Z%d, %s", b, signMask(b))
-	m.emit("VPABSB Z%d, Z%[1]d", b)
+func (m withoutVNNI) lastVector() vector {
+	if m.wide {
+		return 31
+	}
+	return 15
 }
 
-func (m withoutVNNI) prepareRow(a vector) {
-	m.three("VPXORD", 29, 29, 29)
-	m.three("VPSUBB", 29, 29, a)
-}
+func (m withoutVNNI) beginDots() { m.fill(m.lastVector(), 0x00010001) }
 
-func (m withoutVNNI) dot(sum, a, b vector) {
-	m.emit("VPBLENDMB Z29, Z%d, %s, Z30", a, signMask(b))
-	m.three("VPMADDUBSW", 30, b, 30)
-	m.three("VPMADDWD", 30, 30, 31)
-	m.three("VPADDD", sum, sum, 30)
+func (m withoutVNNI) dots(sums []vector, row register, b [][]vector, a vector) {
+	ones, products := m.lastVector(), m.lastVector()-1
+	narrow := func(i int) vector { return products - 1 - vector(i) }
+	for step := range b {
+		m.readAhead(a, row, step)
+		for i := range sums {
+			if step == 0 {
+				m.three("VPMADDUBSW", narrow(i), a, b[step][i])
+				continue
+			}
+			m.three("VPMADDUBSW", products, a, b[step][i])
+			m.three("VPADDSW", narrow(i), narrow(i), products)
+		}
+	}
+	for i, sum := range sums {
+		m.three("VPMADDWD", narrow(i), narrow(i), ones)
+		m.three("VPADDD", sum, sum, narrow(i))
+	}
 }

@@ -8,7 +8,7 @@ type arm struct{ writer }
 
 func neon() target {
 	text := new(strings.Builder)
-	return target{arm{writer{text}}, "NEON", "arm64", text, 4, 4, false}
+	return target{arm{writer{text}}, "NEON", "arm64", text, 4, 4, inputLevels{127, 0}}
 }
 
 func (m arm) argument(r register, operand string) { m.emit("MOVD %s, R%d", operand, r) }
@@ -42,7 +42,7 @@ func (m arm) fill(v vector, bits uint32) {
 
 func (arm) beginWalk()                       {}
 func (m arm) readRow(v vector, row register) { m.emit("VLD1R.P 4(R%d), [V%d.S4]", row, v) }
-func (arm) stepWalk()                        {}
+func (arm) stepWalk(int)                     {}
 
 type armWord struct {
 	name string
@@ -65,6 +65,7 @@ func (m arm) unary(op operation, v vector) {
 }
 
 func (m arm) binary(op operation, v, a, b vector) { m.three(armWords[op], v, a, b) }
+func (m arm) halveInt(v vector)                   { m.emit("VSSHR $1, V%d.S4, V%[1]d.S4", v) }
 func (m arm) shiftLeft(v vector, bits int)        { m.emit("VSHL $%d, V%d.S4, V%[2]d.S4", bits, v) }
 func (m arm) addProduct(sum, a, b vector)         { m.emit("VFMLA V%d.S4, V%d.S4, V%d.S4", b, a, sum) }
 
@@ -82,7 +83,12 @@ func (m arm) swapLanes(v, a vector, distance int) {
 	m.emit("VEXT $8, V%d.B16, V%[1]d.B16, V%d.B16", a, v)
 }
 
-func (arm) beginDots()             {}
-func (arm) prepareDot(vector)      {}
-func (arm) prepareRow(vector)      {}
-func (m arm) dot(sum, a, b vector) { m.three(armWord{"sdot", 0x4e809400}, sum, a, b) }
+func (arm) beginDots()    {}
+func (arm) dotSteps() int { return 1 }
+
+func (m arm) dots(sums []vector, row register, b [][]vector, a vector) {
+	m.readRow(a, row)
+	for i, sum := range sums {
+		m.three(armWord{"sdot", 0x4e809400}, sum, a, b[0][i])
+	}
+}

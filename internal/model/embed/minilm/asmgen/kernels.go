@@ -19,7 +19,7 @@ const (
 func (g *generator) kernels() {
 	g.quantize()
 	g.multiplyInt8()
-	if _, sharesTheRest := g.machine.(withoutVNNI); sharesTheRest {
+	if g.name == "AVX512BW" { // it shares the rest with AVX512
 		return
 	}
 	g.multiplyFloat()
@@ -247,18 +247,18 @@ func (g *generator) quantize() {
 
 	scale, offset := values[0], values[1]
 	g.reduce(maximum, largest, a)
-	g.binary(divide, scale, g.set(a, 127), largest)
+	g.binary(divide, scale, g.set(a, g.most), largest)
 	g.binary(divide, largest, largest, a)
 	g.setResult(g.frame["result"], largest)
-	if g.unsignedLevels {
-		g.fill(offset, 128)
+	if g.offset > 0 {
+		g.fill(offset, g.offset)
 	}
 	g.arguments(levels, "levels")
 	g.each(func() {
 		g.load(a, 1, 0)
 		g.binary(multiply, a, a, scale)
 		g.unary(roundToInt, a)
-		if g.unsignedLevels {
+		if g.offset > 0 {
 			g.binary(addInt, a, a, offset)
 		}
 		g.storeBytes(a, levels)
@@ -295,18 +295,6 @@ func (g *generator) beginRows(stride string, shift int) {
 	g.beginWalk()
 }
 
-// accumulate takes one step along the rows.
-func (g *generator) accumulate(t tile, prepare func(a vector), product func(sum, a, b vector)) {
-	for row, sums := range t.sums {
-		g.readRow(t.a, register(row))
-		prepare(t.a)
-		for i, sum := range sums {
-			product(sum, t.a, t.b[i])
-		}
-	}
-	g.stepWalk()
-}
-
 // storeTile writes the sums to out from the given column on.
 func (g *generator) storeTile(t tile, column int) {
 	const out, stride = 0, 1
@@ -335,7 +323,13 @@ func (g *generator) multiplyFloat() {
 			for i, v := range t.b {
 				g.load(v, b, 4*column+i*g.vectorBytes())
 			}
-			g.accumulate(t, func(vector) {}, g.addProduct)
+			for row, sums := range t.sums {
+				g.readRow(t.a, register(row))
+				for i, sum := range sums {
+					g.addProduct(sum, t.a, t.b[i])
+				}
+			}
+			g.stepWalk(1)
 			g.advance(b, 4*headWidth)
 		})
 		g.storeTile(t, column)
@@ -349,6 +343,10 @@ func (g *generator) multiplyInt8() {
 	const count, offsets, firstStrip = afterRows, afterRows + 1, afterRows + 2
 	const aSteps, bSteps, bias = 0, 1, 2
 	t := g.tile(g.int8Vectors)
+	b := [][]vector{t.b}
+	for len(b) < g.dotSteps() {
+		b = append(b, g.manyVectors(len(t.b)))
+	}
 	bStep, term := t.b[0], g.vector()
 	columns := len(t.b) * g.lanes
 	strips := register(max(1, columns/stripColumns))
@@ -361,22 +359,28 @@ func (g *generator) multiplyInt8() {
 		}
 		for _, sums := range t.sums {
 			for i, sum := range sums {
-				if g.unsignedLevels {
-					g.load(sum, offsets, 4*column+i*g.vectorBytes())
-				} else {
+				if g.offset == 0 {
 					g.fill(sum, 0)
+					continue
+				}
+				if g.load(sum, offsets, 4*column+i*g.vectorBytes()); g.offset < 128 {
+					g.halveInt(sum) // the stored offsets cancel 128
 				}
 			}
 		}
-		g.loop(count, dotDepth, func() {
-			for i, v := range t.b {
-				at := column + i*g.lanes
-				g.load(v, firstStrip+register(at/stripColumns), at%stripColumns*dotDepth)
-				g.prepareDot(v)
+		g.loop(count, len(b)*dotDepth, func() {
+			for step, vectors := range b {
+				for i, v := range vectors {
+					at := column + i*g.lanes
+					g.load(v, firstStrip+register(at/stripColumns), (step*stripColumns+at%stripColumns)*dotDepth)
+				}
 			}
-			g.accumulate(t, g.prepareRow, g.dot)
+			for row, sums := range t.sums {
+				g.dots(sums, register(row), b, t.a)
+			}
+			g.stepWalk(len(b))
 			for strip := range strips {
-				g.advance(firstStrip+strip, stripColumns*dotDepth)
+				g.advance(firstStrip+strip, len(b)*stripColumns*dotDepth)
 			}
 		})
 
@@ -384,7 +388,7 @@ func (g *generator) multiplyInt8() {
 		g.beginWalk()
 		for _, sums := range t.sums {
 			g.readRow(t.a, aSteps)
-			g.stepWalk()
+			g.stepWalk(1)
 			for i, sum := range sums {
 				g.load(bStep, bSteps, 4*column+i*g.vectorBytes())
 				g.load(term, bias, 4*column+i*g.vectorBytes())

@@ -35,8 +35,13 @@ type target struct {
 	text        *strings.Builder
 	lanes       int
 	int8Vectors int // across a tile
-	// unsignedLevels is set if dot wants 128 added to its first operand.
-	unsignedLevels bool
+	inputLevels
+}
+
+// inputLevels is the form in which a machine multiplies a layer's inputs: from -most to most, plus an offset.
+type inputLevels struct {
+	most   float32
+	offset uint32
 }
 
 // A machine writes instructions. Destinations come first, and offsets are in bytes.
@@ -57,20 +62,21 @@ type machine interface {
 	// A walk reads four bytes a step from each of several rows, into all lanes.
 	beginWalk()
 	readRow(v vector, row register)
-	stepWalk()
+	stepWalk(steps int)
 
 	binary(op operation, v, a, b vector)
 	unary(op operation, v vector)
+	halveInt(v vector)
 	shiftLeft(v vector, bits int)
 	addProduct(sum, a, b vector)         // sum += a*b
 	multiplyAdd(v, factor, term vector)  // v = v*factor + term
 	swapLanes(v, a vector, distance int) // v[i] = a[i^distance]
 
-	// dot adds four products of bytes to each lane of sum. Its a and b have been prepared.
+	// dots adds products of bytes to a row's sums, for as many steps of a walk as b has.
+	// Each step has a vector of b for each sum, and adds four products to each lane.
+	dots(sums []vector, row register, b [][]vector, a vector)
+	dotSteps() int
 	beginDots()
-	prepareRow(a vector)
-	prepareDot(b vector)
-	dot(sum, a, b vector)
 }
 
 type writer struct{ text *strings.Builder }
