@@ -24,6 +24,7 @@ type Ranking struct {
 // FindRequest asks for the commits that fixed an issue.
 type FindRequest struct {
 	Issue string // a key, a number or a URL
+	Scope
 	Ranking
 }
 
@@ -44,7 +45,11 @@ func (r *Repository) Find(ctx context.Context, request FindRequest) (*Answer, er
 	if err != nil {
 		return nil, err
 	}
-	return f.find(rank.Query{Issue: issue})
+	among, err := c.among(request.Scope)
+	if err != nil {
+		return nil, err
+	}
+	return f.find(rank.Query{Issue: issue, Among: among})
 }
 
 // finder is a Ranking that has been checked.
@@ -74,7 +79,12 @@ func (f *finder) find(q rank.Query) (*Answer, error) {
 		return nil, err
 	}
 	q.Method, q.Limit, q.Links = retrieval(f.Method), f.Limit, linkSet
-	ranker, err := f.ranker(q.Method, f.Servers)
+	var ranker *rank.Ranker
+	if q.Issue.Key == "" && q.Method == rank.Fused {
+		ranker, err = f.searchRanker(linkSet.History, linkSet.Store)
+	} else {
+		ranker, err = f.ranker(q.Method, f.Servers)
+	}
 	if err != nil {
 		return nil, err
 	}

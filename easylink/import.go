@@ -66,6 +66,9 @@ func (r *Repository) Import(ctx context.Context, request ImportRequest) (Tally, 
 		}
 	}
 	tally, err := store.Put(ctx, result.Issues)
+	if err == nil {
+		c.indexIssues(store)
+	}
 	return tallyOf(tally, store.Info().Count()), err
 }
 

@@ -55,8 +55,12 @@ func (c *call) ranker(method rank.Method, servers Servers) (*rank.Ranker, error)
 	if err != nil {
 		return nil, err
 	}
+	return c.rankerOf(sources)
+}
+
+func (c *call) rankerOf(sources rank.Sources) (*rank.Ranker, error) {
 	return c.owner.rankers.get(c, source[*rank.Ranker]{
-		key:  [...]any{history, store, sources.Embedder, sources.Model},
+		key:  [...]any{sources.History, sources.Issues, sources.Embedder, sources.Model},
 		open: func() (*rank.Ranker, error) { return rank.New(sources), nil },
 	})
 }

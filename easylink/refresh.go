@@ -8,11 +8,13 @@ import (
 
 	"github.com/git-easylink/git-easylink/index"
 	"github.com/git-easylink/git-easylink/internal/model/embed"
+	"github.com/git-easylink/git-easylink/internal/search"
+	"github.com/git-easylink/git-easylink/issues"
 )
 
 // RefreshRequest says how much of the index to bring up to date.
 type RefreshRequest struct {
-	NoVectors bool // only the catalogue of commits, which needs no model
+	NoVectors bool // only the catalogue of commits and the word indexes, which need no model
 	Offline   bool // make no vectors, rather than download the model
 	Verify    bool // also check every file, and mend what is damaged
 }
@@ -47,6 +49,12 @@ func (r *Repository) Refresh(ctx context.Context, request RefreshRequest) (resul
 	if result.Commits = history.Len(); request.Verify {
 		err = history.Verify()
 	}
+	if err == nil {
+		_, err = search.CommitsOf(ctx, history)
+	}
+	if err == nil {
+		err = c.refreshIssueWords(request.Verify)
+	}
 	if err := cmp.Or(err, unsaved(history)); err != nil || request.NoVectors {
 		return result, err
 	}
@@ -61,9 +69,34 @@ func (r *Repository) Refresh(ctx context.Context, request RefreshRequest) (resul
 	return result, cmp.Or(unsaved(history), err)
 }
 
-// unsaved explains a write to the index that failed.
-func unsaved(history *index.History) error {
-	if err := history.WriteErr(); err != nil {
+// refreshIssueWords passes over issues that cannot be read, so that the commits are indexed all the same.
+func (c *call) refreshIssueWords(verify bool) error {
+	store, err := c.store()
+	if err != nil {
+		c.notify("The issues are not indexed: %v", err)
+		return nil
+	}
+	words, err := search.IssuesOf(c.ctx, store)
+	if err != nil {
+		return err
+	}
+	defer words.Close()
+	if verify {
+		err = words.Verify(c.ctx)
+	}
+	return cmp.Or(err, unsaved(words))
+}
+
+// indexIssues spares the next query the words of what was just stored. A failure is left for that query to report.
+func (c *call) indexIssues(store *issues.Store) {
+	if words, err := search.IssuesOf(c.ctx, store); err == nil {
+		words.Close()
+	}
+}
+
+// unsaved explains a write to an index that failed.
+func unsaved(index interface{ WriteErr() error }) error {
+	if err := index.WriteErr(); err != nil {
 		return fmt.Errorf("the index cannot be saved: %w; make room there or allow writing, then run 'git easylink index'", err)
 	}
 	return nil

@@ -14,6 +14,7 @@ import (
 	"github.com/git-easylink/git-easylink/index"
 	"github.com/git-easylink/git-easylink/internal/model/embed"
 	"github.com/git-easylink/git-easylink/internal/record/decisions"
+	"github.com/git-easylink/git-easylink/internal/search"
 )
 
 // Status is what is set up, what is stale, and what to run next. Its JSON is a released format: only add to it.
@@ -53,6 +54,7 @@ type TrackerStatus struct {
 type IssuesStatus struct {
 	Count    int             `json:"count"`
 	Whole    bool            `json:"whole"`
+	Words    bool            `json:"words"`           // the word index has them as they are now
 	Synced   time.Time       `json:"synced,omitzero"` // of the project that was synced longest ago
 	Imported time.Time       `json:"imported,omitzero"`
 	Projects []ProjectStatus `json:"projects"`
@@ -73,6 +75,7 @@ type IndexStatus struct {
 	Bytes      int64  `json:"bytes"` // of all that is below Path
 	Commits    int    `json:"commits"`
 	Current    bool   `json:"current"`
+	Words      bool   `json:"words"` // the word index has the commits of the catalogue
 	Embeddable int    `json:"embeddable"`
 	Embedded   int    `json:"embedded"`
 	Problem
@@ -155,7 +158,8 @@ func (c *call) issuesStatus(site TrackerStatus) IssuesStatus {
 	if s.Problem = problemOf(err); err != nil {
 		return s
 	}
-	s.Problem = problemOf(store.Verify())
+	words, err := search.InspectIssues(store)
+	s.Words, s.Problem = words.Current, problemOf(cmp.Or(store.Verify(), err))
 	info := store.Info()
 	projects := slices.AppendSeq(slices.Clone(site.Projects), maps.Keys(info.Counts))
 	if site.GitHub != "" && !site.Implied {
@@ -176,7 +180,7 @@ func (c *call) issuesStatus(site TrackerStatus) IssuesStatus {
 func (c *call) indexStatus(modelID string) IndexStatus {
 	found, err := index.Inspect(c.ctx, c.repo.Location, modelID)
 	s := IndexStatus{
-		Path: c.repo.StateDir(), Commits: found.Commits, Current: found.Current,
+		Path: c.repo.StateDir(), Commits: found.Commits, Current: found.Current, Words: found.Words,
 		Embeddable: found.Embeddable, Embedded: found.Embedded, Problem: problemOf(err),
 	}
 	_ = filepath.WalkDir(s.Path, func(path string, _ fs.DirEntry, _ error) error {
@@ -254,7 +258,7 @@ func (s *Status) steps() []Step {
 	case s.Index.Error != "" || s.Model.Error != "" || working:
 	case !s.Model.Downloaded:
 		add("index", "download the model and index the history")
-	case !s.Index.Current || s.Index.Embedded < s.Index.Embeddable:
+	case !s.Index.Current || !s.Index.Words || s.Issues.Count > 0 && !s.Issues.Words || s.Index.Embedded < s.Index.Embeddable:
 		add("index", "do now what queries would otherwise do as they go")
 	}
 	if !s.Hook.Installed && s.Hook.Error == "" {

@@ -82,6 +82,7 @@ func (c *call) sync(site tracker.Tracker, projects []string, store *issues.Store
 	if err != nil {
 		return Tally{}, err
 	}
+	c.indexIssues(store)
 	stored := 0
 	for _, project := range projects {
 		count := store.Info().Counts[project]

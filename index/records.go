@@ -1,6 +1,10 @@
 package index
 
-import "github.com/git-easylink/git-easylink/internal/storage/disk"
+import (
+	"iter"
+
+	"github.com/git-easylink/git-easylink/internal/storage/disk"
+)
 
 var commitsFormat = disk.Format{Name: "commits", Version: 1, Cache: true}
 
@@ -94,4 +98,12 @@ func (b *recordsBuilder) encode(ids column) []byte {
 	b.starts.add(uint32(b.numbers.len()))
 	b.bounds.add(uint32(len(b.text)))
 	return joinSections(&ids, &b.starts, &b.numbers, &b.bounds, &b.text)
+}
+
+// paths yields a commit's paths without decoding the rest.
+func (r *records) paths(i int) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for at := r.starts.at(i) + fixedNumbers; at < r.starts.at(i+1) && yield(r.string(r.numbers.at(int(at))>>statusBits)); at++ {
+		}
+	}
 }

@@ -4,12 +4,15 @@ import (
 	"bytes"
 	"context"
 	"reflect"
+
+	"github.com/git-easylink/git-easylink/internal/storage/inverted"
 )
 
 // Status is how far a stored index has got.
 type Status struct {
 	Commits    int  // in the catalogue
 	Current    bool // the catalogue is that of the refs as they are now
+	Words      bool // the word index is that of the catalogue
 	Embeddable int  // commits that are not merges
 	Embedded   int  // those with a vector for the model asked about
 }
@@ -28,6 +31,11 @@ func Inspect(ctx context.Context, dir, modelID string) (Status, error) {
 	}
 	defer h.Close()
 	status := Status{Commits: h.Len(), Current: bytes.Equal(h.graph.fingerprint, current.fingerprint())}
+	words, err := inverted.Inspect(h.wordSource())
+	status.Words = words.Current
+	if err != nil {
+		return Status{}, err
+	}
 	for p := range Pos(h.Len()) {
 		if !h.IsMerge(p) {
 			status.Embeddable++

@@ -20,6 +20,7 @@ var wordsFormat = disk.Format{Name: "issue-words", Version: 1, Cache: true}
 
 func init() {
 	search.IssuesOf = func(ctx context.Context, store any) (*search.Issues, error) { return store.(*Store).words(ctx) }
+	search.InspectIssues = func(store any) (inverted.Status, error) { return store.(*Store).inspectWords() }
 }
 
 // wordIndex is the word index of one view, opened when it is first asked for.
@@ -55,6 +56,16 @@ func (s *Store) openWords(ctx context.Context, v *view) (*inverted.Index, error)
 		v.words.index, err = inverted.Open(ctx, source)
 	}
 	return v.words.index, err
+}
+
+func (s *Store) inspectWords() (inverted.Status, error) {
+	v := s.acquire()
+	defer v.release()
+	source, err := s.wordSource(v)
+	if err != nil {
+		return inverted.Status{}, err
+	}
+	return inverted.Inspect(source)
 }
 
 // wordSource numbers each issue by the store's layer that it was read from.

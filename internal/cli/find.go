@@ -14,7 +14,7 @@ func findCommand() *cli.Command {
 	return &cli.Command{
 		Name:         "find",
 		Usage:        "find the commits that fixed an issue",
-		ArgsUsage:    "ISSUE | --text WORDS",
+		ArgsUsage:    "ISSUE | --text WORDS|-",
 		BashComplete: offering(storedIssues),
 		Description: `Shows the links that are on record, and then guesses, each with a confidence
 and its reasons. ISSUE is a key, a number or a URL.
@@ -22,11 +22,12 @@ and its reasons. ISSUE is a key, a number or a URL.
 Examples:
    git easylink find APP-812
    git easylink find --text "session expires while the tab is active"
+   git easylink find --text - --range v2.3.0..main --path src/auth < trace.txt
    git easylink find APP-812 --llm --llm-url http://localhost:11434 --llm-model llama3.1`,
 		Flags: slices.Concat([]cli.Flag{
-			&cli.StringFlag{Name: "text", Usage: "search for `WORDS` in place of an issue"},
+			&cli.StringFlag{Name: "text", Usage: "search for `WORDS` in place of an issue; - reads them from standard input"},
 			withChoices(&cli.StringFlag{Name: "method", Value: string(rank.Fused), Usage: "rank by `METHOD`: fused, vsm, vector, or easylink (vector, then an LLM)"}, "fused", "vsm", "vector", "easylink"),
-		}, answerFlags(), rerankFlags()),
+		}, scopeFlags(), answerFlags(), rerankFlags()),
 		Action: inRepository(orDryRun(find)),
 	}
 }
@@ -36,16 +37,20 @@ func find(in *invocation) error {
 	if err != nil {
 		return err
 	}
+	scope, err := in.scope()
+	if err != nil {
+		return err
+	}
 	var found *easylink.Answer
 	switch text, args := strings.TrimSpace(in.flags.String("text")), in.flags.Args(); {
 	case text != "" && args.Present():
-		return misuse(in.flags, "--text takes one argument and no issue; put the words in quotes")
+		return misuse(in.flags, "--text takes one argument and no issue; put the words in quotes, and a path after --path")
 	case text != "":
-		found, err = in.engine.Search(in.ctx, easylink.SearchRequest{Text: text, Ranking: ranking})
+		found, err = in.search(easylink.SearchRequest{Text: text, Scope: scope, Ranking: ranking})
 	case args.Len() != 1:
 		return misuse(in.flags, "name one issue, or give --text WORDS")
 	default:
-		found, err = in.engine.Find(in.ctx, easylink.FindRequest{Issue: args.First(), Ranking: ranking})
+		found, err = in.engine.Find(in.ctx, easylink.FindRequest{Issue: args.First(), Scope: scope, Ranking: ranking})
 	}
 	if err != nil {
 		return err

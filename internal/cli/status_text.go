@@ -19,6 +19,7 @@ func statusText(s *easylink.Status, style term.Style) string {
 		{"Tracker", trackerText(s.Tracker), s.Tracker.Problem},
 		{"Issues", issuesText(s.Issues), s.Issues.Problem},
 		{"Index", indexText(s.Index), s.Index.Problem},
+		{"Words", wordsText(s), easylink.Problem{}},
 		{"Model", modelText(s.Model), s.Model.Problem},
 		{"Hook", hookText(s.Hook), s.Hook.Problem},
 		{easylink.DecisionsFile, decisionsText(s.Decisions), s.Decisions.Problem},
@@ -82,6 +83,15 @@ func indexText(s easylink.IndexStatus) string {
 		vectors = fmt.Sprintf("%d%%", max(1, 100*s.Embedded/s.Embeddable))
 	}
 	return fmt.Sprintf("%s, %s with vectors: %s\n%.1f MB in %s", term.Count(s.Commits, "commit"), vectors, state, float64(s.Bytes)/1e6, s.Path)
+}
+
+func wordsText(s *easylink.Status) string {
+	state := map[bool]string{true: "indexed", false: "left to the next query"}
+	text := "of the commits: " + state[s.Index.Current && s.Index.Words]
+	if s.Issues.Count > 0 {
+		text += "; of the issues: " + state[s.Issues.Words]
+	}
+	return text
 }
 
 func modelText(s easylink.ModelStatus) string {

@@ -276,7 +276,7 @@ func TestDamageIsMendedOrNamed(t *testing.T) {
 	} {
 		r.eachStoredFile(damage, func(path string) {
 			got, failure := r.answers()
-			named := strings.Contains(path, "issues") && strings.HasPrefix(failure, "exit status 2") && strings.Contains(failure, path)
+			named := strings.Contains(path, "easylink/issues") && strings.HasPrefix(failure, "exit status 2") && strings.Contains(failure, path)
 			if !named && (got != want || failure != "") {
 				t.Errorf("%s %s: got\n%s%s", path, name, got, failure)
 			}
@@ -294,7 +294,7 @@ func TestNewerDataIsRefusedUntouched(t *testing.T) {
 		if _, failure := r.answers(); !strings.Contains(failure, words) && !strings.Contains(path, "words") {
 			t.Errorf("%s: got %q", path, failure)
 		}
-		if strings.Contains(path, "issues") {
+		if strings.Contains(path, "easylink/issues") {
 			r.refuses(words, "import", r.export(1, "lost"))
 		} else {
 			r.refuses(words, "index")

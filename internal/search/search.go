@@ -24,6 +24,9 @@ var (
 
 	// IssuesOf returns the words of an *issues.Store as it is now. It is cheap while the store stays the same.
 	IssuesOf func(ctx context.Context, store any) (*Issues, error)
+
+	// InspectIssues reports on the stored words of an *issues.Store, and changes nothing.
+	InspectIssues func(store any) (inverted.Status, error)
 )
 
 // Document is the terms of a commit or an issue, by field. It can be filled again and again.
