@@ -1,12 +1,15 @@
 package easylink
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"regexp"
 	"strconv"
 
 	"github.com/git-easylink/git-easylink/index"
+	"github.com/git-easylink/git-easylink/internal/git"
 	"github.com/git-easylink/git-easylink/internal/record/links"
 	"github.com/git-easylink/git-easylink/issues"
 	"github.com/git-easylink/git-easylink/rank"
@@ -18,7 +21,7 @@ type WhyRequest struct {
 	Limit  int    // the most guesses to give; 0 for ten
 }
 
-// Why returns a commit's recorded links, and guesses among the stored issues.
+// Why returns a commit's recorded links, and guesses among the stored issues. [Repository.Explain] also takes ranges and files.
 func (r *Repository) Why(ctx context.Context, request WhyRequest) (*Answer, error) {
 	c := r.begin(ctx)
 	defer c.end()
@@ -26,68 +29,106 @@ func (r *Repository) Why(ctx context.Context, request WhyRequest) (*Answer, erro
 	if err != nil {
 		return nil, err
 	}
+	id, err := c.commitID(request.Commit, false)
+	if err != nil {
+		return nil, c.orCloneError(err)
+	}
+	return c.why(id, limit, false)
+}
+
+func (c *call) why(id string, limit int, noGuess bool) (*Answer, error) {
 	linkSet, err := c.linkSet()
 	if err != nil {
 		return nil, err
 	}
-	commit, err := c.askedCommit(linkSet.History, request.Commit)
+	commit, err := placeOf(linkSet.History, id)
 	if err != nil {
 		return nil, err
 	}
-	ranker, err := c.ranker(rank.Fused, Servers{})
-	if err != nil {
-		return nil, err
+	result := rank.Result{Verdict: rank.None}
+	if !noGuess && c.hasIssues(linkSet) {
+		ranker, err := c.ranker(rank.Fused, Servers{})
+		if err != nil {
+			return nil, err
+		}
+		if result, err = ranker.Why(c.ctx, rank.WhyQuery{Commit: commit, Limit: limit, Links: linkSet}); err != nil {
+			return nil, err
+		}
 	}
-	result, err := ranker.Why(c.ctx, rank.WhyQuery{Commit: commit, Limit: limit, Links: linkSet})
-	if err != nil {
-		return nil, err
-	}
-	found, err := answerForCommit(linkSet, commit, result)
-	if err != nil {
-		return nil, err
-	}
-	if linkSet.Store.Info().Count() == 0 {
-		c.notify("No issues are stored to guess among; run 'git easylink sync' or 'git easylink import FILE'.")
-	}
-	return found, nil
-}
-
-var fileLine = regexp.MustCompile(`^(.+?):([0-9]{1,9})(:[0-9]+)?:?$`)
-
-// askedCommit finds a revision, or the commit that last changed FILE:LINE.
-func (c *call) askedCommit(history *index.History, name string) (index.Pos, error) {
-	id, err := c.repo.Resolve(c.ctx, name)
-	if m := fileLine.FindStringSubmatch(name); err != nil && m != nil {
-		line, _ := strconv.Atoi(m[2])
-		id, err = c.repo.Blame(c.ctx, m[1], line)
-	}
-	if err != nil {
-		return index.None, KindNotFound.mark(err)
-	}
-	commit := history.Lookup(id)
-	if commit == index.None {
-		err = KindNotFound.errorf("commit %.10s is on no branch or tag; name the commit that replaced it, or put a branch on it", id)
-	}
-	return commit, err
-}
-
-func answerForCommit(linkSet *links.Set, commit index.Pos, result rank.Result) (*Answer, error) {
 	a := newAnswer(rank.Fused, result)
 	a.CommitInfo = commitInfo(linkSet.History, commit)
-	of := func(issue *issues.Issue) Match {
-		return Match{Issue: issue.Key, Title: issue.Title, State: issue.State()}
+	for _, candidate := range result.Candidates {
+		a.guess(issueMatch(candidate.Issue), candidate)
 	}
+	return orNil(a, cmp.Or(a.recordIssues(linkSet, commit), linkSet.Err()))
+}
+
+// hasIssues reports whether there is anything to guess among, and says so if not.
+func (c *call) hasIssues(linkSet *links.Set) bool {
+	if linkSet.Store.Info().Count() == 0 {
+		c.notify("No issues are stored to guess among; run 'git easylink sync' or 'git easylink import FILE'.")
+		return false
+	}
+	return true
+}
+
+func issueMatch(issue *issues.Issue) Match {
+	return Match{Issue: issue.Key, Title: issue.Title, State: issue.State()}
+}
+
+// recordIssues adds the issues that a commit is linked to.
+func (a *Answer) recordIssues(linkSet *links.Set, commit index.Pos) error {
 	for _, link := range linkSet.Around(commit) {
 		issue, err := linkSet.Store.Get(link.Issue)
 		if errors.Is(err, issues.ErrNotFound) {
 			issue = &issues.Issue{Key: link.Issue, Status: "not stored"}
 		} else if err != nil {
-			return nil, err
+			return err
 		}
-		a.record(of(issue), link)
+		a.record(issueMatch(issue), link)
 	}
-	for _, candidate := range result.Candidates {
-		a.guess(of(candidate.Issue), candidate)
+	return nil
+}
+
+var fileLine = regexp.MustCompile(`^(.+?):([0-9]{1,9})(:[0-9]+)?:?$`)
+
+// commitID resolves a revision, or FILE:LINE to the commit that last changed that line.
+func (c *call) commitID(name string, offline bool) (string, error) {
+	id, err := c.repo.Resolve(c.ctx, name)
+	m := fileLine.FindStringSubmatch(name)
+	if err == nil || m == nil {
+		return id, KindNotFound.mark(err)
 	}
-	return a, linkSet.Err()
+	number, _ := strconv.Atoi(m[2])
+	lines, err := c.blame(git.BlameOptions{Path: m[1], Spans: []git.Span{{First: number, Last: number}}}, offline)
+	switch {
+	case err != nil:
+		return "", fmt.Errorf("%s:%d is neither a commit nor a line that git can trace: %w", m[1], number, err)
+	case len(lines) == 0 || lines[0].Commit == "":
+		return "", KindNotFound.errorf("%s:%d is not committed yet; name another line", m[1], number)
+	}
+	return lines[0].Commit, nil
+}
+
+// orCloneError returns the error of an empty or shallow clone, which is the cause that helps, or else err.
+func (c *call) orCloneError(err error) error {
+	_, historyErr := c.history()
+	return cmp.Or(historyErr, err)
+}
+
+// askedCommit finds a revision, or the commit that last changed FILE:LINE.
+func (c *call) askedCommit(history *index.History, name string) (index.Pos, error) {
+	id, err := c.commitID(name, false)
+	if err != nil {
+		return index.None, err
+	}
+	return placeOf(history, id)
+}
+
+func placeOf(history *index.History, id string) (index.Pos, error) {
+	commit := history.Lookup(id)
+	if commit == index.None {
+		return commit, KindNotFound.errorf("commit %.10s is on no branch or tag; name the commit that replaced it, or put a branch on it", id)
+	}
+	return commit, nil
 }

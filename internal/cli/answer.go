@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"io"
-
 	"github.com/urfave/cli/v2"
 
 	"github.com/git-easylink/git-easylink/easylink"
@@ -17,15 +15,6 @@ func answerFlags() []cli.Flag {
 	}
 }
 
-func (in *invocation) printAnswer(a *easylink.Answer) error {
-	if in.flags.Bool("json") && !term.IsTerminal(in.stdout) {
-		return printJSON(in.stdout, a) // spares reading the settings for colour
-	}
-	return in.show(func(out io.Writer, style term.Style) error {
-		if in.flags.Bool("json") {
-			return printJSON(out, a)
-		}
-		_, err := out.Write(answer{a}.text(style, in.flags.IsSet("n")))
-		return err
-	})
+func (in *invocation) replyOf(a *easylink.Answer) reply {
+	return reply{a, func(style term.Style) []byte { return answer{a}.text(style, in.flags.IsSet("n")) }}
 }

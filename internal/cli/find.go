@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"slices"
 	"strings"
 
@@ -14,7 +15,7 @@ func findCommand() *cli.Command {
 	return &cli.Command{
 		Name:         "find",
 		Usage:        "find the commits that fixed an issue",
-		ArgsUsage:    "ISSUE | --text WORDS|-",
+		ArgsUsage:    "ISSUE... | --text WORDS|-",
 		BashComplete: offering(storedIssues),
 		Description: `Shows the links that are on record, and then guesses, each with a confidence
 and its reasons. ISSUE is a key, a number or a URL.
@@ -27,6 +28,7 @@ Examples:
 		Flags: slices.Concat([]cli.Flag{
 			&cli.StringFlag{Name: "text", Usage: "search for `WORDS` in place of an issue; - reads them from standard input"},
 			withChoices(&cli.StringFlag{Name: "method", Value: string(rank.Fused), Usage: "rank by `METHOD`: fused, vsm, vector, or easylink (vector, then an LLM)"}, "fused", "vsm", "vector", "easylink"),
+			stdinFlag(),
 		}, scopeFlags(), answerFlags(), rerankFlags()),
 		Action: inRepository(orDryRun(find)),
 	}
@@ -41,21 +43,22 @@ func find(in *invocation) error {
 	if err != nil {
 		return err
 	}
-	var found *easylink.Answer
-	switch text, args := strings.TrimSpace(in.flags.String("text")), in.flags.Args(); {
-	case text != "" && args.Present():
+	switch text := strings.TrimSpace(in.flags.String("text")); {
+	case text != "" && in.hasQuestions():
 		return misuse(in.flags, "--text takes one argument and no issue; put the words in quotes, and a path after --path")
 	case text != "":
-		found, err = in.search(easylink.SearchRequest{Text: text, Scope: scope, Ranking: ranking})
-	case args.Len() != 1:
-		return misuse(in.flags, "name one issue, or give --text WORDS")
-	default:
-		found, err = in.engine.Find(in.ctx, easylink.FindRequest{Issue: args.First(), Scope: scope, Ranking: ranking})
+		found, err := in.search(easylink.SearchRequest{Text: text, Scope: scope, Ranking: ranking})
+		if err != nil {
+			return err
+		}
+		return in.printReply(in.replyOf(found))
+	case !in.hasQuestions():
+		return misuse(in.flags, "name one issue or more, or give --text WORDS")
 	}
-	if err != nil {
-		return err
-	}
-	return in.printAnswer(found)
+	return in.answerAll(func(ctx context.Context, issue string) (reply, error) {
+		found, err := in.engine.Find(ctx, easylink.FindRequest{Issue: issue, Scope: scope, Ranking: ranking})
+		return in.replyOf(found), err
+	})
 }
 
 func (in *invocation) ranking() (ranking easylink.Ranking, err error) {

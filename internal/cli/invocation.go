@@ -24,8 +24,9 @@ type invocation struct {
 
 	settings git.Repo // for colour and the pager
 
-	mu    sync.Mutex
-	tasks map[string]*task
+	mu       sync.Mutex
+	tasks    map[string]*task
+	lastNote string
 }
 
 // task is a progress bar, and how far it shows.
@@ -76,7 +77,10 @@ func (in *invocation) notify(_ context.Context, event easylink.Event) {
 	in.mu.Lock()
 	defer in.mu.Unlock()
 	if event.Task == "" {
-		in.note("%s", event.Note)
+		if event.Note != in.lastNote { // each of many questions may bring the same
+			in.note("%s", event.Note)
+		}
+		in.lastNote = event.Note
 		return
 	}
 	t := in.tasks[event.Task]

@@ -22,6 +22,9 @@ const (
 	exitFailed   = 2
 )
 
+// errReported ends a command that has said what failed.
+var errReported = errors.New("a question could not be answered")
+
 // errFindings ends an audit that has printed its findings.
 var errFindings = errors.New("the audit has findings")
 
@@ -46,6 +49,8 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		return exitOK
 	case errors.Is(err, errFindings):
 		return exitFindings
+	case errors.Is(err, errReported):
+		return exitFailed
 	case ctx.Err() != nil:
 		err = errors.New("interrupted; run the command again to go on")
 	}

@@ -1,20 +1,114 @@
 package git
 
 import (
+	"bytes"
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
 	"strings"
 )
 
-// Blame returns the commit that last changed a line of a file: of the work tree, or of HEAD where there is none.
-func (r *Repo) Blame(ctx context.Context, path string, line int) (string, error) {
-	out, err := r.Output(ctx, "blame", "--porcelain", "--no-textconv", fmt.Sprintf("-L%d,%d", line, line), "--", path)
-	if err != nil {
-		return "", fmt.Errorf("%s:%d is neither a commit nor a line that git can trace: %w", path, line, err)
+// ErrLacksContent means that blame needs file contents that a partial clone has not downloaded.
+var ErrLacksContent = errors.New("this partial clone lacks the file's earlier versions")
+
+// Line is a line of a file, and the commit that it comes from.
+type Line struct {
+	Number int
+	Text   string
+	Commit string // empty if the line is not committed yet
+}
+
+// Span is the lines from First to Last. A Last of 0 is the end of the file.
+type Span struct{ First, Last int }
+
+// BlameOptions say what to trace in a file: that of the work tree, or of HEAD where there is none.
+type BlameOptions struct {
+	Path     string
+	Spans    []Span // none for the whole file
+	Origin   bool   // look through changes of white space, and moves within the file
+	Download bool   // let a partial clone fetch the versions that it lacks
+}
+
+// Blame returns lines in order, each with the commit that last changed it. It honours blame.ignoreRevsFile.
+func (r *Repo) Blame(ctx context.Context, options BlameOptions) ([]Line, error) {
+	return r.blame(ctx, options)
+}
+
+func (r *Repo) blame(ctx context.Context, options BlameOptions, more ...string) ([]Line, error) {
+	args := slices.Concat([]string{"blame", "--porcelain", "--no-textconv"}, r.ignoredRevisions(ctx), more)
+	if options.Origin {
+		args = append(args, "-w", "-M")
 	}
-	id, _, _ := strings.Cut(string(out), " ")
-	if strings.Trim(id, "0") == "" {
-		return "", fmt.Errorf("%s:%d is not committed yet; name another line", path, line)
+	for _, span := range options.Spans {
+		args = append(args, strings.TrimSuffix(fmt.Sprintf("-L%d,%d", span.First, span.Last), ",0"))
 	}
-	return id, nil
+	command := r.command
+	if options.Download {
+		command = r.fetchingCommand
+	}
+	cmd := command(ctx, append(args, "--", options.Path)...)
+	var stderr bytes.Buffer
+	cmd.Stderr = &stderr
+	out, err := cmd.Output()
+	err = failure(ctx, "blame", err, &stderr)
+	if failed, ok := errors.AsType[*Error](err); ok && !options.Download && r.Partial() && lacksObject(failed.Stderr) {
+		err = ErrLacksContent
+	}
+	return parseBlame(out), err
+}
+
+// Partial reports a clone that may lack objects, and fetches them when they are needed.
+func (r *Repo) Partial() bool { return r.hasFilter("") }
+
+func lacksObject(complaint string) bool {
+	return slices.ContainsFunc([]string{"promisor", "lazy fetch", "annot read blob", "unable to read"},
+		func(words string) bool { return strings.Contains(complaint, words) })
+}
+
+// ignoredRevisions passes on those files of blame.ignoreRevsFile that exist. The setting is often
+// made once for all repositories, and git fails in each that lacks the file.
+func (r *Repo) ignoredRevisions(ctx context.Context) []string {
+	const key = "blame.ignoreRevsFile"
+	if len(r.ConfigAll(key)) == 0 {
+		return nil
+	}
+	args := []string{"--no-ignore-revs-file"}
+	out, _ := r.Output(ctx, "config", "-z", "--type=path", "--get-all", key)
+	for path := range strings.SplitSeq(strings.TrimSuffix(string(out), "\x00"), "\x00") {
+		if path == "" {
+			args = args[:1]
+			continue
+		}
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(cmp.Or(r.WorkTree, r.Dir), path)
+		}
+		if _, err := os.Stat(path); err == nil {
+			args = append(args, "--ignore-revs-file="+path)
+		}
+	}
+	return args
+}
+
+// parseBlame reads the porcelain format: for each line a header, perhaps facts about its commit, and its text after a tab.
+func parseBlame(out []byte) (lines []Line) {
+	var header []string
+	for text := range strings.Lines(string(out)) {
+		content, isContent := strings.CutPrefix(text, "\t")
+		switch {
+		case !isContent && header == nil:
+			header = strings.Fields(text)
+		case isContent && len(header) >= 3:
+			line := Line{Text: strings.TrimRight(content, "\r\n")}
+			if line.Number, _ = strconv.Atoi(header[2]); strings.Trim(header[0], "0") != "" {
+				line.Commit = header[0]
+			}
+			lines, header = append(lines, line), nil
+		}
+	}
+	return lines
 }

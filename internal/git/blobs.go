@@ -8,9 +8,6 @@ import (
 	"strings"
 )
 
-// neverFetch keeps a partial clone from downloading what it lacks, on a git too old to know GIT_NO_LAZY_FETCH.
-const neverFetch = "GIT_ALLOW_PROTOCOL=none"
-
 // A partial clone's git dies at each absent blob, so only so many are passed over.
 const mostAbsentBlobs = 4
 
@@ -41,7 +38,7 @@ func (r *Repo) catFile(ctx context.Context, names []string, limit int, visit fun
 	const worthSkipping = 4 << 20
 	running, stop := context.WithCancel(ctx)
 	cmd := r.command(running, "-c", "core.useReplaceRefs=false", "cat-file", "--batch=%(objectsize) %(objecttype)")
-	cmd.Env, cmd.Stdin = append(cmd.Env, neverFetch), strings.NewReader(strings.Join(names, "\n")+"\n")
+	cmd.Stdin = strings.NewReader(strings.Join(names, "\n") + "\n")
 	stdout, err := cmd.StdoutPipe()
 	if err == nil {
 		err = cmd.Start()

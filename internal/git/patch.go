@@ -8,9 +8,22 @@ import (
 
 // Patch returns a commit's message and diff, cut after limit bytes. It runs no diff driver.
 func (r *Repo) Patch(ctx context.Context, id string, limit int64) (patch []byte, cut bool, err error) {
+	return r.show(ctx, limit, "--stat", "--pretty=medium", id, "--")
+}
+
+// Diff is Patch for the diff alone, of some paths or of all. A merge's is against its first parent.
+func (r *Repo) Diff(ctx context.Context, id string, paths []string, limit int64) (diff []byte, cut bool, err error) {
+	args := []string{"--format=", "--diff-merges=first-parent", "--no-relative", id, "--"}
+	for _, path := range paths {
+		args = append(args, ":(top,literal)"+path)
+	}
+	return r.show(ctx, limit, args...)
+}
+
+func (r *Repo) show(ctx context.Context, limit int64, args ...string) (patch []byte, cut bool, err error) {
 	running, stop := context.WithCancel(ctx)
 	defer stop()
-	cmd := r.command(running, "show", "--stat", "--patch", "--pretty=medium", "--no-color", "--no-ext-diff", "--no-textconv", "--no-show-signature", id, "--")
+	cmd := r.command(running, append([]string{"show", "--patch", "--no-color", "--no-ext-diff", "--no-textconv", "--no-show-signature"}, args...)...)
 	var stderr bytes.Buffer
 	cmd.Stderr = &stderr
 	stdout, err := cmd.StdoutPipe()

@@ -75,15 +75,22 @@ func (r *Repo) Reread() *Repo {
 // StateDir is the folder that holds what easylink stores for this repository.
 func (r *Repo) StateDir() string { return filepath.Join(r.CommonDir, "easylink") }
 
-// command prepares a git command that sees the history as it is stored, takes
-// no optional lock and downloads nothing.
+// command prepares a git command that downloads nothing. The second variable is for a git too old to know the first.
 func (r *Repo) command(ctx context.Context, args ...string) *exec.Cmd {
+	cmd := r.fetchingCommand(ctx, args...)
+	cmd.Env = append(cmd.Env, "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none")
+	return cmd
+}
+
+// fetchingCommand prepares a git command that sees the history as it is stored and takes no optional lock.
+// In a partial clone it downloads the objects that it lacks.
+func (r *Repo) fetchingCommand(ctx context.Context, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, "git", args...)
 	cmd.Dir = r.Dir
 	if cmd.Env = os.Environ(); r.Location != "" {
 		cmd.Env = slices.DeleteFunc(cmd.Env, namesRepository)
 	}
-	cmd.Env = append(cmd.Env, "LC_ALL=C", "GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1",
+	cmd.Env = append(cmd.Env, "LC_ALL=C", "GIT_OPTIONAL_LOCKS=0",
 		"GIT_NO_REPLACE_OBJECTS=1", "GIT_GRAFT_FILE=", "GIT_TERMINAL_PROMPT=0", "GIT_FLUSH=0")
 	return cmd
 }

@@ -84,11 +84,22 @@ func TestResolveAndBlame(t *testing.T) {
 			t.Errorf("%q: got %q, %v", revision, got, err)
 		}
 	}
-	for line, want := range map[int]string{1: first, 2: "", 3: ""} {
-		if got, err := repo.Blame(t.Context(), "-file", line); got != want || (err == nil) != (want != "") {
-			t.Errorf("line %d: got %q, %v", line, got, err)
-		}
+	want := []Line{{1, "1", first}, {2, "not committed", ""}}
+	if got, err := repo.Blame(t.Context(), BlameOptions{Path: "-file"}); err != nil || !slices.Equal(got, want) {
+		t.Errorf("got %v, %v", got, err)
 	}
+	if _, err := repo.Blame(t.Context(), BlameOptions{Path: "-file", Spans: []Span{{3, 3}}}); err == nil {
+		t.Error("a line past the end was traced")
+	}
+}
+
+func FuzzParseBlame(f *testing.F) {
+	f.Add([]byte("3f9c 1 2 1\nsummary a\nfilename b\n\ttext\n0000 2 3\n\t\n"))
+	f.Fuzz(func(t *testing.T, out []byte) {
+		if lines := parseBlame(out); len(lines) > strings.Count(string(out), "\n\t") {
+			t.Errorf("%q gave more lines than it has: %v", out, lines)
+		}
+	})
 }
 
 func TestALogEndsEarlyOrSaysWhy(t *testing.T) {

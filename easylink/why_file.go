@@ -1,0 +1,124 @@
+package easylink
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/git-easylink/git-easylink/index"
+	"github.com/git-easylink/git-easylink/internal/git"
+	"github.com/git-easylink/git-easylink/rank"
+)
+
+// FileAnswer is blame by issue. Its JSON is a released format: only add to it.
+type FileAnswer struct {
+	Version   int                    `json:"version"`
+	File      string                 `json:"file"`
+	Runs      []Run                  `json:"runs"`
+	Commits   map[string]*CommitInfo `json:"commits"`   // by id, each that a run names
+	Unguessed int                    `json:"unguessed"` // commits with no issue on record that were not guessed at
+}
+
+// Run is adjacent lines that have the same issues on record, or else come from one commit.
+type Run struct {
+	First      int          `json:"first"`
+	Last       int          `json:"last"`
+	Commits    []string     `json:"commits"` // none for lines that are not committed yet
+	Verdict    rank.Verdict `json:"verdict"`
+	Recorded   []Match      `json:"recorded"`
+	Candidates []Match      `json:"candidates"` // a guess, if one is worth showing
+	Lines      []string     `json:"-"`
+}
+
+// A commit that changes more files is not searched for moves. Such sweeps take most of the time, and seldom move code.
+const mostFilesOfAMove = 40
+
+func (c *call) whyFile(request ExplainRequest, path string, span git.Span) (*FileAnswer, error) {
+	options := git.BlameOptions{Path: path, Origin: true}
+	if span != (git.Span{First: 1}) { // git refuses even that span of an empty file
+		options.Spans = []git.Span{span}
+	}
+	var lines []git.Line
+	var blaming errgroup.Group
+	blaming.Go(func() (err error) {
+		lines, err = c.blame(options, request.Offline)
+		return err
+	})
+	linkSet, err := c.linkSet()
+	if err := cmp.Or(err, blaming.Wait()); err != nil {
+		return nil, err
+	}
+	h := linkSet.History
+	err = c.repo.FollowMoves(c.ctx, path, lines, func(id string) bool {
+		p := h.Lookup(id)
+		return p != index.None && h.Commit(p).FileCount > 1 && h.Commit(p).FileCount <= mostFilesOfAMove
+	})
+	if err != nil {
+		return nil, err
+	}
+	a := &FileAnswer{Version: 1, File: path, Runs: []Run{}, Commits: map[string]*CommitInfo{}}
+	var commits []index.Pos
+	for _, line := range lines {
+		if line.Commit != "" && a.Commits[line.Commit] == nil {
+			p, err := placeOf(h, line.Commit)
+			if err != nil {
+				return nil, err
+			}
+			commits, a.Commits[line.Commit] = append(commits, p), commitInfo(h, p)
+		}
+	}
+	origins, unguessed, err := c.origins(request, linkSet, commits)
+	if err != nil {
+		return nil, err
+	}
+	a.Unguessed = unguessed
+	for _, line := range lines {
+		a.add(line, cmp.Or(origins[h.Lookup(line.Commit)], &origin{recorded: []Match{}, verdict: rank.None}))
+	}
+	return a, nil
+}
+
+// add puts a line in the last run, or starts another with it.
+func (a *FileAnswer) add(line git.Line, from *origin) {
+	if len(a.Runs) == 0 || !a.Runs[len(a.Runs)-1].takes(line, from) {
+		run := Run{First: line.Number, Commits: []string{}, Verdict: from.verdict, Recorded: from.recorded, Candidates: []Match{}}
+		if from.guess != nil {
+			run.Candidates = append(run.Candidates, *from.guess)
+		}
+		a.Runs = append(a.Runs, run)
+	}
+	run := &a.Runs[len(a.Runs)-1]
+	run.Last, run.Lines = line.Number, append(run.Lines, line.Text)
+	if line.Commit != "" && !slices.Contains(run.Commits, line.Commit) {
+		run.Commits = append(run.Commits, line.Commit)
+	}
+}
+
+func (run *Run) takes(line git.Line, from *origin) bool {
+	if run.Verdict == VerdictRecorded {
+		return slices.EqualFunc(run.Recorded, from.recorded, func(a, b Match) bool {
+			return a.Issue == b.Issue && a.Relation == b.Relation && a.Source == b.Source && a.Automatic == b.Automatic
+		})
+	}
+	return line.Commit == strings.Join(run.Commits, "")
+}
+
+// blame is the one thing that may download file contents, as git blame does in a partial clone.
+func (c *call) blame(options git.BlameOptions, offline bool) ([]git.Line, error) {
+	lines, err := c.repo.Blame(c.ctx, options)
+	if errors.Is(err, git.ErrLacksContent) {
+		if offline {
+			return nil, KindNotReady.errorf("%s: %w; run git blame on it once, which downloads them", options.Path, err)
+		}
+		c.notify("This is a partial clone, so git is downloading the earlier versions of %s from its remote.", options.Path)
+		options.Download = true
+		if lines, err = c.repo.Blame(c.ctx, options); err != nil {
+			return nil, KindNotReady.mark(fmt.Errorf("the earlier versions of %s could not be downloaded: %w", options.Path, err))
+		}
+	}
+	return lines, KindNotFound.mark(err)
+}
