@@ -11,6 +11,7 @@ import (
 
 	"github.com/git-easylink/git-easylink/index"
 	"github.com/git-easylink/git-easylink/internal/git"
+	"github.com/git-easylink/git-easylink/internal/text/term"
 	"github.com/git-easylink/git-easylink/rank"
 )
 
@@ -37,10 +38,17 @@ type Run struct {
 // A commit that changes more files is not searched for moves. Such sweeps take most of the time, and seldom move code.
 const mostFilesOfAMove = 40
 
+// git sees a move only in a block of some size, so the lines around a span are traced with it.
+const linesAround = 20
+
 func (c *call) whyFile(request ExplainRequest, path string, span git.Span) (*FileAnswer, error) {
 	options := git.BlameOptions{Path: path, Origin: true}
 	if span != (git.Span{First: 1}) { // git refuses even that span of an empty file
-		options.Spans = []git.Span{span}
+		wider := git.Span{First: max(span.First-linesAround, 1)}
+		if span.Last > 0 {
+			wider.Last = span.Last + linesAround
+		}
+		options.Spans = []git.Span{wider}
 	}
 	var lines []git.Line
 	var blaming errgroup.Group
@@ -60,6 +68,10 @@ func (c *call) whyFile(request ExplainRequest, path string, span git.Span) (*Fil
 	if err != nil {
 		return nil, err
 	}
+	if len(lines) > 0 && lines[len(lines)-1].Number < span.First {
+		return nil, KindNotFound.errorf("%s has only %s", path, term.Count(lines[len(lines)-1].Number, "line"))
+	}
+	lines = slices.DeleteFunc(lines, func(l git.Line) bool { return l.Number < span.First || span.Last > 0 && l.Number > span.Last })
 	a := &FileAnswer{Version: 1, File: path, Runs: []Run{}, Commits: map[string]*CommitInfo{}}
 	var commits []index.Pos
 	for _, line := range lines {

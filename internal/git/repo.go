@@ -63,8 +63,10 @@ func Open(ctx context.Context, folder string) (*Repo, error) {
 			return nil, err
 		}
 		r.WorkTree = filepath.Join(dir, lines[4])
+	} else if named := os.Getenv("GIT_WORK_TREE"); folder == "" && named != "" {
+		r.WorkTree, err = filepath.Abs(named)
 	}
-	return r, nil
+	return r, err
 }
 
 // Reread returns the same repository, with its config yet to be read.
