@@ -23,8 +23,8 @@ import (
 )
 
 type options struct {
-	source, binary, dir, only, auditRange string
-	runs, slowRuns                        int
+	source, binary, baseline, dir, only, auditRange string
+	runs, slowRuns, times                           int
 }
 
 // parts lists what can be measured, in the order of the report.
@@ -32,23 +32,40 @@ var parts = []struct {
 	name    string
 	measure func(*session) error
 }{
-	{"first", (*session).firstFind},
-	{"warm", (*session).warmFind},
-	{"audit", (*session).warmAudit},
+	{"first", (*session).firstQueries},
+	{"warm", (*session).warmQueries},
+	{"indexed", (*session).indexedQueries},
+	{"issues", (*session).amongManyIssues},
+	{"audit", (*session).audit},
+	{"unlinked", (*session).unlinked},
+	{"ship", (*session).ship},
+	{"batch", (*session).batch},
+	{"blame", (*session).blame},
+	{"hook", (*session).hook},
 	{"scale", (*session).scale},
+}
+
+func partNames() string {
+	var names []string
+	for _, part := range parts {
+		names = append(names, part.name)
+	}
+	return strings.Join(names, ",")
 }
 
 func main() {
 	log.SetFlags(0)
 	var o options
-	flag.StringVar(&o.only, "only", "first,warm,audit,scale", "measure only these `parts`")
+	flag.StringVar(&o.only, "only", partNames(), "measure only these `parts`")
 	flag.StringVar(&o.binary, "binary", "", "time this `program` in place of a build of the checkout")
+	flag.StringVar(&o.baseline, "baseline", "", "an earlier release's `program`, as the peer of audit --unlinked")
+	flag.IntVar(&o.times, "times", 10, "how many times as long the generated history is")
 	flag.StringVar(&o.dir, "dir", "", "keep the copies and their indexes in this `folder`, and reuse those of an earlier run")
 	flag.StringVar(&o.auditRange, "range", "", "audit this `range` in place of the release nearest to 500 commits")
 	flag.IntVar(&o.runs, "runs", 21, "runs of a warm find")
 	flag.IntVar(&o.slowRuns, "slow-runs", 3, "runs of every other command")
 	flag.Parse()
-	if flag.NArg() != 1 || o.runs < 1 || o.slowRuns < 1 {
+	if flag.NArg() != 1 || o.runs < 1 || o.slowRuns < 1 || o.times < 2 {
 		fmt.Fprintln(os.Stderr, "usage: speed [flags] REPO    with the issues in REPO.jsonl")
 		flag.PrintDefaults()
 		os.Exit(2)
@@ -71,7 +88,7 @@ func run(ctx context.Context, o options) (err error) {
 		}
 	}
 	if len(chosen) != len(wanted) {
-		return errors.New("-only takes a list of first, warm, audit and scale")
+		return fmt.Errorf("-only takes some of %s", partNames())
 	}
 	if o.dir == "" {
 		if o.dir, err = os.MkdirTemp("", "easylink-speed-"); err != nil {
@@ -88,18 +105,20 @@ func run(ctx context.Context, o options) (err error) {
 	}
 	defer s.report.print(os.Stdout)
 	for _, measure := range chosen {
-		if err := measure(s); err != nil {
-			return err
+		if err = errors.Join(err, measure(s)); ctx.Err() != nil {
+			break
 		}
 	}
-	return nil
+	return err
 }
 
-// install puts the program to be timed first on PATH, where git finds it.
+const baselineCommand = "easylink-baseline"
+
+// install puts the programs to be timed first on PATH, where git finds them.
 func (s *session) install() error {
 	bin := filepath.Join(s.dir, "bin")
 	program := filepath.Join(bin, "git-easylink")
-	if err := errors.Join(os.RemoveAll(program), os.MkdirAll(bin, 0o777)); err != nil {
+	if err := errors.Join(os.RemoveAll(bin), os.MkdirAll(bin, 0o777)); err != nil {
 		return err
 	}
 	cmd := exec.CommandContext(s.ctx, "go", "build", "-o", program, "github.com/git-easylink/git-easylink/cmd/git-easylink")
@@ -109,6 +128,11 @@ func (s *session) install() error {
 	cmd.Stderr = os.Stderr
 	if err := cmd.Run(); err != nil {
 		return fmt.Errorf("%s: %w", cmd, err)
+	}
+	if s.baseline != "" {
+		if err := exec.CommandContext(s.ctx, "cp", s.baseline, filepath.Join(bin, "git-"+baselineCommand)).Run(); err != nil {
+			return fmt.Errorf("copying %s: %w", s.baseline, err)
+		}
 	}
 	return os.Setenv("PATH", bin+string(os.PathListSeparator)+os.Getenv("PATH"))
 }

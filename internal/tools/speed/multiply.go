@@ -19,7 +19,7 @@ import (
 )
 
 const (
-	eras       = 10
+	erasPerLap = 10 // more would outrun the dates that the index holds
 	keysPerEra = 1_000_000
 	day        = 24 * 60 * 60
 )
@@ -32,12 +32,21 @@ type era struct {
 	keys   *regexp.Regexp
 }
 
-// multiply replays a clone's history ten times end to end, so that the commits a year stay the same,
-// and writes the issues of all eras to a file. Dates before 1970 are not git's, so some eras lie in the future.
-func multiply(c clone, originals []issues.Issue, issuesFile string) error {
-	timeline, head, err := planEras(c, originals[0].Key)
+// multiply replays a clone's history end to end, so that the commits a year stay the same, and writes the issues
+// of all eras to a file. Dates before 1970 are not git's, so some eras lie in the future. Past ten eras,
+// another lap of them runs over the same years on branches of its own.
+func multiply(c clone, eras int, originals []issues.Issue, issuesFile string) error {
+	timeline, head, err := planEras(c, eras, originals[0].Key)
 	if err != nil {
 		return err
+	}
+	objects, err := c.output("rev-list", "--all", "--objects", "--quiet", "--missing=print")
+	if err != nil {
+		return err
+	}
+	missing := map[string]bool{}
+	for id := range strings.FieldsSeq(objects) {
+		missing[strings.TrimPrefix(id, "?")] = true
 	}
 	export, err := os.CreateTemp(c.dir, "export-")
 	if err != nil {
@@ -54,7 +63,7 @@ func multiply(c clone, originals []issues.Issue, issuesFile string) error {
 		out := bufio.NewWriter(feed)
 		var err error
 		for i := 0; i < len(timeline) && err == nil; i++ {
-			err = timeline[i].replay(bufio.NewReader(io.NewSectionReader(export, 0, 1<<62)), out)
+			err = timeline[i].replay(bufio.NewReader(io.NewSectionReader(export, 0, 1<<62)), out, missing)
 		}
 		feed.CloseWithError(errors.Join(err, out.Flush()))
 	}()
@@ -70,8 +79,8 @@ func multiply(c clone, originals []issues.Issue, issuesFile string) error {
 	return writeIssues(issuesFile, timeline, originals)
 }
 
-// planEras returns the eras, oldest first, and the branch that ends the last.
-func planEras(c clone, key issues.Key) (timeline []era, head string, err error) {
+// planEras returns the eras, oldest first, and the branch that ends the first lap.
+func planEras(c clone, eras int, key issues.Key) (timeline []era, head string, err error) {
 	branch, err := c.output("symbolic-ref", "HEAD")
 	if err != nil {
 		return nil, "", err
@@ -89,16 +98,22 @@ func planEras(c clone, key issues.Key) (timeline []era, head string, err error) 
 	span := slices.Max(times) - first + day
 	prefix := strings.TrimRight(string(key), "0123456789")
 	keys := regexp.MustCompile(`(?i)(` + regexp.QuoteMeta(prefix) + `)([0-9]{1,6})\b`)
-	earlier := min(eras-1, max(0, first-day)/span)
-	for offset := -earlier; offset < eras-earlier; offset++ {
-		e := era{number: int(offset+eras) % eras, shift: offset * span, after: head, keys: keys}
-		timeline, head = append(timeline, e), e.ref(strings.TrimSpace(branch))
+	earlier, last := min(min(eras, erasPerLap)-1, int(max(0, first-day)/span)), ""
+	for n := range eras {
+		lap, step := n/erasPerLap, n%erasPerLap
+		e := era{number: (n - earlier + eras) % eras, shift: int64(step-earlier)*span + int64(lap)*day, after: last, keys: keys}
+		if step == 0 {
+			e.after = ""
+		}
+		if timeline, last = append(timeline, e), e.ref(strings.TrimSpace(branch)); lap == 0 {
+			head = last
+		}
 	}
 	return timeline, head, nil
 }
 
 // replay copies the output of git fast-export. Marks need no change: each era overwrites those of the last.
-func (e era) replay(in *bufio.Reader, out *bufio.Writer) error {
+func (e era) replay(in *bufio.Reader, out *bufio.Writer, missing map[string]bool) error {
 	for inCommit := false; ; {
 		line, err := in.ReadString('\n')
 		if errors.Is(err, io.EOF) {
@@ -109,6 +124,11 @@ func (e era) replay(in *bufio.Reader, out *bufio.Writer) error {
 		switch word, rest, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " "); word {
 		case "commit", "reset":
 			inCommit, line = word == "commit", word+" "+e.ref(rest)+"\n"
+		case "M":
+			// git imports no file whose blob the clone lacks.
+			if fields := strings.SplitN(rest, " ", 3); missing[fields[1]] {
+				continue
+			}
 		case "tag":
 			inCommit, line = false, "tag "+strings.TrimPrefix(e.ref("refs/tags/"+rest), "refs/tags/")+"\n"
 		case "author", "committer", "tagger":
@@ -139,7 +159,7 @@ func (e era) ref(name string) string {
 		return name
 	}
 	kind, rest, _ := strings.Cut(strings.TrimPrefix(name, "refs/"), "/")
-	return fmt.Sprintf("refs/%s/era-%c/%s", kind, 'a'+e.number, rest)
+	return fmt.Sprintf("refs/%s/era-%c%c/%s", kind, 'a'+e.number/26, 'a'+e.number%26, rest)
 }
 
 func (e era) renumber(text string) string {

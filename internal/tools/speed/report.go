@@ -13,23 +13,40 @@ import (
 // report is a Markdown table of pairs, and notes below it.
 type report struct{ rows, notes []string }
 
-// compare times a command beside its peer. The target is the highest ratio allowed, or 0.
-func (r *report) compare(name, peerName string, target float64, runs int, ours, peer trial) error {
-	log.Printf("timing %s", name)
-	result, err := pair(runs, [2]trial{ours, peer})
-	if err != nil {
-		return err
-	}
-	ratio, verdict := result[0].wall.Seconds()/result[1].wall.Seconds(), ""
-	if target > 0 {
-		if verdict = fmt.Sprintf("%g, met", target); ratio > target {
-			verdict = fmt.Sprintf("%g, MISSED", target)
+// comparison is a command and its peer.
+type comparison struct {
+	name, peerName string
+	ours, peer     trial
+	runs           int
+	target         float64 // the highest ratio of their times, or 0
+	memory         float64 // the highest peak of ours, in bytes, or 0
+}
+
+func (r *report) compare(all ...comparison) error {
+	for _, c := range all {
+		log.Printf("timing %s", c.name)
+		result, err := pair(c.runs, [2]trial{c.ours, c.peer})
+		if err != nil {
+			return err
 		}
+		ours, peer := result[0], result[1]
+		ratio, peak := ours.wall.Seconds()/peer.wall.Seconds(), float64(ours.peak)/1e6
+		r.rows = append(r.rows, fmt.Sprintf("| %s\t| %.3f s\t| %.3f s\t| %s\t| %.3f s\t| %.3f s\t| %.2f\t| %s\t| %.0f\t| %s\t| %d\t|",
+			c.name, ours.wall.Seconds(), ours.cpu.Seconds(), c.peerName, peer.wall.Seconds(), peer.cpu.Seconds(),
+			ratio, verdict(ratio, c.target), peak, verdict(peak, c.memory/1e6), c.runs))
 	}
-	r.rows = append(r.rows, fmt.Sprintf("| %s\t| %.3f s\t| %.3f s\t| %.0f MB\t| %s\t| %.3f s\t| %.3f s\t| %.2f\t| %s\t| %d\t|",
-		name, result[0].wall.Seconds(), result[0].cpu.Seconds(), float64(result[0].peak)/1e6,
-		peerName, result[1].wall.Seconds(), result[1].cpu.Seconds(), ratio, verdict, runs))
 	return nil
+}
+
+// verdict says whether a figure is within its target, if it has one.
+func verdict(figure, target float64) string {
+	switch {
+	case target == 0:
+		return ""
+	case figure > target:
+		return fmt.Sprintf("%.4g, MISSED", target)
+	}
+	return fmt.Sprintf("%.4g, met", target)
 }
 
 func (r *report) note(format string, args ...any) {
@@ -37,12 +54,12 @@ func (r *report) note(format string, args ...any) {
 }
 
 func (r *report) print(w io.Writer) {
-	if len(r.rows) == 0 {
+	if len(r.rows)+len(r.notes) == 0 {
 		return
 	}
 	table := tabwriter.NewWriter(w, 0, 0, 1, ' ', 0)
-	fmt.Fprintln(table, "| command\t| time\t| CPU\t| peak\t| beside\t| time\t| CPU\t| ratio\t| target\t| runs\t|")
-	fmt.Fprintln(table, "|---\t|--:\t|--:\t|--:\t|---\t|--:\t|--:\t|--:\t|---\t|--:\t|")
+	fmt.Fprintln(table, "| command\t| time\t| CPU\t| beside\t| time\t| CPU\t| ratio\t| target\t| peak MB\t| target\t| runs\t|")
+	fmt.Fprintln(table, "|---\t|--:\t|--:\t|---\t|--:\t|--:\t|--:\t|---\t|--:\t|---\t|--:\t|")
 	for _, row := range r.rows {
 		fmt.Fprintln(table, row)
 	}

@@ -37,7 +37,7 @@ func newSession(ctx context.Context, o options) (s *session, err error) {
 	if s.dir == s.source {
 		return nil, errors.New("-dir is the folder that holds the repository; name another")
 	}
-	file, err := os.Open(s.source + ".jsonl")
+	file, err := os.Open(s.issuesFile())
 	if err != nil {
 		return nil, err
 	}
@@ -49,12 +49,14 @@ func newSession(ctx context.Context, o options) (s *session, err error) {
 		}
 		s.issues = append(s.issues, issue)
 	}
-	if needed := max(s.runs, s.slowRuns) + s.runs + 1; len(s.issues) < needed {
+	if needed := max(s.runs, s.slowRuns) + 1; len(s.issues) < needed {
 		return nil, fmt.Errorf("%s has %d issues, and these runs need %d", file.Name(), len(s.issues), needed)
 	}
 	rand.New(rand.NewPCG(1, 1)).Shuffle(len(s.issues), func(i, j int) { s.issues[i], s.issues[j] = s.issues[j], s.issues[i] })
 	return s, nil
 }
+
+func (s *session) issuesFile() string { return s.source + ".jsonl" }
 
 func (s *session) key(i int) string { return string(s.issues[i].Key) }
 
@@ -66,7 +68,7 @@ type clone struct {
 
 // clone returns the copy of that name. A new one is first given to prepare, if that is not nil.
 func (s *session) clone(name string, prepare func(clone) error) (clone, error) {
-	c := clone{s.ctx, filepath.Join(s.dir, name+".git"), s.source + ".jsonl"}
+	c := clone{s.ctx, filepath.Join(s.dir, name+".git"), s.issuesFile()}
 	if _, err := os.Stat(c.dir); err == nil {
 		return c, nil
 	}
@@ -100,6 +102,21 @@ func (c clone) forget() error {
 		return err
 	}
 	return c.importIssues()
+}
+
+func (c clone) addPackedRefs(lines string) error {
+	path := filepath.Join(c.dir, "packed-refs")
+	packed, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	// The first line promises that the rest is sorted.
+	_, refs, _ := strings.Cut(string(packed), "\n")
+	if err := os.WriteFile(path, []byte(refs+lines), 0o666); err != nil {
+		return err
+	}
+	_, err = c.output("pack-refs", "--all")
+	return err
 }
 
 func (c clone) countCommits(revisions string) (int, error) {

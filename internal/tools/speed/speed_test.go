@@ -28,7 +28,7 @@ func TestMultiplyKeepsTheShapeAndRateOfAHistory(t *testing.T) {
 	s := &session{ctx: t.Context(), options: options{source: repo.Dir, dir: t.TempDir()}}
 	file := filepath.Join(s.dir, "issues.jsonl")
 	c, err := s.clone("tenfold", func(c clone) error {
-		return multiply(c, []issues.Issue{{Key: "APP-1", Created: time.Unix(1709287200, 0)}}, file)
+		return multiply(c, 10, []issues.Issue{{Key: "APP-1", Created: time.Unix(1709287200, 0)}}, file)
 	})
 	if err != nil {
 		t.Fatal(err)

@@ -27,11 +27,12 @@ func (c clone) git(stdin io.Reader, stdout io.Writer, args ...string) (sample, e
 	cmd := exec.CommandContext(c.ctx, "git", args...)
 	var stderr bytes.Buffer
 	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = c.dir, stdin, stdout, &stderr
-	cmd.Env = append(os.Environ(), "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1")
+	cmd.Env = append(os.Environ(), "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1",
+		"GIT_AUTHOR_NAME=speed", "GIT_COMMITTER_NAME=speed", "EMAIL=speed@example.org")
 	start := time.Now()
 	err := cmd.Run()
 	wall, state := time.Since(start), cmd.ProcessState
-	if hasFindings := slices.Contains(args, "audit") && state.ExitCode() == 1; err != nil && !hasFindings {
+	if saysNo := strings.HasPrefix(args[0], "easylink") && state.ExitCode() == 1; err != nil && !saysNo {
 		return sample{}, fmt.Errorf("git %s: %w\n%s", strings.Join(args, " "), err, &stderr)
 	}
 	// A find that does without its model would be timed as a fast one.
