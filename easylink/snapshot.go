@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/git-easylink/git-easylink/index"
+	"github.com/git-easylink/git-easylink/internal/git"
 	"github.com/git-easylink/git-easylink/internal/record/decisions"
 	"github.com/git-easylink/git-easylink/internal/record/links"
 	"github.com/git-easylink/git-easylink/internal/text/term"
@@ -23,7 +24,7 @@ func (c *call) history() (history *index.History, err error) {
 		key:     fmt.Sprintf("%q", releaseTags),
 		current: func(h *index.History) bool { return h.Err() == nil && h.Current(c.ctx) },
 		open: func() (*index.History, error) {
-			return index.Open(c.ctx, c.repo.Location, index.Options{Progress: events, ReleaseTags: releaseTags})
+			return index.Open(git.WithRepo(c.ctx, c.repo), c.repo.Location, index.Options{Progress: events, ReleaseTags: releaseTags})
 		},
 		release: func(h *index.History) {
 			if err := unsaved(h); err != nil {

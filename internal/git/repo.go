@@ -9,6 +9,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -36,6 +37,11 @@ type Repo struct {
 // Open finds the repository that holds a folder, whatever GIT_DIR says. With no folder it
 // finds the one that git would use here, by the current folder and the environment.
 func Open(ctx context.Context, folder string) (*Repo, error) {
+	if known, ok := ctx.Value(knownRepo{}).(*Repo); ok && known.Location == folder {
+		r := known.Reread()
+		r.configOnce.Do(func() { r.config = maps.Clone(known.settings()) })
+		return r, nil
+	}
 	dir, err := filepath.Abs(folder)
 	if err != nil {
 		return nil, err
@@ -69,9 +75,17 @@ func Open(ctx context.Context, folder string) (*Repo, error) {
 	return r, err
 }
 
-// Reread returns the same repository, with its config yet to be read.
+type knownRepo struct{}
+
+// WithRepo spares an Open of the same Location two runs of git. It is for the public packages, which take a folder.
+func WithRepo(ctx context.Context, r *Repo) context.Context {
+	return context.WithValue(ctx, knownRepo{}, r)
+}
+
+// Reread returns the same repository as it is now, with its config yet to be read.
 func (r *Repo) Reread() *Repo {
-	return &Repo{Location: r.Location, Dir: r.Dir, GitDir: r.GitDir, CommonDir: r.CommonDir, WorkTree: r.WorkTree, Shallow: r.Shallow}
+	_, err := os.Stat(filepath.Join(r.CommonDir, "shallow"))
+	return &Repo{Location: r.Location, Dir: r.Dir, GitDir: r.GitDir, CommonDir: r.CommonDir, WorkTree: r.WorkTree, Shallow: err == nil}
 }
 
 // StateDir is the folder that holds what easylink stores for this repository.

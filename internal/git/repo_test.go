@@ -131,3 +131,19 @@ func TestALogEndsEarlyOrSaysWhy(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestAKnownRepositoryIsOpenedAsItIsNow(t *testing.T) {
+	origin := testrepo.New(t)
+	origin.Commit("Start")
+	origin.Commit("Go on")
+	clone := origin.Clone("--depth=1")
+	known := open(t, clone.Dir)
+	clone.Git("fetch", "-q", "--unshallow")
+	ctx := WithRepo(t.Context(), known)
+	if again, err := Open(ctx, known.Location); err != nil || !known.Shallow || again.Shallow || again.Config("remote.origin.url") == "" {
+		t.Errorf("got %+v, %v", again, err)
+	}
+	if other, err := Open(ctx, origin.Dir); err != nil || other.GitDir == known.GitDir {
+		t.Errorf("another folder gives %+v, %v", other, err)
+	}
+}

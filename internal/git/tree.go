@@ -15,12 +15,11 @@ type Entry struct {
 
 // HeadEntry describes a path in HEAD without reading it. A branch with no commits has none.
 func (r *Repo) HeadEntry(ctx context.Context, path string) (Entry, error) {
-	head, err := r.Resolve(ctx, "HEAD")
+	out, err := r.Output(ctx, "ls-tree", "--long", "--full-tree", "HEAD", "--", path)
 	if err != nil {
-		return Entry{}, ctx.Err()
-	}
-	out, err := r.Output(ctx, "ls-tree", "--long", "--full-tree", head, "--", path)
-	if err != nil {
+		if _, unborn := r.Resolve(ctx, "HEAD"); unborn != nil {
+			err = ctx.Err()
+		}
 		return Entry{}, err
 	}
 	var entry Entry
