@@ -47,7 +47,7 @@ func KindOf(err error) ErrorKind {
 		return KindCanceled
 	case is(issues.ErrNotFound):
 		return KindNotFound
-	case is(git.ErrNoRepository, decisions.ErrBare):
+	case is(git.ErrNoRepository, git.ErrEmpty, git.ErrShallow, decisions.ErrBare):
 		return KindNotReady
 	case is(disk.ErrDamaged, disk.ErrNewer):
 		return KindStorage

@@ -33,9 +33,6 @@ func (c *call) history() (history *index.History, err error) {
 			_ = h.Close() // it was only read
 		},
 	})
-	if c.repo.Shallow {
-		err = KindNotReady.mark(err)
-	}
 	return c.openHistory, err
 }
 

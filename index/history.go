@@ -7,7 +7,6 @@ package index
 import (
 	"cmp"
 	"encoding/hex"
-	"errors"
 	"slices"
 	"sort"
 	"strings"
@@ -181,10 +180,3 @@ func (h *History) WriteErr() error {
 	defer h.mu.Unlock()
 	return h.writeErr
 }
-
-// Why a repository cannot be indexed.
-var (
-	errEmpty   = errors.New("this repository has no commits yet; commit or fetch something, then try again")
-	errShallow = errors.New("this clone is shallow, so most of its history is missing; " +
-		"run git fetch --unshallow (in GitHub Actions, give actions/checkout fetch-depth: 0)")
-)

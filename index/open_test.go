@@ -244,7 +244,7 @@ func TestRefusalsChangeNothing(t *testing.T) {
 	blobOnly := testrepo.New(t)
 	blobOnly.Git("tag", "key", blobOnly.Pipe("key", "hash-object", "-w", "--stdin"))
 	for dir, want := range map[string]error{
-		testrepo.New(t).Dir: errEmpty, blobOnly.Dir: errEmpty, shallow.Dir: errShallow, t.TempDir(): git.ErrNoRepository,
+		testrepo.New(t).Dir: git.ErrEmpty, blobOnly.Dir: git.ErrEmpty, shallow.Dir: git.ErrShallow, t.TempDir(): git.ErrNoRepository,
 	} {
 		before := testrepo.Files(t, dir)
 		if _, err := Open(t.Context(), dir, Options{}); !errors.Is(err, want) {

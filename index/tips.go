@@ -27,14 +27,14 @@ const (
 
 func readTips(ctx context.Context, repo *git.Repo) (tips, error) {
 	if repo.Shallow {
-		return tips{}, errShallow
+		return tips{}, git.ErrShallow
 	}
 	refs, err := repo.Refs(ctx)
 	if err != nil {
 		return tips{}, err
 	}
 	if len(refs) == 0 {
-		return tips{}, errEmpty
+		return tips{}, git.ErrEmpty
 	}
 	heads, err := repo.Heads(ctx)
 	return arrange(refs, heads), err

@@ -43,7 +43,7 @@ func (h *History) catchUp(ctx context.Context, old *graph, current tips) (*graph
 	}
 	order := d.reachable(current.all)
 	if len(order) == 0 {
-		return nil, errEmpty
+		return nil, git.ErrEmpty
 	}
 	g := d.layOut(order)
 	g.derive(current)

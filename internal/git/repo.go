@@ -21,6 +21,13 @@ import (
 // ErrNoRepository means that a folder is in no git repository.
 var ErrNoRepository = errors.New("not in a git repository; change to a clone and try again")
 
+// Why a repository cannot be indexed.
+var (
+	ErrEmpty   = errors.New("this repository has no commits yet; commit or fetch something, then try again")
+	ErrShallow = errors.New("this clone is shallow, so most of its history is missing; " +
+		"run git fetch --unshallow (in GitHub Actions, give actions/checkout fetch-depth: 0)")
+)
+
 // Repo is an open repository.
 type Repo struct {
 	Location  string // opens it again: Dir, or empty if the environment has a say
