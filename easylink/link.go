@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -50,7 +51,7 @@ type LinkRequest struct {
 	Commits   []string // revisions; a merge stands for the commits that it brought in
 	Reason    string   // kept on the line; empty keeps one that is there, and blanks drop it
 	Force     bool     // accept an issue that is not stored
-	Automatic bool     // for Link: no person has seen it
+	Automatic bool     // for Link: no person has seen it, so it replaces no decision of a person
 }
 
 // Link records that commits fixed an issue.
@@ -85,6 +86,9 @@ func (r *Repository) decidePairs(ctx context.Context, verb decisions.Verb, reque
 	for _, p := range commits {
 		d := linkSet.Decide(verb, issue.Key, p)
 		d.Automatic = request.Automatic && verb == decisions.Link
+		if _, rejected := linkSet.Standing(linkSet.Decide(decisions.Reject, issue.Key, p)); rejected && d.Automatic {
+			return nil, fmt.Errorf("a person has rejected %.10s for %s, and only a person may take that back", d.Commit, issue.Key)
+		}
 		list = append(list, d)
 	}
 	return c.decide(linkSet, request.Reason, list)
@@ -143,6 +147,11 @@ func (c *call) decide(linkSet *links.Set, reason string, list []decisions.Decisi
 		list[i].Note = cmp.Or(strings.TrimSpace(reason), list[i].Note)
 		// Deciding again leaves the line alone, with the reason that someone gave.
 		if standing, ok := linkSet.Standing(list[i]); ok && reason == "" {
+			list[i] = standing
+		}
+		byPerson := list[i]
+		byPerson.Automatic = false
+		if standing, ok := linkSet.Standing(byPerson); ok && list[i].Automatic {
 			list[i] = standing
 		}
 	}

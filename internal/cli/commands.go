@@ -32,6 +32,7 @@ func commands() []*cli.Command {
 		trainCommand(),
 
 		// The program itself.
+		mcpCommand(),
 		completionCommand(),
 		completeCommand(),
 		manualCommand(),

@@ -1,0 +1,117 @@
+// Package mcp serves the engine to editors and agents, over the Model Context Protocol.
+package mcp
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"runtime"
+	"sync"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/git-easylink/git-easylink/easylink"
+	"github.com/git-easylink/git-easylink/internal/text/term"
+)
+
+// Options shape a server.
+type Options struct {
+	Dir       string // as for easylink.Open
+	Model     string // as in easylink.Options
+	Version   string
+	AllowLink bool // offer the one tool that writes to the work tree
+}
+
+const instructions = `Recovers the links between this repository's issues and commits.
+"recorded" entries are facts from commit messages, the tracker or a person. "candidates" are guesses: never report one as a fact.
+To settle a guess, read the issue with read_issue and the candidates with read_commit. The fix is often among the first ten even when the verdict is "none".
+` + notice
+
+// server holds the engine open between calls.
+type server struct {
+	*mcp.Server
+	options Options
+	slots   chan struct{} // one for each call at work, so that a burst of them waits and does not fill the memory
+
+	mu     sync.Mutex
+	engine *easylink.Repository
+}
+
+// Serve answers on out until in ends or the context does. Nothing else is written to out.
+func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) error {
+	s := &server{
+		Server:  mcp.NewServer(&mcp.Implementation{Name: "git-easylink", Version: options.Version}, &mcp.ServerOptions{Instructions: instructions}),
+		options: options, slots: make(chan struct{}, 2*runtime.GOMAXPROCS(0)),
+	}
+	s.addTools(ctx)
+	defer s.close()
+	if err := s.Run(ctx, &mcp.IOTransport{Reader: io.NopCloser(in), Writer: escaping{out}}); ctx.Err() == nil {
+		return err
+	}
+	return nil
+}
+
+// escaping keeps the messages harmless in a terminal or a log. Each write is a whole message.
+type escaping struct{ io.Writer }
+
+func (w escaping) Write(message []byte) (int, error) {
+	_, err := w.Writer.Write(term.EscapeJSON(message))
+	return len(message), err
+}
+
+func (escaping) Close() error { return nil }
+
+// open waits for the first call, since a client may start the server outside a repository and show no error of the start.
+func (s *server) open(ctx context.Context) (_ *easylink.Repository, err error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.engine == nil {
+		if s.engine, err = easylink.Open(ctx, s.options.Dir, easylink.Options{Model: s.options.Model, Notify: passOn}); err != nil {
+			return nil, fmt.Errorf("%w. Start the server as: git -C REPOSITORY easylink mcp", err)
+		}
+	}
+	return s.engine, nil
+}
+
+func (s *server) close() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.engine != nil {
+		_ = s.engine.Close()
+	}
+}
+
+// addTool offers a call of the engine. The SDK derives the schema of the arguments from In, and checks them.
+// A call ends with the server's context as well as with its own.
+func addTool[In any](serving context.Context, s *server, tool *mcp.Tool, ask func(context.Context, *easylink.Repository, In) (any, error)) {
+	tool.OutputSchema = answerSchema
+	mcp.AddTool(s.Server, tool, func(ctx context.Context, request *mcp.CallToolRequest, in In) (result *mcp.CallToolResult, answer map[string]any, err error) {
+		defer func() {
+			if cause := recover(); cause != nil { // the SDK would let it end the session
+				err = fmt.Errorf("git easylink failed, which is a bug: %v", cause)
+			}
+			if err != nil {
+				err = fmt.Errorf("%s: %s", easylink.KindOf(err), term.Fit(term.Line(err.Error()), longestError))
+			}
+		}()
+		ctx, stop := context.WithCancel(ctx)
+		defer stop()
+		defer context.AfterFunc(serving, stop)()
+		select {
+		case s.slots <- struct{}{}:
+			defer func() { <-s.slots }()
+		case <-ctx.Done():
+			return nil, nil, ctx.Err()
+		}
+		engine, err := s.open(ctx)
+		if err != nil {
+			return nil, nil, err
+		}
+		ctx, heard := listen(ctx, request)
+		document, err := ask(ctx, engine, in)
+		if notes := heard.end(); err == nil {
+			return pack(document, notes)
+		}
+		return nil, nil, err
+	})
+}

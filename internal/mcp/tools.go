@@ -1,0 +1,152 @@
+package mcp
+
+import (
+	"context"
+	"strings"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/git-easylink/git-easylink/easylink"
+)
+
+const (
+	mostGuesses = 50
+	mostGuessed = 20 // commits of a range or a file, each of which takes as long as a find
+	diffPage    = 20_000
+	lastOffset  = 8 << 20
+)
+
+func (s *server) addTools(ctx context.Context) {
+	// Only an issue that is not stored, or is stale, is asked of the tracker.
+	reading := func(name string, asksTracker bool, description string) *mcp.Tool {
+		return &mcp.Tool{Name: name, Description: description, Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true, OpenWorldHint: &asksTracker}}
+	}
+	addTool(ctx, s, reading("find", true, `Find the commits that fixed an issue. "recorded" has the links on record. "candidates" has guesses, `+
+		`the best first, each with a confidence from 0 to 1 and its reasons. Check a guess with read_issue and read_commit.`), find)
+	addTool(ctx, s, reading("search", false, `Search the history for a symptom, an error message or a stack trace, to learn whether it was fixed before. `+
+		`It needs no issue. Every result is a guess.`), search)
+	addTool(ctx, s, reading("why", false, `Find the issue behind a commit or a line, list a range of commits by issue, or give blame by issue for a file or some `+
+		`of its lines. "recorded" has links on record, and "candidates" guesses. Of a range or a file, the newest 20 commits without a link are guessed at.`), why)
+	addTool(ctx, s, reading("audit", true, `Check a release against the tracker: fixes that are missing or were reverted, and issues and commits that lack each other. `+
+		`"fails" tells whether the release passes, and "warnings" why the result may be incomplete. With no argument it audits from the latest release to HEAD.`), audit)
+	addTool(ctx, s, reading("read_issue", true, `Read one issue: its title, body, state, versions and comments.`), readIssue)
+	addTool(ctx, s, reading("read_commit", false, `Read one commit: its message, changed files and diff. A long diff comes in pages; "next_offset" leads to the next.`), readCommit)
+	if s.options.AllowLink {
+		addTool(ctx, s, &mcp.Tool{
+			Name: "link",
+			Description: `Record in the work tree's .easylinks that commits fixed an issue. The link is marked "auto", for a person to look over, and never ` +
+				`replaces a person's decision. Use it only after reading the issue and the diff: a wrong link is worse than none.`,
+			Annotations: &mcp.ToolAnnotations{IdempotentHint: true, DestructiveHint: new(false)},
+		}, link)
+	}
+}
+
+// ranking sends nothing to an LLM, whatever the settings say, since the client is one.
+func ranking(limit int) easylink.Ranking {
+	return easylink.Ranking{Limit: min(limit, mostGuesses), LLM: new(false)}
+}
+
+type findArguments struct {
+	Issue string `json:"issue" jsonschema:"a key such as APP-812, a number or a URL"`
+	Limit int    `json:"limit,omitempty" jsonschema:"how many guesses to give: 10 by default, 50 at most"`
+}
+
+func find(ctx context.Context, engine *easylink.Repository, in findArguments) (any, error) {
+	return engine.Find(ctx, easylink.FindRequest{Issue: in.Issue, Ranking: ranking(in.Limit)})
+}
+
+type searchArguments struct {
+	Text  string   `json:"text" jsonschema:"a symptom in words, an error message or a whole stack trace"`
+	Range string   `json:"range,omitempty" jsonschema:"only commits in this range, such as v1.0..main"`
+	Since string   `json:"since,omitempty" jsonschema:"only commits from this date on, such as 2024-03-01"`
+	Until string   `json:"until,omitempty" jsonschema:"only commits up to this date"`
+	Paths []string `json:"paths,omitempty" jsonschema:"only commits that change these files or folders"`
+	Limit int      `json:"limit,omitempty" jsonschema:"how many commits to give: 10 by default, 50 at most"`
+}
+
+func search(ctx context.Context, engine *easylink.Repository, in searchArguments) (any, error) {
+	scope := easylink.Scope{Range: in.Range, Since: in.Since, Until: in.Until, Paths: in.Paths}
+	answer, err := engine.Search(ctx, easylink.SearchRequest{Text: in.Text, Scope: scope, Ranking: ranking(in.Limit)})
+	if err == nil {
+		answer.Issue = nil // it would only repeat the text
+	}
+	return answer, err
+}
+
+type whyArguments struct {
+	Subject string `json:"subject" jsonschema:"a commit, OLD..NEW, FILE, FILE:LINE or FILE:FIRST-LAST"`
+	Limit   int    `json:"limit,omitempty" jsonschema:"how many guesses to give for one commit or line: 10 by default, 50 at most"`
+}
+
+func why(ctx context.Context, engine *easylink.Repository, in whyArguments) (any, error) {
+	// Offline, since git might ask for a password to download a file.
+	return engine.Explain(ctx, easylink.ExplainRequest{Subject: in.Subject, Limit: min(in.Limit, mostGuesses), MaxGuessed: mostGuessed, Offline: true})
+}
+
+type auditArguments struct {
+	Range    string `json:"range,omitempty" jsonschema:"OLD..NEW, or a release's tag"`
+	Version  string `json:"version,omitempty" jsonschema:"the tracker's fix version or milestone"`
+	Unlinked bool   `json:"unlinked,omitempty" jsonschema:"list every fixed issue that has no commit, in place of a release"`
+	Guess    bool   `json:"guess,omitempty" jsonschema:"also guess each missing link, which can take minutes; find and why do that for one finding"`
+	Shipped  bool   `json:"shipped,omitempty" jsonschema:"also list the issues that shipped, and the commits that need no issue"`
+}
+
+func audit(ctx context.Context, engine *easylink.Repository, in auditArguments) (any, error) {
+	report, err := engine.Audit(ctx, easylink.AuditRequest{Range: in.Range, Version: in.Version, Unlinked: in.Unlinked, NoGuess: !in.Guess})
+	if err != nil || in.Shipped {
+		return report, err
+	}
+	// These lists would crowd the findings out of a bounded answer.
+	fields, err := toMap(report)
+	for _, list := range []string{"shipped", "shipped_earlier", "folded"} {
+		delete(fields, list)
+	}
+	return fields, err
+}
+
+type issueArguments struct {
+	Issue string `json:"issue" jsonschema:"a key such as APP-812, a number or a URL"`
+}
+
+func readIssue(ctx context.Context, engine *easylink.Repository, in issueArguments) (any, error) {
+	return engine.Issue(ctx, in.Issue)
+}
+
+type commitArguments struct {
+	Commit string   `json:"commit" jsonschema:"a commit's id, or any other revision"`
+	Paths  []string `json:"paths,omitempty" jsonschema:"show the diff of only these files or folders, named from the top of the repository"`
+	Offset int      `json:"offset,omitempty" jsonschema:"where in the diff to start: the next_offset of the page before"`
+}
+
+func readCommit(ctx context.Context, engine *easylink.Repository, in commitArguments) (any, error) {
+	offset := min(max(in.Offset, 0), lastOffset)
+	commit, err := engine.Commit(ctx, easylink.CommitRequest{Commit: in.Commit, Paths: in.Paths, MaxBytes: offset + diffPage})
+	if err != nil {
+		return nil, err
+	}
+	page := struct {
+		*easylink.CommitDetail
+		NextOffset int `json:"next_offset,omitempty"`
+	}{CommitDetail: commit}
+	page.Diff = page.Diff[min(offset, len(page.Diff)):]
+	if page.DiffCut {
+		if lines := strings.LastIndexByte(page.Diff, '\n') + 1; lines > 0 {
+			page.Diff = page.Diff[:lines]
+		}
+		if next := offset + len(page.Diff); next <= lastOffset {
+			page.NextOffset = next
+		}
+	}
+	return page, nil
+}
+
+type linkArguments struct {
+	Issue   string   `json:"issue" jsonschema:"a key such as APP-812, a number or a URL"`
+	Commits []string `json:"commits" jsonschema:"the commits that fixed it"`
+	Reason  string   `json:"reason,omitempty" jsonschema:"one line on what shows that they did, for the person who looks it over"`
+}
+
+func link(ctx context.Context, engine *easylink.Repository, in linkArguments) (any, error) {
+	made, err := engine.Link(ctx, easylink.LinkRequest{Issue: in.Issue, Commits: in.Commits, Reason: in.Reason, Automatic: true})
+	return map[string]any{"decisions": made}, err
+}
