@@ -59,13 +59,17 @@ func (c *call) linkSet() (*links.Set, error) {
 	if err != nil {
 		return nil, err
 	}
-	return c.owner.linkSets.get(c, source[*links.Set]{
+	shared, err := c.owner.linkSets.get(c, source[*links.Set]{
 		key: [...]any{history, fresh.Store},
 		current: func(s *links.Set) bool {
 			return s.Err() == nil && reflect.DeepEqual(s.Syntax, fresh.Syntax) && reflect.DeepEqual(s.Decisions, fresh.Decisions)
 		},
 		open: func() (*links.Set, error) { return fresh, nil },
 	})
+	if err != nil {
+		return nil, err
+	}
+	return shared.WithPatches(c.ctx, c.repo), nil
 }
 
 func (c *call) linkSetOf(history *index.History) (*links.Set, error) {

@@ -74,3 +74,45 @@ func (g *graph) walk(start Pos, visit func(Pos) bool) {
 		}
 	}
 }
+
+// IsAncestor reports whether p is tip or one of its ancestors. Its time grows with the distance between them.
+func (h *History) IsAncestor(p, tip Pos) bool {
+	g := h.graph
+	if p == None || tip == None || g.rank(tip) < g.rank(p) {
+		return false
+	}
+	seen := make([]bool, g.rank(tip)-g.rank(p)+1)
+	g.walk(tip, func(at Pos) bool {
+		above := g.rank(at) - g.rank(p)
+		if seen[0] || above < 0 || seen[above] {
+			return false
+		}
+		seen[above] = true
+		return true
+	})
+	return seen[0]
+}
+
+// rank is a commit's place in an order that has parents first, and otherwise goes by time. A Pos trusts the clocks.
+func (g *graph) rank(p Pos) int { return int(g.ranks.at(int(p))) }
+
+func (g *graph) deriveRanks() {
+	ranks, next := slices.Repeat([]Pos{None}, g.time.len()), Pos(0)
+	var stack []Pos
+	for p := range Pos(len(ranks)) {
+		for stack = append(stack, p); len(stack) > 0; {
+			top, waiting := stack[len(stack)-1], len(stack)
+			for parent := range g.parentsOf(top).positions {
+				if ranks[parent] == None {
+					stack = append(stack, parent)
+				}
+			}
+			if len(stack) == waiting {
+				if stack = stack[:waiting-1]; ranks[top] == None {
+					ranks[top], next = next, next+1
+				}
+			}
+		}
+	}
+	g.ranks = columnOf(ranks)
+}

@@ -24,7 +24,6 @@ func (g *graph) derive(current tips) {
 		})
 	}
 	g.deriveLandings()
-	g.deriveTwins()
 }
 
 func (g *graph) sortIDs() {

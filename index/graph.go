@@ -2,8 +2,8 @@ package index
 
 import (
 	"bytes"
+	"slices"
 	"sort"
-	"strconv"
 
 	"github.com/git-easylink/git-easylink/internal/storage/disk"
 )
@@ -24,12 +24,14 @@ type graph struct {
 	parents     column
 	identity    column // 8 bytes a commit: a hash of author, author date and subject
 	origin      column // 8 bytes a commit: how the id that it was first picked from starts, or zero
-	terms       column // sorted: the numbers that messages cite and the commits that they revert
-	postings    column // the commit for each of terms
+	sketches    column
+	terms       postings // the numbers that messages cite, and what they say of other commits
 
 	// Derived from the above and the tips.
 	byID      column
+	ranks     column
 	landedBy  column
+	dropped   postings // a commit to the merges that may leave it out
 	change    column
 	nextTwin  column
 	onDefault column // a byte a commit
@@ -39,7 +41,8 @@ type graph struct {
 
 func (g *graph) sections() []*column {
 	return []*column{&g.fingerprint, &g.tips, &g.ids, &g.time, &g.parentStart, &g.parents, &g.identity, &g.origin,
-		&g.terms, &g.postings, &g.byID, &g.landedBy, &g.change, &g.nextTwin, &g.onDefault}
+		&g.sketches, &g.terms.keys, &g.terms.commits,
+		&g.byID, &g.ranks, &g.landedBy, &g.dropped.keys, &g.dropped.commits, &g.change, &g.nextTwin, &g.onDefault}
 }
 
 func (g *graph) encode() []byte { return joinSections(g.sections()...) }
@@ -82,19 +85,26 @@ func (g *graph) firstParent(p Pos) Pos {
 	return None
 }
 
-func (g *graph) posted(term uint32) (commits []Pos) {
-	at := sort.Search(g.terms.len(), func(i int) bool { return g.terms.at(i) >= term })
-	for ; at < g.terms.len() && g.terms.at(at) == term; at++ {
-		commits = append(commits, g.postings.pos(at))
+func (g *graph) posted(term uint32) []Pos { return g.terms.get(term) }
+
+// postings map numbers to commits, a row a pair, in order.
+type postings struct{ keys, commits column }
+
+// postingsOf takes pairs with the key in the upper half.
+func postingsOf(pairs []uint64) postings {
+	slices.Sort(pairs)
+	p := postings{make(column, 0, 4*len(pairs)), make(column, 0, 4*len(pairs))}
+	for _, pair := range pairs {
+		p.keys.add(uint32(pair >> 32))
+		p.commits.add(uint32(pair))
 	}
-	return commits
+	return p
 }
 
-// bareTerm marks a number with no project, as in "#12". Nine digits stay below it.
-const bareTerm = 1 << 30
-
-// revertTerm is an id's first seven digits, set apart from issue numbers by the top bit.
-func revertTerm(id string) uint32 {
-	start, _ := strconv.ParseUint(id[:7], 16, 32)
-	return 1<<31 | uint32(start)
+func (p postings) get(key uint32) (commits []Pos) {
+	at := sort.Search(p.keys.len(), func(i int) bool { return p.keys.at(i) >= key })
+	for ; at < p.keys.len() && p.keys.at(at) == key; at++ {
+		commits = append(commits, p.commits.pos(at))
+	}
+	return commits
 }

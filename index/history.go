@@ -30,6 +30,8 @@ type Commit struct {
 	Authored                  int64  // Unix seconds
 	Files                     []File // the first thousand; none for a merge
 	FileCount                 int
+
+	effect uint64
 }
 
 // File is a changed path.
@@ -100,9 +102,6 @@ func (h *History) Citing(number int) []Pos {
 
 // CitingKey is Citing for a number that follows a project's name. It spares reading the pull requests of that number.
 func (h *History) CitingKey(number int) []Pos { return h.graph.posted(uint32(number)) }
-
-// Reverting lists, oldest first, the commits whose message may say that it reverts p.
-func (h *History) Reverting(p Pos) []Pos { return h.graph.posted(revertTerm(h.ID(p))) }
 
 // Twins lists the commits that are one change with p, p included: its cherry-picks
 // and rebased copies. The one that stands for the change comes first.

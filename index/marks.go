@@ -3,6 +3,10 @@ package index
 import (
 	"encoding/binary"
 	"encoding/hex"
+	"strconv"
+
+	"github.com/git-easylink/git-easylink/internal/git"
+	"github.com/git-easylink/git-easylink/internal/record/cite"
 )
 
 // Mark is the same for a commit and its rebased or picked copies, in any clone: the 64-bit
@@ -17,4 +21,28 @@ func (h *History) Origin(p Pos) string {
 		return ""
 	}
 	return hex.EncodeToString(origin)
+}
+
+// Reworded lists the commits that would have a mark if they had this subject: those of the same author and author date.
+func (h *History) Reworded(mark uint64, subject string) (commits []Pos) {
+	for p := range Pos(h.Len()) {
+		if fnv1a(h.graph.sketch(p).wide(authorshipAt), subject) == mark {
+			commits = append(commits, p)
+		}
+	}
+	return commits
+}
+
+func authorshipOf(c *git.Commit) uint64 {
+	return fnv1a(fnvStart, c.Author+"\x00"+strconv.FormatInt(c.Authored, 10)+"\x00")
+}
+
+func twinMarks(c *git.Commit, message string) (identity, origin uint64) {
+	if len(c.Parents) > 1 {
+		return 0, 0
+	}
+	if picked := cite.PickedFrom(message); len(picked) > 0 && len(picked[0]) >= 16 {
+		origin = binary.LittleEndian.Uint64(raw(picked[0][:16]))
+	}
+	return fnv1a(authorshipOf(c), cite.Subject(message)), origin
 }

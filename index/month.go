@@ -99,6 +99,7 @@ func (h *History) readMonths(ctx context.Context, months []*month) ([]*records, 
 				return nil, err
 			}
 		}
+		h.graph.sketchFiles(m, read[i])
 	}
 	return read, nil
 }
@@ -121,6 +122,7 @@ func (h *History) catalogued(c *git.Commit) *Commit {
 	commit := &Commit{
 		Message: h.rewrite(c.Message), Author: c.Author, AuthorEmail: c.AuthorEmail,
 		Committer: c.Committer, CommitterEmail: c.CommitterEmail, Authored: c.Authored, FileCount: c.FileCount,
+		effect: c.Effect,
 	}
 	for _, file := range c.Files {
 		commit.Files = append(commit.Files, File{Path: file.Path, Added: file.Status == 'A', Deleted: file.Status == 'D'})

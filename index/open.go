@@ -89,7 +89,7 @@ func openStored(ctx context.Context, dir string, options Options) (*History, tip
 }
 
 // save writes months and words, and then the graph. They are read ahead only by the
-// one writer; anyone else reads those that its query needs.
+// one writer; anyone else reads the new commits, and those that its query needs.
 func (h *History) save(ctx context.Context, changed []*month) error {
 	unlock, err := disk.TryLock(h.path(lockFile))
 	if h.options.Wait && errors.Is(err, disk.ErrBusy) {
@@ -100,10 +100,13 @@ func (h *History) save(ctx context.Context, changed []*month) error {
 	}
 	if err != nil {
 		h.noteWrite(err)
-		return ctx.Err()
+		return h.findTwins(ctx)
 	}
 	defer unlock()
 	if _, err := h.openWords(ctx, changed); err != nil {
+		return err
+	}
+	if err := h.findTwins(ctx); err != nil {
 		return err
 	}
 	h.noteWrite(graphFormat.Write(h.path(graphFile), h.graph.encode()))

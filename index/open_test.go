@@ -29,6 +29,7 @@ func TestCatalogueHoldsPeopleTimesAndPaths(t *testing.T) {
 		Committer: "A Dev", CommitterEmail: "a.dev@example.org", FileCount: 3,
 		Files: []File{{Path: "gone", Deleted: true}, {Path: "kept"}, {Path: "new\n\"file\"", Added: true}},
 	}
+	want.effect = h.Commit(1).effect
 	if p := h.Lookup(strings.ToUpper(id[:7])); p != 1 || h.Time(p) != r.Now.Unix() || !reflect.DeepEqual(h.Commit(p), want) {
 		t.Errorf("commit %d is %+v", p, h.Commit(1))
 	}

@@ -6,10 +6,10 @@ import (
 	"github.com/git-easylink/git-easylink/internal/storage/disk"
 )
 
-var commitsFormat = disk.Format{Name: "commits", Version: 1, Cache: true}
+var commitsFormat = disk.Format{Name: "commits", Version: 2, Cache: true}
 
 // records is a month's file. Each distinct string is stored once, and a commit is a run of numbers:
-// its five strings, the author date in two halves, the count of files, and then a number a stored file.
+// its five strings, the author date in two halves, the count of files, its effect in two halves, and then a number a stored file.
 type records struct {
 	ids     column
 	starts  column // into numbers; one row more than there are commits
@@ -19,7 +19,7 @@ type records struct {
 }
 
 const (
-	fixedNumbers = 8
+	fixedNumbers = 10
 
 	// A file's number is its path's string, shifted past these.
 	addedBit   = 1
@@ -45,7 +45,7 @@ func (r *records) commit(i int) *Commit {
 	c := &Commit{
 		Message: r.string(n.at(0)), Author: r.string(n.at(1)), AuthorEmail: r.string(n.at(2)),
 		Committer: r.string(n.at(3)), CommitterEmail: r.string(n.at(4)),
-		Authored: int64(n.at(5))<<32 | int64(n.at(6)), FileCount: int(n.at(7)),
+		Authored: int64(n.at(5))<<32 | int64(n.at(6)), FileCount: int(n.at(7)), effect: uint64(n.at(8))<<32 | uint64(n.at(9)),
 		Files: make([]File, n.len()-fixedNumbers),
 	}
 	for i := range c.Files {
@@ -68,6 +68,8 @@ func (b *recordsBuilder) add(c *Commit) {
 	b.numbers.add(uint32(c.Authored >> 32))
 	b.numbers.add(uint32(c.Authored))
 	b.numbers.add(uint32(c.FileCount))
+	b.numbers.add(uint32(c.effect >> 32))
+	b.numbers.add(uint32(c.effect))
 	for _, file := range c.Files {
 		n := b.intern(file.Path) << statusBits
 		if file.Added {

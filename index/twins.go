@@ -4,35 +4,38 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/binary"
+	"encoding/hex"
+	"math/bits"
 	"slices"
+
+	"github.com/git-easylink/git-easylink/internal/record/cite"
 )
 
-// deriveTwins joins each cherry-pick to its origin. A commit with no origin
-// here is joined to those with its author, author date and subject.
+// deriveTwins joins each cherry-pick to its origin. A commit with no origin here is joined to those with its author,
+// author date and subject, its review id, or the very same change to the very same files.
 func (g *graph) deriveTwins() {
 	changes := changeSets{graph: g, leader: make([]Pos, g.time.len())}
 	for i := range changes.leader {
 		changes.leader[i] = Pos(i)
 	}
-	type copyOf struct {
-		identity Pos
-		repeat   int32
-	}
-	byIdentity, byOrigin := map[copyOf]Pos{}, map[uint64]Pos{}
-	identities := g.sharedIdentities()
-	for i, repeat := range g.repeats(identities) {
-		p := Pos(i)
-		if origin := g.origin.wide(p); origin != 0 {
-			if original := g.startingWith(origin); original != None {
-				changes.join(original, p)
-				continue
-			}
+	picked, byOrigin := make([]bool, g.time.len()), map[uint64]Pos{}
+	for p := range Pos(len(picked)) {
+		origin := g.origin.wide(p)
+		if origin == 0 || g.sketch(p).has(severalPicks) && !g.isPickOfPick(p) {
+			continue
+		}
+		if original := g.startingWith(origin); original != None {
+			picked[p] = true
+			changes.join(original, p)
+		} else {
 			changes.join(firstWith(byOrigin, origin, p), p)
 		}
-		if identities[p] != None {
-			changes.join(firstWith(byIdentity, copyOf{identities[p], repeat}, p), p)
-		}
 	}
+	lines := g.firstParentTree()
+	always := func(sketch, sketch) bool { return true }
+	changes.joinEqual(lines, picked, g.identity.wide, sketch.mayBeCopy)
+	changes.joinEqual(lines, picked, func(p Pos) uint64 { return g.sketch(p).wide(reviewAt) }, always)
+	changes.joinEqual(lines, picked, func(p Pos) uint64 { return g.sketch(p).wide(effectAt) }, always)
 	nextTwin := slices.Repeat([]Pos{None}, g.time.len())
 	for p := Pos(len(nextTwin) - 1); p >= 0; p-- {
 		if first := changes.find(p); first != p {
@@ -59,34 +62,81 @@ func (g *graph) startingWith(origin uint64) Pos {
 	return None
 }
 
-// sharedIdentities gives each commit the first with its identity, or None if it shares that with no other.
-func (g *graph) sharedIdentities() []Pos {
+// isPickOfPick tells a commit with several trailers, each from one more branch, from a squash of several picks.
+func (g *graph) isPickOfPick(p Pos) bool {
+	origin := hex.EncodeToString(g.origin[8*p : 8*p+8])
+	return slices.ContainsFunc(g.posted(nameTerm(copies, cite.Name{ID: origin})), func(between Pos) bool {
+		return slices.Contains(g.posted(nameTerm(copies, cite.Name{ID: hex.EncodeToString(g.id(between))})), p)
+	})
+}
+
+// joinEqual joins the commits that have the same hash, other than zero, and agree. It passes over those that are picked.
+func (c changeSets) joinEqual(lines tree, picked []bool, hash func(Pos) uint64, agree func(a, b sketch) bool) {
+	const mostUnlike = 8 // commits with one hash that are told apart
+	type copyOf struct {
+		first  Pos
+		repeat int32
+	}
+	g, unlike := c.graph, map[copyOf][]Pos{}
+	firsts := g.firstsByHash(hash)
+	for i, repeat := range lines.repeats(firsts) {
+		p, key := Pos(i), copyOf{firsts[i], repeat}
+		if key.first == None || picked[p] {
+			continue
+		}
+		if at := slices.IndexFunc(unlike[key], func(q Pos) bool { return agree(g.sketch(p), g.sketch(q)) }); at >= 0 {
+			c.join(unlike[key][at], p)
+		} else if len(unlike[key]) < mostUnlike {
+			unlike[key] = append(unlike[key], p)
+		}
+	}
+}
+
+// firstsByHash gives each commit the first with its hash, or None if it shares that with no other.
+func (g *graph) firstsByHash(hash func(Pos) uint64) []Pos {
 	shared := slices.Repeat([]Pos{None}, g.time.len())
-	firsts := make(map[uint64]Pos, len(shared))
+	// Open addressing, as this runs over the whole history after every commit.
+	shift := bits.LeadingZeros64(uint64(2 * len(shared)))
+	slots := slices.Repeat([]Pos{None}, 1<<(64-shift))
 	for p := range Pos(len(shared)) {
-		if identity := g.identity.wide(p); identity != 0 {
-			if first := firstWith(firsts, identity, p); first != p {
-				shared[first], shared[p] = first, first
-			}
+		sum := hash(p)
+		if sum == 0 {
+			continue
+		}
+		at := int(sum * 0x9e3779b97f4a7c15 >> shift)
+		for slots[at] != None && hash(slots[at]) != sum {
+			at = (at + 1) % len(slots)
+		}
+		if first := slots[at]; first != None {
+			shared[first], shared[p] = first, first
+		} else {
+			slots[at] = p
 		}
 	}
 	return shared
 }
 
+// tree is the commits as their first parents join them.
+type tree struct{ roots, firstChild, sibling []Pos }
+
+func (g *graph) firstParentTree() (t tree) {
+	t.firstChild = slices.Repeat([]Pos{None}, g.time.len())
+	t.sibling = slices.Clone(t.firstChild)
+	for p := range Pos(g.time.len()) {
+		if parent := g.firstParent(p); parent != None {
+			t.sibling[p], t.firstChild[parent] = t.firstChild[parent], p
+		} else {
+			t.roots = append(t.roots, p)
+		}
+	}
+	return t
+}
+
 // repeats counts, for each commit, those with its identity among its first parents, theirs and so on.
 // A script that commits twice in a second, a split commit and a change that is applied again all repeat
 // an identity on one line. Those are not copies of each other, and a rebase keeps their counts.
-func (g *graph) repeats(identities []Pos) []int32 {
-	firstChild := slices.Repeat([]Pos{None}, len(identities))
-	sibling := slices.Clone(firstChild)
-	var stack []Pos
-	for p := range Pos(len(identities)) {
-		if parent := g.firstParent(p); parent != None {
-			sibling[p], firstChild[parent] = firstChild[parent], p
-		} else {
-			stack = append(stack, p)
-		}
-	}
+func (t tree) repeats(identities []Pos) []int32 {
+	stack := slices.Clone(t.roots)
 	repeats, onLine := make([]int32, len(identities)), make([]int32, len(identities))
 	for len(stack) > 0 {
 		p := stack[len(stack)-1]
@@ -100,7 +150,7 @@ func (g *graph) repeats(identities []Pos) []int32 {
 			onLine[identity]++
 			stack = append(stack, ^p)
 		}
-		for child := firstChild[p]; child != None; child = sibling[child] {
+		for child := t.firstChild[p]; child != None; child = t.sibling[child] {
 			stack = append(stack, child)
 		}
 	}

@@ -4,22 +4,18 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"encoding/binary"
 	"encoding/hex"
 	"fmt"
-	"hash/fnv"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/git-easylink/git-easylink/internal/git"
-	"github.com/git-easylink/git-easylink/internal/record/cite"
 	"github.com/git-easylink/git-easylink/internal/text/term"
 )
 
 // catchUp returns the graph for the current tips. It reads from git only the commits
 // that the old graph lacks, and derives all else afresh, so that the result does
-// not depend on the steps by which the repository got here.
+// not depend on the steps by which the repository got here. The twins wait for the new commits' files.
 func (h *History) catchUp(ctx context.Context, old *graph, current tips) (*graph, error) {
 	d := newDraft(old)
 	fresh := slices.DeleteFunc(slices.Clone(current.all), func(id string) bool { return d.row(id) != None })
@@ -46,6 +42,8 @@ func (h *History) catchUp(ctx context.Context, old *graph, current tips) (*graph
 		return nil, git.ErrEmpty
 	}
 	g := d.layOut(order)
+	g.deriveRanks()
+	g.deriveDropped()
 	g.derive(current)
 	return g, nil
 }
@@ -64,7 +62,7 @@ func newDraft(old *graph) *draft {
 	d.idSize, d.ids, d.time = old.idSize, slices.Clip(old.ids), slices.Clip(old.time)
 	d.parentStart, d.parents = slices.Clip(old.parentStart), slices.Clip(old.parents)
 	d.identity, d.origin = slices.Clip(old.identity), slices.Clip(old.origin)
-	d.terms, d.postings = slices.Clip(old.terms), slices.Clip(old.postings)
+	d.sketches, d.terms = slices.Clip(old.sketches), postings{slices.Clip(old.terms.keys), slices.Clip(old.terms.commits)}
 	if d.parentStart == nil {
 		d.parentStart.add(0)
 	}
@@ -97,37 +95,12 @@ func (d *draft) add(c *git.Commit, message string) {
 	identity, origin := twinMarks(c, message)
 	d.identity.addWide(identity)
 	d.origin.addWide(origin)
-	for _, term := range termsOf(message) {
-		d.terms.add(term)
-		d.postings.add(uint32(row))
+	terms := termsOf(message)
+	d.sketches = append(d.sketches, newSketch(c, message, terms)...)
+	for _, term := range terms {
+		d.terms.keys.add(term)
+		d.terms.commits.add(uint32(row))
 	}
-}
-
-func twinMarks(c *git.Commit, message string) (identity, origin uint64) {
-	if len(c.Parents) > 1 {
-		return 0, 0
-	}
-	sum := fnv.New64a()
-	fmt.Fprint(sum, c.Author, "\x00", c.Authored, "\x00", cite.Subject(message))
-	if picked := cite.PickedFrom(message); len(picked) > 0 && len(picked[0]) >= 16 {
-		origin = binary.LittleEndian.Uint64(raw(picked[0][:16]))
-	}
-	return sum.Sum64(), origin
-}
-
-func termsOf(message string) (terms []uint32) {
-	for ref := range cite.Scan(message) {
-		if ref.Project == "" {
-			terms = append(terms, bareTerm|uint32(ref.Number))
-		} else if strings.Contains(ref.Project, "_") || ref.Project[0] > '9' { // not the first group of a UUID, as in every git-svn-id line
-			terms = append(terms, uint32(ref.Number))
-		}
-	}
-	for _, id := range cite.Reverted(message) {
-		terms = append(terms, revertTerm(id))
-	}
-	slices.Sort(terms)
-	return slices.Compact(terms)
 }
 
 func (d *draft) linkParents() error {
@@ -203,18 +176,15 @@ func (d *draft) layOut(order []Pos) *graph {
 		}
 		g.identity.addWide(d.identity.wide(row))
 		g.origin.addWide(d.origin.wide(row))
+		g.sketches = append(g.sketches, d.sketch(row)...)
 	}
 	g.parentStart.add(uint32(g.parents.len()))
-	posted := make([]uint64, 0, d.terms.len())
-	for i := range d.terms.len() {
-		if p := places[d.postings.pos(i)]; p != None {
-			posted = append(posted, uint64(d.terms.at(i))<<32|uint64(p))
+	posted := make([]uint64, 0, d.terms.keys.len())
+	for i := range d.terms.keys.len() {
+		if p := places[d.terms.commits.pos(i)]; p != None {
+			posted = append(posted, uint64(d.terms.keys.at(i))<<32|uint64(p))
 		}
 	}
-	slices.Sort(posted)
-	for _, entry := range posted {
-		g.terms.add(uint32(entry >> 32))
-		g.postings.add(uint32(entry))
-	}
+	g.terms = postingsOf(posted)
 	return g
 }

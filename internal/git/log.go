@@ -6,8 +6,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"hash/fnv"
 	"io"
 	"iter"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -20,7 +22,7 @@ const (
 
 // Commit is one entry of the log.
 type Commit struct {
-	ID                        string
+	ID, Tree                  string
 	Parents                   []string
 	Author, AuthorEmail       string
 	Committer, CommitterEmail string
@@ -28,16 +30,52 @@ type Commit struct {
 	Message                   string
 	Files                     []File // the first MaxFiles; none for a merge
 	FileCount                 int
+
+	// Effect sums, over all files, a hash of the path and the new blob, less that of the old. So two commits that change
+	// the same blobs alike have the same, and a commit's exact inverse has its negative. It needs no blob to be there.
+	Effect uint64
 }
 
 // File is a changed path, with git's letter for the change: A, M, D or T.
 type File struct {
 	Status byte
 	Path   string
+
+	Old, New string // the blobs' ids, or a submodule's commits; empty for no file
+}
+
+// Changes reports whether a path is among the commit's files.
+func (c *Commit) Changes(path string) bool {
+	return slices.ContainsFunc(c.Files, func(f File) bool { return f.Path == path })
+}
+
+// readFile reads a line of git log --raw, such as ":100644 100644 OLD NEW M".
+func (c *Commit) readFile(entry, path string) error {
+	f := strings.Fields(strings.TrimLeft(entry, "\n:"))
+	if len(f) != 5 {
+		return fmt.Errorf("unexpected output %.40q", entry)
+	}
+	side := func(mode, id string) (string, uint64) {
+		if mode == "000000" {
+			return "", 0
+		}
+		sum := fnv.New64a()
+		_, _ = sum.Write([]byte(path + mode + id))
+		return id, sum.Sum64()
+	}
+	file := File{Status: f[4][0], Path: path}
+	var before, after uint64
+	file.Old, before = side(f[0], f[2])
+	file.New, after = side(f[1], f[3])
+	c.Effect += after - before
+	if c.FileCount++; c.FileCount <= MaxFiles {
+		c.Files = append(c.Files, file)
+	}
+	return nil
 }
 
 // The leading NUL makes an empty field, which no path or status can be.
-const logFormat = "--format=%x00%H%x00%P%x00%an%x00%ae%x00%cn%x00%ce%x00%at%x00%ct%x00%B"
+const logFormat = "--format=%x00%H%x00%P%x00%an%x00%ae%x00%cn%x00%ce%x00%at%x00%ct%x00%B%x00%T"
 
 // Walk streams the commits reachable from tips but not from known, without their files.
 // Known commits that have since been pruned are ignored.
@@ -53,7 +91,7 @@ func (r *Repo) Walk(ctx context.Context, tips, known []string) iter.Seq2[*Commit
 func (r *Repo) Show(ctx context.Context, ids []string) iter.Seq2[*Commit, error] {
 	options := []string{"--no-walk=unsorted"}
 	if !r.lacksTrees() {
-		options = append(options, "--name-status", "--root", "--no-renames", "--no-relative",
+		options = append(options, "--raw", "--no-abbrev", "--root", "--no-renames", "--no-relative",
 			"--ignore-submodules=none", "-O/dev/null")
 	}
 	return r.log(ctx, strings.Join(ids, "\n")+"\n", options...)
@@ -113,14 +151,14 @@ func parseLog(r io.Reader, yield func(*Commit) bool) error {
 		if err != nil || commit == nil {
 			return fmt.Errorf("unexpected output %.40q", field)
 		}
-		if commit.FileCount++; commit.FileCount <= MaxFiles {
-			commit.Files = append(commit.Files, File{Status: field[len(field)-1], Path: path})
+		if err := commit.readFile(field, path); err != nil {
+			return err
 		}
 	}
 }
 
 func readHeader(in *bufio.Reader) (*Commit, error) {
-	var f [9]string
+	var f [10]string
 	for i := range f {
 		var err error
 		if f[i], err = readField(in); err != nil {
@@ -131,7 +169,7 @@ func readHeader(in *bufio.Reader) (*Commit, error) {
 	authored, _ := strconv.ParseInt(f[6], 10, 64)
 	committed, _ := strconv.ParseInt(f[7], 10, 64)
 	return &Commit{
-		ID: f[0], Parents: strings.Fields(f[1]),
+		ID: f[0], Tree: f[9], Parents: strings.Fields(f[1]),
 		Author: f[2], AuthorEmail: f[3], Committer: f[4], CommitterEmail: f[5],
 		Authored: authored, Committed: committed, Message: strings.TrimSpace(f[8]),
 	}, nil

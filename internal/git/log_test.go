@@ -8,8 +8,13 @@ import (
 	"unicode/utf8"
 )
 
+const (
+	added    = ":000000 100644 00 b1 A\x00"
+	modified = ":100644 100644 b1 b2 M\x00"
+)
+
 func entry(message, files string) string {
-	return "\x00c1\x00p1 p2\x00An\x00a@example.org\x00Cn\x00c@example.org\x001\x002\x00" + message + "\x00" + files
+	return "\x00c1\x00p1 p2\x00An\x00a@example.org\x00Cn\x00c@example.org\x001\x002\x00" + message + "\x00t1\x00" + files
 }
 
 func parse(log string) (commits []*Commit, err error) {
@@ -22,7 +27,7 @@ func parse(log string) (commits []*Commit, err error) {
 
 func TestLongMessagesKeepBothEnds(t *testing.T) {
 	for _, size := range []int{MaxMessage - 14, MaxMessage - 13, MaxMessage - 12, 2*MaxMessage - 13, 5 * MaxMessage} {
-		commits, err := parse(entry("Start "+strings.Repeat("x", size)+" finish", "\nM\x00path\x00") + entry("Next", ""))
+		commits, err := parse(entry("Start "+strings.Repeat("x", size)+" finish", "\n"+modified+"path\x00") + entry("Next", ""))
 		if err != nil || len(commits) != 2 {
 			t.Fatalf("%d bytes: got %d commits, %v", size, len(commits), err)
 		}
@@ -33,8 +38,8 @@ func TestLongMessagesKeepBothEnds(t *testing.T) {
 }
 
 func FuzzLog(f *testing.F) {
-	f.Add(entry("Subject\n", "\nA\x00a\x00D\x00b\x00") + entry("", ""))
-	f.Add("gpg: Signature made\n" + entry("caf\xe9", "\nM\x00"))
+	f.Add(entry("Subject\n", "\n"+added+"a\x00"+modified+"b\x00") + entry("", ""))
+	f.Add("gpg: Signature made\n" + entry("caf\xe9", "\n"+modified))
 	f.Fuzz(func(t *testing.T, log string) {
 		commits, _ := parse(log)
 		for _, c := range commits {
@@ -54,10 +59,13 @@ func FuzzLogFraming(f *testing.F) {
 			t.Skip()
 		}
 		want := &Commit{
-			ID: "c1", Parents: []string{"p1", "p2"}, Author: "An", AuthorEmail: "a@example.org", Committer: "Cn", CommitterEmail: "c@example.org",
-			Authored: 1, Committed: 2, Message: strings.TrimSpace(message), Files: []File{{'A', path}, {'M', path}}, FileCount: 2,
+			ID: "c1", Tree: "t1", Parents: []string{"p1", "p2"}, Author: "An", AuthorEmail: "a@example.org", Committer: "Cn", CommitterEmail: "c@example.org",
+			Authored: 1, Committed: 2, Message: strings.TrimSpace(message), Files: []File{{'A', path, "", "b1"}, {'M', path, "b1", "b2"}}, FileCount: 2,
 		}
-		got, err := parse(strings.Repeat(entry(message, "\nA\x00"+path+"\x00M\x00"+path+"\x00"), 2))
+		got, err := parse(strings.Repeat(entry(message, "\n"+added+path+"\x00"+modified+path+"\x00"), 2))
+		if len(got) > 0 {
+			want.Effect = got[0].Effect
+		}
 		if err != nil || !reflect.DeepEqual(got, []*Commit{want, want}) {
 			t.Errorf("got %+v, %v", got, err)
 		}

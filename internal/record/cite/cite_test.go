@@ -1,6 +1,7 @@
 package cite
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -44,17 +45,94 @@ func TestScan(t *testing.T) {
 	}
 }
 
-func TestRevertsAndPicks(t *testing.T) {
-	for message, want := range map[string][]string{
-		"This reverts commit 0123ABC, reversing\nchanges made to 4567def.":              {"0123abc"},
-		"This reverts\ncommit 0123abc (Fix, 2024-03-01).\nTHIS REVERTS COMMIT 4567def.": {"0123abc", "4567def"},
-		"(cherry picked from commit 0123abc)\n(cherry-picked from 4567def)":             {"0123abc", "4567def"},
-		"This reverts commit 0123 and reverts commit deadbeefx":                         nil,
-	} {
-		if got := append(Reverted(message), PickedFrom(message)...); !slices.Equal(got, want) {
-			t.Errorf("%q: got %q", message, got)
+func spell(names []Name) string {
+	var words []string
+	for _, n := range names {
+		words = append(words, n.Repository+strings.ReplaceAll(n.String(), `"`, "'"))
+	}
+	return strings.Join(words, " ")
+}
+
+var reverts = map[string]string{
+	"x\n\nThis reverts commit 0123ABC, reversing\nchanges made to 4567def.":                     "0123abc",
+	"x\n\nThis reverts\ncommit 0123abc (Fix, 2024-03-01).\nTHIS REVERTS COMMIT 4567def.":        "0123abc 4567def",
+	"x\n\nThis reverts commit 0123 and reverts commit deadbeefx":                                "",
+	"x\n\nThis reverts commits 0123abc and 4567def. 89abcde stays.":                             "0123abc 4567def",
+	"x\n\nThis reverts commits 0123abc (\"Fix 7777777\"), 4567def,\nand 89abcde.":               "0123abc 4567def 89abcde",
+	"x\n\nReverts these commits:\n\n- 0123abc Add a form\n- 4567def Use it (#4)\n\nSee 89abcde": "0123abc 4567def",
+	"x\n\nThis reverts commit 0123abc\nFixes #4":                                                "0123abc",
+	"x\n\nThis reverts commit 0123abc to fix #4":                                                "0123abc",
+	"x\n\nBacked out changeset 0123abc for failures":                                            "0123abc",
+	"x\n\nReverts https://github.com/a/b/commit/0123abc.":                                       "0123abc",
+	"x\n\nReverts our/repo#5":                                                                   "our/repo#5",
+	"x\n\nThis reverts merge request !5":                                                        "#5",
+	"x\n\nThis undoes the changes made in #5 and #6":                                            "#5 #6",
+	"x\n\nThis does not revert commit 0123abc":                                                  "",
+	"x\n\nThis partially reverts commit 0123abc":                                                "",
+	"x\n\nIt was reverted in #5. We should revert #6 too.":                                      "",
+	"Revert r1380932: it broke the build":                                                       "r1380932 'r1380932 it broke the build'",
+	"DERBY-1 - backing out revision 636829, it fails":                                           "r636829 'revision 636829 it fails'",
+	"Revert the fix (#7)":                                                                       "'the fix'",
+	"revert: fix: cache prices (APP-1)":                                                         "'fix cache prices'",
+	"revert(api)!: no cache\n\nRefs: 0123abc, 4567def":                                          "0123abc 4567def 'no cache'",
+	"fix: cache\n\nRefs: 0123abc":                                                               "",
+	`[APP-1] Revert "Cache prices (#5)" (#6)`:                                                   "'cache prices' #5",
+	`Revert "Revert #5"`:                                                                        "'revert'",
+	"Merge pull request #13 from dev/revert-12-close-sockets":                                   "#12",
+	"Merge branch 'revert-0123abcd' into 'main'":                                                "0123abcd",
+	"Allow a rollback of 1234 rows":                                                             "",
+}
+
+var copies = map[string]string{
+	"x\n\n(cherry picked from commit 0123abc)\n(cherry-picked from 4567def)": "0123abc 4567def",
+	"Backport of #12":                                                                "#12",
+	"Backport #12, #13 and #14 to 3.x (#15)":                                         "#12 #13 #14",
+	"[3.x] Close idle sockets (backport #12) (#15)":                                  "#12",
+	"Close idle sockets (#12) (#15)":                                                 "#12",
+	"[3.12] gh-1: Close idle sockets (GH-12) (GH-15)":                                "#12",
+	"Close idle sockets (#12)":                                                       "",
+	`Revert "Close idle sockets (backport #12)" (#15)`:                               "",
+	"Merge pull request #15 from dev/backport-12-to-3.x":                             "#12",
+	"Merge pull request #15 from dev/backport-3.2":                                   "",
+	"Merge pull request #15 from acme/mergify/bp/3.x/pr-12":                          "#12",
+	"x\n\nBackport-of: https://github.com/a/b/pull/12":                               "a/b#12",
+	"x\n\nGithub-Pull: #12\nRebased-From: 0123abc":                                   "#12 0123abc",
+	"x\n\n[ Upstream commit 0123abc ]":                                               "0123abc",
+	"x\n\nWe should backport #12, but do not cherry-pick 0123abc":                    "",
+	"x\n\nChange-Id: I12\n\ny\n\nChange-Id: I34":                                     "I12 I34",
+	"merge changesets 11275, 11279 from trunk\n\ngit-svn-id: https://x/b@11300 uuid": "r11275 r11279",
+	"merge #12 from trunk\n\ngit-svn-id: https://x/b@11300 uuid":                     "",
+}
+
+func TestWhatAMessageRevertsAndCopies(t *testing.T) {
+	for message, want := range reverts {
+		if got := spell(Reverted(message)); got != want {
+			t.Errorf("%q reverts %q, want %q", message, got, want)
 		}
 	}
+	for message, want := range copies {
+		if got := spell(Copied(message)); got != want {
+			t.Errorf("%q copies %q, want %q", message, got, want)
+		}
+	}
+}
+
+func TestACommitsOwnNumbers(t *testing.T) {
+	for message, want := range map[string][2]int{
+		"Fix (#12) (#15)":                                           {15, 0},
+		"Merge pull request #6 from dev/nil":                        {6, 0},
+		"Merged in nil (pull request #6)":                           {6, 0},
+		"Merge branch 'nil' into 'main'\n\nSee merge request g/p!6": {6, 0},
+		"Fix #6": {},
+		"Fix\n\ngit-svn-id: https://me@x/trunk@1380932 13f79535-47bb": {0, 1380932},
+	} {
+		if got := [2]int{Pull(message), Revision(message)}; got != want {
+			t.Errorf("%q: pull request and revision %v", message, got)
+		}
+	}
+}
+
+func TestUnwrap(t *testing.T) {
 	for subject, want := range map[string]string{
 		`Revert the library`:               `Revert the library 0`,
 		`Revert "APP-1 Say "hello"" (#7)`:  `APP-1 Say "hello" 1`,
@@ -71,6 +149,11 @@ func FuzzMessage(f *testing.F) {
 	for text := range scans {
 		f.Add(text)
 	}
+	for _, messages := range []map[string]string{reverts, copies} {
+		for message := range messages {
+			f.Add(message)
+		}
+	}
 	f.Add("Revert \"Reapply \"x\"\"\n\nThis reverts commit 0123abc.\n(cherry picked from commit 4567def)")
 	f.Fuzz(func(t *testing.T, text string) {
 		end := 0
@@ -82,8 +165,13 @@ func FuzzMessage(f *testing.F) {
 			end = ref.End
 		}
 		// The index cuts and decodes these without a check.
-		for _, id := range append(Reverted(text), PickedFrom(text)...) {
-			if len(id) < 7 || strings.Trim(id, "0123456789abcdef") != "" {
+		ids := PickedFrom(text)
+		for _, name := range slices.Concat(Reverted(text), Copied(text)) {
+			ids = append(ids, cmp.Or(name.ID, "0123abc"))
+		}
+		SpeaksOfReverting(text)
+		for _, id := range ids {
+			if !IsID(id) {
 				t.Errorf("got the id %q", id)
 			}
 		}

@@ -22,6 +22,7 @@ type decided struct {
 }
 
 func (s *Set) decided() *decided {
+	s = s.plain()
 	s.placeOnce.Do(func() {
 		s.placed = decided{ofChange: map[index.Pos][]decisions.Decision{}, ofIssue: map[issues.Key][]decisions.Decision{}}
 		for _, d := range s.Decisions {
@@ -57,9 +58,9 @@ func (s *Set) Changes(d decisions.Decision) (changes []index.Pos) {
 	return changes
 }
 
-// copyOf finds a copy of a commit that a rebase or a deleted branch took away.
+// copyOf finds a copy of a commit that a rebase, an amendment or a deleted branch took away.
 func (s *Set) copyOf(d decisions.Decision) index.Pos {
-	h := s.History
+	s, h := s.plain(), s.History
 	s.copiesOnce.Do(func() {
 		s.byMark, s.byOrigin = make(map[uint64]index.Pos, h.Len()), map[string]index.Pos{}
 		for p := range index.Pos(h.Len()) {
@@ -77,11 +78,13 @@ func (s *Set) copyOf(d decisions.Decision) index.Pos {
 			return p
 		}
 	}
+	// An amended commit keeps its author and date, and the note is the subject that it had.
+	if reworded := h.Reworded(d.Change, d.Note); d.Change != 0 && len(reworded) > 0 &&
+		!slices.ContainsFunc(reworded, func(p index.Pos) bool { return h.Change(p) != h.Change(reworded[0]) }) {
+		return reworded[0]
+	}
 	return index.None
 }
-
-// Lost lists the decisions whose commit this clone has in no form.
-func (s *Set) Lost() []decisions.Decision { return s.decided().lost }
 
 // Disputed lists the links that a rejection of the same pair overrules, as a merge can leave them.
 func (s *Set) Disputed() (links []decisions.Decision) {

@@ -4,11 +4,14 @@ package links
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"sync"
 
 	"github.com/git-easylink/git-easylink/index"
+	"github.com/git-easylink/git-easylink/internal/git"
 	"github.com/git-easylink/git-easylink/internal/record/decisions"
+	"github.com/git-easylink/git-easylink/internal/record/patch"
 	"github.com/git-easylink/git-easylink/issues"
 )
 
@@ -46,7 +49,17 @@ type Set struct {
 	Store     *issues.Store // nil leaves out what the tracker knows
 	Decisions []decisions.Decision
 
-	byCommit sync.Map // index.Pos to []Link
+	patches *patch.Comparer // nil leaves out what only patches can tell
+	base    *Set            // the same without patches, if it has them
+
+	byCommit  memo[index.Pos, []Link]
+	byIssue   memo[issues.Key, []Link]
+	direct    memo[index.Pos, []Link]
+	alike     memo[index.Pos, []likeness]
+	undone    memo[index.Pos, []index.Pos]
+	origins   memo[index.Pos, []index.Pos]
+	ancestors memo[[2]index.Pos, bool]
+	twins     memo[index.Pos, []index.Pos]
 
 	placeOnce sync.Once
 	placed    decided
@@ -59,11 +72,25 @@ type Set struct {
 	err error
 }
 
+// WithPatches returns a set that also knows the reverts and copies that only patches show. It may start git until ctx ends.
+func (s *Set) WithPatches(ctx context.Context, repo *git.Repo) *Set {
+	return &Set{
+		History: s.History, Syntax: s.Syntax, Store: s.Store, Decisions: s.Decisions,
+		patches: patch.NewComparer(ctx, repo), base: s.plain(),
+	}
+}
+
+func (s *Set) plain() *Set { return cmp.Or(s.base, s) }
+
 // Err returns the first failure to read the records. Check it before using a result.
 func (s *Set) Err() error {
+	var baseErr error
+	if s.base != nil {
+		baseErr = s.base.Err()
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return cmp.Or(s.err, s.History.Err())
+	return cmp.Or(s.err, baseErr, s.History.Err())
 }
 
 func (s *Set) fail(err error) {
@@ -72,101 +99,24 @@ func (s *Set) fail(err error) {
 	s.err = cmp.Or(s.err, err)
 }
 
-// OfIssue returns an issue's links, oldest commit first. The issue needs only its key.
-func (s *Set) OfIssue(issue *issues.Issue) []Link {
-	h := s.History
-	keys := append([]issues.Key{issue.Key}, issue.OldKeys...)
-	var pending []index.Pos
-	for _, key := range keys {
-		citing := h.CitingKey
-		if key.Project() == "" {
-			citing = h.Citing
-		}
-		pending = append(pending, citing(key.Number())...)
-		for _, d := range s.decided().ofIssue[key] {
-			pending = append(pending, s.Changes(d)...)
-		}
+// memo keeps what a function returned. Two goroutines may both work a value out, and get the same.
+type memo[K comparable, V any] struct{ values sync.Map }
+
+func (m *memo[K, V]) known(key K) (value V, ok bool) {
+	stored, ok := m.values.Load(key)
+	if ok {
+		value = stored.(V)
 	}
-	tracked := slices.DeleteFunc(s.tracked(issue), func(l Link) bool { return s.rejected(issue.Key, l.Commit) })
-	for _, link := range tracked {
-		pending = append(pending, link.Commit)
-	}
-	var found []Link
-	seen := map[index.Pos]bool{}
-	for i := 0; i < len(pending); i++ {
-		p := pending[i]
-		if seen[p] {
-			continue
-		}
-		seen[p] = true
-		if h.IsMerge(p) {
-			pending = slices.Concat(pending, s.brought(p))
-		}
-		for _, link := range slices.Concat(s.OfCommit(p), tracked) {
-			if link.Commit == p && slices.Contains(keys, link.Issue) {
-				link.Issue = issue.Key
-				found = merge(found, link)
-				pending = slices.Concat(pending, h.Twins(p), s.reverters(p))
-				for _, by := range s.landings(p) {
-					pending = append(pending, s.reverters(by)...)
-				}
-			}
-		}
-	}
-	slices.SortFunc(found, func(a, b Link) int { return cmp.Compare(a.Commit, b.Commit) })
-	return found
+	return value, ok
 }
 
-// OfCommit returns a commit's links, with those that it shares with its twins. The caller must not change them.
-func (s *Set) OfCommit(p index.Pos) []Link { return s.ofCommit(p, 0) }
-
-// Around is OfCommit, but for a merge it gives the links of the commits that the merge brought in.
-func (s *Set) Around(p index.Pos) (found []Link) {
-	for _, commit := range append(s.brought(p), p) {
-		for _, link := range s.OfCommit(commit) {
-			link.Commit = p
-			found = merge(found, link)
-		}
+func (m *memo[K, V]) get(key K, compute func(K) V) V {
+	value, ok := m.known(key)
+	if !ok {
+		value = compute(key)
+		m.values.Store(key, value)
 	}
-	return found
-}
-
-func (s *Set) ofCommit(p index.Pos, depth int) []Link {
-	if cached, ok := s.byCommit.Load(p); ok {
-		return cached.([]Link)
-	}
-	var found []Link
-	for _, link := range slices.Concat(s.linked(p, false), s.own(p, depth)) {
-		found = merge(found, link)
-	}
-	for _, twin := range s.History.Twins(p) {
-		if twin == p {
-			continue
-		}
-		for _, link := range s.own(twin, depth) {
-			link.Commit = p
-			found = merge(found, link)
-		}
-	}
-	for _, link := range s.linked(p, true) {
-		found = merge(found, link)
-	}
-	found = slices.DeleteFunc(found, func(l Link) bool { return s.rejected(l.Issue, p) })
-	for i := range found {
-		if found[i].Relation == Fixes && s.isBackport(p) {
-			found[i].Relation = Backport
-		}
-	}
-	s.byCommit.Store(p, found)
-	return found
-}
-
-// own returns the links that rest on this very commit.
-func (s *Set) own(p index.Pos, depth int) (found []Link) {
-	for _, link := range slices.Concat(s.inherited(p, depth), s.cited(p), s.landed(p), s.trackedTo(p)) {
-		found = merge(found, link)
-	}
-	return found
+	return value
 }
 
 // merge adds a link, keeping one for each issue and commit: the first, unless that is a mere mention.

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/git-easylink/git-easylink/index"
+	"github.com/git-easylink/git-easylink/internal/git"
 	"github.com/git-easylink/git-easylink/internal/record/decisions"
 	"github.com/git-easylink/git-easylink/internal/testkit/testrepo"
 	"github.com/git-easylink/git-easylink/issues"
@@ -55,10 +56,11 @@ func (p *project) linkSet() *Set {
 	store := must(issues.OpenStore(p.t.TempDir()))
 	p.t.Cleanup(func() { _ = store.Close() })
 	must(store.Put(p.t.Context(), p.issues))
-	return &Set{
+	set := &Set{
 		History: must(index.Open(p.t.Context(), p.Dir, index.Options{})), Syntax: p.syntax, Store: store,
 		Decisions: must(decisions.Parse([]byte(p.decided), p.syntax)).Decisions(),
 	}
+	return set.WithPatches(p.t.Context(), must(git.Open(p.t.Context(), p.Dir)))
 }
 
 // want checks every link in the repository, each given as "KEY relation ID", both from the commits and from the issues.

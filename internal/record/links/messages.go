@@ -15,25 +15,7 @@ import (
 // maxBrought is the most commits that a merge's citation passes on to. A larger merge is a branch catching up.
 const maxBrought = 100
 
-var (
-	pullSubject   = regexp.MustCompile(`^Merge (?:pull request |[\w.-]+/[\w.-]+)?#(\d+)\b|\(#(\d+)\)$`)
-	backportWords = regexp.MustCompile(`(?i)\bback-?port|\b(merg|port)(e|ed|ing)?\s.{0,80}\bfrom (the )?(trunk|master|main)\b`)
-	mergeTarget   = regexp.MustCompile(`^(Merge .*) into \S+$`)
-)
-
-// pullNumber returns the pull request that a merge or a squashed commit names, or 0.
-func pullNumber(message string) int {
-	subject := cite.Subject(message)
-	if !strings.Contains(subject, "#") {
-		return 0
-	}
-	m := pullSubject.FindStringSubmatch(subject)
-	if m == nil {
-		return 0
-	}
-	number, _ := strconv.Atoi(m[1] + m[2])
-	return number
-}
+var mergeTarget = regexp.MustCompile(`^(Merge .*) into \S+$`)
 
 // citations reads a commit's message, leaving out its own pull request and the branch that it merges into.
 func (s *Set) citations(p index.Pos) (cited []issues.Citation, source string) {
@@ -46,8 +28,10 @@ func (s *Set) citations(p index.Pos) (cited []issues.Citation, source string) {
 	for i := range cited {
 		cited[i].Key = s.CurrentKey(cited[i].Key)
 	}
-	if pull := pullNumber(message); pull != 0 && !s.isIssue(pull) {
-		source = fmt.Sprintf("pull request #%d", pull)
+	if pull := cite.Pull(message); pull != 0 && !s.isIssue(pull) {
+		if source = fmt.Sprintf("pull request #%d", pull); s.Syntax.GitLab != "" {
+			return cited, fmt.Sprintf("merge request !%d", pull)
+		}
 		cited = slices.DeleteFunc(cited, func(c issues.Citation) bool {
 			return !c.Fixes && c.Key.Project() == "" && c.Key.Number() == pull
 		})
@@ -55,9 +39,9 @@ func (s *Set) citations(p index.Pos) (cited []issues.Citation, source string) {
 	return cited, source
 }
 
-// isIssue tells an issue's number from a pull request's, which are spelled alike.
+// isIssue tells an issue's number from a pull request's, which GitHub spells alike and numbers in one series.
 func (s *Set) isIssue(number int) bool {
-	return s.Syntax.Numbers && s.stored(issues.Key("#"+strconv.Itoa(number))) != nil
+	return s.Syntax.Numbers && s.Syntax.GitLab == "" && s.stored(issues.Key("#"+strconv.Itoa(number))) != nil
 }
 
 // cited returns the links in a commit's own message. A merge passes its own on to what it brought in.
@@ -105,7 +89,7 @@ func (s *Set) citesAnother(p index.Pos, key issues.Key) bool {
 func (s *Set) listsCommit(by index.Pos, key issues.Key) bool {
 	message := s.History.Commit(by).Message
 	isKey := func(c issues.Citation) bool { return c.Key == key }
-	if pullNumber(message) != 0 || slices.ContainsFunc(s.Syntax.Citations(cite.Subject(message)), isKey) {
+	if cite.Pull(message) != 0 || slices.ContainsFunc(s.Syntax.Citations(cite.Subject(message)), isKey) {
 		return false
 	}
 	return slices.ContainsFunc(s.brought(by), func(p index.Pos) bool {
@@ -122,7 +106,12 @@ func (s *Set) landings(p index.Pos) (merges []index.Pos) {
 	return merges
 }
 
-func (s *Set) brought(merge index.Pos) []index.Pos { return s.History.Brought(merge, maxBrought) }
+func (s *Set) brought(merge index.Pos) []index.Pos {
+	if merge == index.None || !s.History.IsMerge(merge) {
+		return nil
+	}
+	return s.History.Brought(merge, maxBrought)
+}
 
 // Work is the commits that a commit stands for: those that a merge brought in, or else itself.
 func (s *Set) Work(p index.Pos) []index.Pos {
@@ -130,9 +119,4 @@ func (s *Set) Work(p index.Pos) []index.Pos {
 		return brought
 	}
 	return []index.Pos{p}
-}
-
-func (s *Set) isBackport(p index.Pos) bool {
-	h := s.History
-	return h.Change(p) != p || !h.OnDefault(p) && backportWords.MatchString(h.Commit(p).Message)
 }

@@ -4,69 +4,213 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/git-easylink/git-easylink/index"
 	"github.com/git-easylink/git-easylink/internal/record/cite"
+	"github.com/git-easylink/git-easylink/internal/record/patch"
+	"github.com/git-easylink/git-easylink/internal/text/words"
 	"github.com/git-easylink/git-easylink/issues"
-)
-
-const (
-	// maxReverts bounds a chain of reverts of reverts.
-	maxReverts = 50
-	// subjectReach is how many ancestors are searched for the commit that a revert names by subject alone.
-	subjectReach = 500
 )
 
 var (
 	// What stands before the key in "Revert APP-1" or "[APP-2] Back out the fix for APP-1".
-	undoLead = regexp.MustCompile(`(?i)^(\W*\w+-\d+\W+)?(revert(s|ed|ing)?|back(ed|ing)? ?out|undo|roll ?back)\W+` +
+	undoLead = regexp.MustCompile(`(?i)^(\W*\w+-\d+\W+)?(revert(s|ed|ing)?|back(ed|ing)? ?out|undo|roll(ed|ing)? ?back)\W+` +
 		`((the )?(fix(es)?|changes?|commits?|patch(es)?)( (for|of|from))?\W*)?$`)
-	keyList       = regexp.MustCompile(`^\S*([\s,&]+(and\s+)?\S*[-#]\d+)*`)
-	quotedSubject = regexp.MustCompile(`^Revert "(.+)"( \(#\d+\))?$`)
-	pullSuffix    = regexp.MustCompile(` \(#\d+\)$`)
+	keyList = regexp.MustCompile(`^\S*([\s,&]+(and\s+)?\S*[-#]\d+)*`)
+
+	conventionalRevert = regexp.MustCompile(`^revert(\([^)]*\))?!?:`)
+	// After "Revert", these announce a change of its own, or the undoing of a detail.
+	partWords = regexp.MustCompile(`(?i)^(back )?to\b|\bto v?\d|\b(part(s|ial\w*|ly)?|some|one|accident\w*|unintend\w*|unintention\w*|unrelated|unnecessary|mistaken\w*)\b`)
+	// These say nothing of what is reverted.
+	vagueWords = words.Count("change changes commit fix patch previous last earlier temporarily now again")
 )
 
-// Undoes lists the commits that a commit reverts; for a reverted merge, those that it brought in.
-func (s *Set) Undoes(p index.Pos) (undone []index.Pos) {
-	h := s.History
-	if h.IsMerge(p) {
-		return nil
-	}
-	message := h.Commit(p).Message
-	for _, id := range cite.Reverted(message) {
-		if target := h.Lookup(id); target != index.None && h.Change(target) != h.Change(p) {
-			undone = append(undone, s.Work(target)...)
+// Undoes lists the commits that a commit reverts, by its word or by its patch; for a reverted merge,
+// those that it brought in. The caller must not change the list.
+func (s *Set) Undoes(p index.Pos) []index.Pos {
+	return s.undone.get(p, func(p index.Pos) []index.Pos {
+		h := s.History
+		if h.IsMerge(p) {
+			return nil
 		}
-	}
-	// A rebase leaves the id stale, and a forge's squash leaves it out.
-	if m := quotedSubject.FindStringSubmatch(cite.Subject(message)); m != nil && undone == nil {
-		return s.ancestorNamed(p, m[1])
+		names := cite.Reverted(h.Commit(p).Message)
+		unsure := slices.IndexFunc(names, func(n cite.Name) bool { return n.Subject != "" })
+		if unsure < 0 {
+			unsure = len(names)
+		}
+		undone := slices.Concat(s.named(p, names[:unsure]), s.undoneByPatch(p))
+		if undone == nil {
+			undone = s.undoneByMerge(p)
+		}
+		for i := unsure; i < len(names) && undone == nil; i++ {
+			undone = s.named(p, names[i:i+1])
+		}
+		if undone == nil {
+			undone = s.undoneOfSameIssue(p)
+		}
+		slices.Sort(undone)
+		return slices.Compact(undone)
+	})
+}
+
+// named resolves what a revert names.
+func (s *Set) named(revert index.Pos, names []cite.Name) (undone []index.Pos) {
+	h := s.History
+	for _, name := range names {
+		if name.Subject != "" {
+			undone = append(undone, s.ancestorWithSubject(revert, name)...)
+			continue
+		}
+		for _, p := range s.resolve(name) {
+			if h.Change(p) != h.Change(revert) && !h.IsAncestor(revert, p) {
+				undone = append(undone, p)
+			}
+		}
 	}
 	return undone
 }
 
-func (s *Set) ancestorNamed(p index.Pos, subject string) []index.Pos {
+// ancestorWithSubject serves where a rebase left the id stale, or a forge's squash left it out.
+func (s *Set) ancestorWithSubject(revert index.Pos, name cite.Name) []index.Pos {
 	h := s.History
-	queue, seen := h.Parents(p), map[index.Pos]bool{}
-	for ; len(queue) > 0 && len(seen) < subjectReach; queue = queue[1:] {
-		if at := queue[0]; !seen[at] {
-			if own := cite.Subject(h.Commit(at).Message); own == subject || pullSuffix.ReplaceAllString(own, "") == subject {
-				return s.Work(at)
-			}
-			seen[at], queue = true, append(queue, h.Parents(at)...)
+	object, _ := cite.RevertObject(cite.Subject(h.Commit(revert).Message))
+	quoted := s.Syntax.Citations(strings.TrimPrefix(object, `"`))
+	quoted = slices.DeleteFunc(quoted, func(c issues.Citation) bool { return !c.Fixes })
+	for _, p := range slices.Backward(h.Named(name.String())) {
+		own := s.Syntax.Citations(cite.Subject(h.Commit(p).Message))
+		agrees := len(quoted) == 0 || len(own) == 0 || slices.ContainsFunc(own, func(c issues.Citation) bool { return slices.Contains(quoted, c) })
+		if p != revert && agrees && h.IsAncestor(p, revert) {
+			return s.Work(p)
 		}
 	}
 	return nil
 }
 
-// inherited returns the links that a revert has from its targets. It undoes their fixes,
-// whether or not it repeats their keys, and restores what they undid.
-func (s *Set) inherited(p index.Pos, depth int) (found []Link) {
-	if depth >= maxReverts {
+// undoneByMerge reads the merge of a forge's revert branch, for the one commit that it brings or for those that are reverts.
+func (s *Set) undoneByMerge(p index.Pos) []index.Pos {
+	h := s.History
+	by := h.LandedBy(p)
+	if by == index.None {
 		return nil
 	}
-	for _, undone := range s.Undoes(p) {
-		for _, link := range s.ofCommit(undone, depth+1) {
+	names := slices.DeleteFunc(cite.Reverted(h.Commit(by).Message), func(n cite.Name) bool { return n.Subject != "" })
+	if len(names) == 0 || len(s.brought(by)) == 0 || len(s.brought(by)) > 1 && !cite.SpeaksOfReverting(cite.Subject(h.Commit(p).Message)) {
+		return nil
+	}
+	return s.named(p, names)
+}
+
+// undoneByPatch lists the ancestors whose change p takes back. A larger commit that does so by the way is a rework,
+// and counts only if its subject speaks of reverting.
+func (s *Set) undoneByPatch(p index.Pos) (undone []index.Pos) {
+	h := s.History
+	candidates := slices.DeleteFunc(slices.Clone(s.likenesses(p)), func(l likeness) bool { return !l.toOther.Is(anyUndoing) })
+	if len(candidates) == 0 {
+		return nil
+	}
+	worded := cite.SpeaksOfReverting(cite.Subject(h.Commit(p).Message))
+	var matches []likeness
+	explained := map[string]bool{}
+	for _, like := range slices.Backward(candidates) {
+		files := s.coreFiles(like.other)
+		// An older commit may have made the same change, which was taken back before.
+		if !worded && !like.toOther.Is(patch.Undoes|patch.Restores) ||
+			slices.ContainsFunc(files, func(file string) bool { return explained[file] }) || !h.IsAncestor(like.other, p) {
+			continue
+		}
+		matches = append(matches, like)
+		for _, file := range files {
+			explained[file] = like.toOther.Is(patch.Fills | patch.Restores)
+		}
+	}
+	whollyExplained := !slices.ContainsFunc(s.coreFiles(p), func(file string) bool { return !explained[file] })
+	for _, like := range matches {
+		if worded || whollyExplained || like.toOther.Is(patch.Dominates) {
+			if undone = append(undone, like.other); like.toOther.Is(patch.Restores) {
+				undone = append(undone, s.overwritten(like.other, p)...)
+			}
+		}
+	}
+	return undone
+}
+
+const anyUndoing = patch.Undoes | patch.MostlyUndoes | patch.Restores
+
+// overwritten lists the commits that are lost when a revert restores the files from before an earlier one.
+func (s *Set) overwritten(first, revert index.Pos) (lost []index.Pos) {
+	h, restored := s.History, s.coreFiles(first)
+	for _, like := range s.likenesses(revert) {
+		if p := like.other; p > first && !slices.ContainsFunc(s.coreFiles(p), func(file string) bool { return !slices.Contains(restored, file) }) &&
+			h.IsAncestor(first, p) && h.IsAncestor(p, revert) && len(s.Undoes(p)) == 0 {
+			lost = append(lost, p)
+		}
+	}
+	return lost
+}
+
+// undoneOfSameIssue reads a subject such as "APP-1: Revert the price cache", which takes back that issue's
+// earlier commits if their patches or their subjects bear it out. Otherwise the revert is the issue's fix.
+func (s *Set) undoneOfSameIssue(p index.Pos) (undone []index.Pos) {
+	h := s.History
+	subject := cite.Subject(h.Commit(p).Message)
+	object, announced := cite.RevertObject(subject)
+	if !announced {
+		return nil
+	}
+	var earlier []index.Pos
+	cited, _ := s.citations(p)
+	for _, c := range cited {
+		for _, q := range s.citing(c.Key) {
+			fixes := slices.ContainsFunc(s.directOf(q), func(l Link) bool { return l.Issue == c.Key && l.Relation.IsFix() })
+			if q != p && fixes && (c.Fixes || c.Key.Project() == "") && h.IsAncestor(q, p) {
+				earlier = append(earlier, q)
+			}
+		}
+	}
+	for i, verdict := range s.verdicts(earlier, p) {
+		if verdict.Is(anyUndoing) {
+			undone = append(undone, earlier[i])
+		}
+	}
+	if undone != nil || partWords.MatchString(object) {
+		return undone
+	}
+	earlier = slices.DeleteFunc(earlier, func(q index.Pos) bool {
+		_, isRevert := cite.RevertObject(cite.Subject(h.Commit(q).Message))
+		return isRevert
+	})
+	undone = slices.DeleteFunc(slices.Clone(earlier), func(q index.Pos) bool { return !describes(cite.Gist(object), s.gist(q)) })
+	if len(undone) == 0 && conventionalRevert.MatchString(subject) {
+		undone = earlier
+	}
+	return undone
+}
+
+// describes reports that a subject has most of the telling words of a phrase.
+func describes(phrase, subject string) bool {
+	has := func(bag words.Bag, term words.Term) bool {
+		return slices.ContainsFunc(bag, func(e words.Entry) bool { return e.Term == term })
+	}
+	telling, shared, own := 0, 0, words.Count(subject)
+	for _, entry := range words.Count(phrase) {
+		if !has(vagueWords, entry.Term) {
+			if telling++; has(own, entry.Term) {
+				shared++
+			}
+		}
+	}
+	return telling == 0 || 2*shared > telling
+}
+
+// inherited returns the links that a revert has from its targets. It undoes their fixes,
+// whether or not it repeats their keys, and restores what they undid.
+func (s *Set) inherited(p index.Pos, followed map[index.Pos][]Link) (found []Link) {
+	for _, undone := range slices.Backward(s.Undoes(p)) {
+		for _, link := range s.gather(undone, followed) {
+			if link.Relation.IsFix() && s.replaces(p, undone, link.Issue) {
+				continue
+			}
 			if link.Relation.IsFix() {
 				link.Relation, link.Source = Reverts, fmt.Sprintf("its revert of %.10s", s.History.ID(undone))
 			} else if link.Relation == Reverts {
@@ -77,6 +221,12 @@ func (s *Set) inherited(p index.Pos, depth int) (found []Link) {
 		}
 	}
 	return found
+}
+
+// replaces reports a second attempt at an issue, which takes the first back and does much besides.
+func (s *Set) replaces(p, first index.Pos, key issues.Key) bool {
+	return len(s.Undoes(p)) == 1 && slices.ContainsFunc(s.directOf(p), func(l Link) bool { return l.Issue == key && l.Relation.IsFix() }) &&
+		!cite.SpeaksOfReverting(cite.Subject(s.History.Commit(p).Message)) && s.verdict(first, p).Is(patch.AddsMuch)
 }
 
 // undoneInSubject returns the issues that a subject says it takes back.
@@ -93,17 +243,41 @@ func (s *Set) undoneInSubject(subject string) (keys []issues.Key) {
 	if undone%2 == 0 {
 		return nil
 	}
-	for _, c := range slices.DeleteFunc(s.Syntax.Citations(text), func(c issues.Citation) bool { return !c.Fixes }) {
-		keys = append(keys, s.CurrentKey(c.Key))
+	for _, c := range s.Syntax.Citations(text) {
+		// "Revert #5" names a pull request, unless the store knows better.
+		if isNumber := c.Key.Project() == ""; c.Fixes && (!isNumber || !strings.HasPrefix(text, "#")) || isNumber && s.stored(c.Key) != nil && strings.HasPrefix(text, "#") {
+			keys = append(keys, s.CurrentKey(c.Key))
+		}
 	}
 	return keys
 }
 
-// reverters lists the commits that may revert p: by its id, or by its pull request's number.
+// reverters lists the commits that may revert p.
 func (s *Set) reverters(p index.Pos) []index.Pos {
-	h := s.History
-	if pull := pullNumber(h.Commit(p).Message); pull != 0 {
-		return append(h.Reverting(p), h.Citing(pull)...)
+	const nearest = 4
+	commits := s.namingAs(s.History.Reverting, p)
+	var before, after []index.Pos
+	for _, like := range s.likenesses(p) {
+		if like.toOurs.Is(anyUndoing) {
+			commits = append(commits, like.other)
+		}
+		if like.other < p {
+			before = append(before, like.other)
+		} else if len(after) < nearest {
+			after = append(after, like.other)
+		}
 	}
-	return h.Reverting(p)
+	// One that restores the files from before an earlier commit overwrites p too.
+	var pairs []patch.Pair
+	for _, first := range before[max(0, len(before)-nearest):] {
+		for _, later := range after {
+			pairs = append(pairs, s.pair(first, later))
+		}
+	}
+	for i, verdict := range s.compare(pairs...) {
+		if verdict.Is(patch.Restores) {
+			commits = append(commits, after[i%len(after)])
+		}
+	}
+	return commits
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/git-easylink/git-easylink/index"
+	"github.com/git-easylink/git-easylink/internal/record/cite"
 	"github.com/git-easylink/git-easylink/issues"
 )
 
@@ -48,9 +49,8 @@ func (s *Set) commitsOf(known issues.Link) []index.Pos {
 	h := s.History
 	last := h.Lookup(known.Commit)
 	if last == index.None && known.Pull != 0 {
-		citing := h.Citing(known.Pull)
-		if at := slices.IndexFunc(citing, func(p index.Pos) bool { return pullNumber(h.Commit(p).Message) == known.Pull }); at >= 0 {
-			last = citing[at]
+		if landing := h.Named(cite.Name{Pull: known.Pull}.String()); len(landing) > 0 {
+			last = landing[0]
 		}
 	}
 	if last == index.None {
@@ -60,16 +60,33 @@ func (s *Set) commitsOf(known issues.Link) []index.Pos {
 		return brought
 	}
 	commits := []index.Pos{last}
-	if pullNumber(h.Commit(last).Message) != 0 {
+	if cite.Pull(h.Commit(last).Message) != 0 {
 		return commits
 	}
 	for p := last; len(commits) < known.Count && len(h.Parents(p)) == 1; {
-		if p = h.Parents(p)[0]; h.IsMerge(p) || h.Time(last)-h.Time(p) > rebaseSeconds || pullNumber(h.Commit(p).Message) != 0 {
+		if p = h.Parents(p)[0]; h.IsMerge(p) || h.Time(last)-h.Time(p) > rebaseSeconds || cite.Pull(h.Commit(p).Message) != 0 {
 			break
 		}
 		commits = append(commits, p)
 	}
 	return commits
+}
+
+// trackedPull finds, through the issues that it closed, a pull request that no message names, as after a rebase.
+func (s *Set) trackedPull(number int) (commits []index.Pos) {
+	if s.Store == nil {
+		return nil
+	}
+	keys, err := s.Store.ClosedByPull(number)
+	s.fail(err)
+	for _, key := range keys {
+		if issue := s.stored(key); issue != nil {
+			if at := slices.IndexFunc(issue.Links, func(l issues.Link) bool { return l.Pull == number }); at >= 0 {
+				return s.commitsOf(issue.Links[at])
+			}
+		}
+	}
+	return nil
 }
 
 // trackedTo returns the tracker's links to a commit. The tracker may name the commit,
@@ -90,7 +107,7 @@ func (s *Set) trackedTo(p index.Pos) (found []Link) {
 	}
 	for _, commit := range named {
 		collect(s.Store.LinkedTo(h.ID(commit)))
-		if pull := pullNumber(h.Commit(commit).Message); pull != 0 {
+		if pull := cite.Pull(h.Commit(commit).Message); pull != 0 {
 			collect(s.Store.ClosedByPull(pull))
 		}
 	}

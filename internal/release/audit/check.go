@@ -21,7 +21,6 @@ type auditor struct {
 	rules   Rules
 
 	inStart, inEnd index.CommitSet
-	ancestries     map[index.Pos]index.CommitSet
 
 	stored    map[issues.Key]*issues.Issue // without bodies
 	subTasks  map[issues.Key][]*issues.Issue
@@ -34,7 +33,7 @@ func Check(linkSet *links.Set, scope *Scope, rules Rules) (*Report, error) {
 	h := linkSet.History
 	a := &auditor{
 		Report: &Report{Scope: scope, History: h}, linkSet: linkSet, history: h, rules: rules,
-		inStart: h.Ancestry(scope.start), inEnd: h.Ancestry(scope.end), ancestries: map[index.Pos]index.CommitSet{},
+		inStart: h.Ancestry(scope.start), inEnd: h.Ancestry(scope.end),
 		stored: map[issues.Key]*issues.Issue{}, subTasks: map[issues.Key][]*issues.Issue{},
 		cited: map[issues.Key][]links.Link{}, fixStates: map[issues.Key]fixState{},
 	}
@@ -149,6 +148,9 @@ func (a *auditor) checkClaim(issue *issues.Issue, f fixState) {
 		detail := "in no release yet"
 		if first := a.history.Release(f.elsewhere[0]); first != "" {
 			detail = "first released in " + first
+		}
+		if len(f.droppedBy) > 0 {
+			detail = fmt.Sprintf("the merge %.10s brought in none of its change", a.history.ID(f.droppedBy[0]))
 		}
 		a.report(&Finding{Kind: finding.NotInRange, Issue: issue, Commits: f.elsewhere, Detail: detail})
 	case slices.ContainsFunc(a.family(issue), a.isFixed):

@@ -1,0 +1,79 @@
+package index
+
+import (
+	"path"
+	"slices"
+
+	"github.com/git-easylink/git-easylink/internal/record/patch"
+)
+
+// How far Alike looks. Comparing patches is dear, so the weaker a likeness is, the fewer commits it brings.
+const (
+	mostSameFiles   = 40 // on each side, of the commits that change the same files
+	mostSameSubject = 8  // and of those with the same subject, or author and date
+
+	// A commit may be a part of a larger one that is within either distance, unless this many
+	// commits to the part's files lie between them.
+	partSeconds = 180 * 24 * 60 * 60
+	partCommits = 200
+	partsPassed = 4
+)
+
+// Alike lists, oldest first, the commits whose patch is worth comparing with p's: one of the two may undo the
+// other, or have its change. It goes by file names, blob ids, subjects and authors. p is alike each of them.
+func (h *History) Alike(p Pos) []Pos {
+	if h.graph.sketch(p).wide(namesAt) == 0 {
+		return nil
+	}
+	before := h.alikeToward(p, -1)
+	slices.Reverse(before)
+	return append(before, h.alikeToward(p, +1)...)
+}
+
+func (h *History) alikeToward(p, step Pos) (alike []Pos) {
+	g, own := h.graph, h.graph.sketch(p)
+	core, subject, authorship, names := own.narrow(coreAt), own.narrow(subjectAt), own.wide(authorshipAt), own.wide(namesAt)
+	var sameFiles, sameSubject, sameAuthorship int
+	passed, near := map[uint32]int{}, true
+	for q := p + step; q >= 0 && int(q) < h.Len(); q += step {
+		other, found := g.sketch(q), false
+		if near {
+			near = (q-p)*step <= partCommits || (h.Time(q)-h.Time(p))*int64(step) <= partSeconds
+		}
+		if otherNames := other.wide(namesAt); other.narrow(coreAt) == core {
+			sameFiles++
+			found = sameFiles <= mostSameFiles || own.wide(effectAt) == -other.wide(effectAt)
+		} else if near && otherNames != 0 {
+			found = own.wide(coreNamesAt)&^otherNames == 0 && sameFiles < partsPassed && h.isPart(p, q)
+			if other.wide(coreNamesAt)&^names == 0 {
+				found = found || passed[other.narrow(coreAt)] < partsPassed && h.isPart(q, p)
+				passed[other.narrow(coreAt)]++
+			}
+		}
+		if subject != 0 && other.narrow(subjectAt) == subject {
+			sameSubject++
+			found = found || sameSubject <= mostSameSubject && own.mayShareFile(other)
+		}
+		if other.wide(authorshipAt) == authorship {
+			sameAuthorship++
+			found = found || sameAuthorship <= mostSameSubject && own.mayShareFile(other)
+		}
+		if found && other.wide(namesAt) != 0 {
+			alike = append(alike, q)
+		}
+	}
+	return alike
+}
+
+// isPart reports that whole changes files of the same names as part does, and not too many more unless it speaks of reverting.
+func (h *History) isPart(part, whole Pos) bool {
+	small, large := h.graph.sketch(part), h.graph.sketch(whole)
+	if int(large[countAt]) > 3*int(small[countAt])+3 && !large.has(revertWording) {
+		return false
+	}
+	files := h.Commit(whole).Files
+	_, core := patch.Core(pathsOf(h.Commit(part)))
+	return !slices.ContainsFunc(core, func(file string) bool {
+		return !slices.ContainsFunc(files, func(f File) bool { return path.Base(f.Path) == path.Base(file) })
+	})
+}

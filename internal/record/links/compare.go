@@ -1,0 +1,106 @@
+package links
+
+import (
+	"github.com/git-easylink/git-easylink/index"
+	"github.com/git-easylink/git-easylink/internal/record/patch"
+	"github.com/git-easylink/git-easylink/issues"
+)
+
+// likeness is how another commit's patch and ours stand to each other.
+type likeness struct {
+	other   index.Pos
+	toOther patch.Verdict // what ours does to the other's change
+	toOurs  patch.Verdict
+}
+
+// Prepare compares at once the patches that questions about these commits will need, to spare a run of git for each.
+func (s *Set) Prepare(commits []index.Pos) {
+	if s.patches == nil {
+		return
+	}
+	var pairs []patch.Pair
+	var order []index.Pos
+	lists := map[index.Pos][]likeness{}
+	for _, p := range commits {
+		if _, known := s.alike.known(p); known || lists[p] != nil {
+			continue
+		}
+		order, lists[p] = append(order, p), []likeness{}
+		for _, other := range s.History.Alike(p) {
+			if s.History.Change(other) != s.History.Change(p) {
+				lists[p], pairs = append(lists[p], likeness{other: other}), append(pairs, s.pair(other, p), s.pair(p, other))
+			}
+		}
+	}
+	verdicts := s.compare(pairs...)
+	for _, p := range order {
+		for i := range lists[p] {
+			lists[p][i].toOther, lists[p][i].toOurs, verdicts = verdicts[0], verdicts[1], verdicts[2:]
+		}
+		s.alike.values.Store(p, lists[p])
+	}
+}
+
+// PrepareIssues is Prepare for the commits that are on record for some issues, and their twins.
+func (s *Set) PrepareIssues(list []*issues.Issue) {
+	var commits []index.Pos
+	for _, issue := range list {
+		for _, p := range s.naming(issue) {
+			commits = append(commits, s.History.Twins(p)...)
+		}
+	}
+	s.Prepare(commits)
+}
+
+// likenesses lists, oldest first, the commits whose patch was compared with p's.
+func (s *Set) likenesses(p index.Pos) []likeness {
+	list, known := s.alike.known(p)
+	if !known {
+		s.Prepare(s.History.Twins(p))
+		list, _ = s.alike.known(p)
+	}
+	return list
+}
+
+func (s *Set) pair(part, whole index.Pos) patch.Pair {
+	return patch.Pair{Part: s.History.ID(part), Whole: s.History.ID(whole)}
+}
+
+func (s *Set) compare(pairs ...patch.Pair) []patch.Verdict {
+	verdicts, err := s.patches.Compare(pairs)
+	s.fail(err)
+	return verdicts
+}
+
+// verdicts tells what a commit does to the change of each of some others.
+func (s *Set) verdicts(parts []index.Pos, whole index.Pos) []patch.Verdict {
+	pairs := make([]patch.Pair, len(parts))
+	for i, part := range parts {
+		pairs[i] = s.pair(part, whole)
+	}
+	return s.compare(pairs...)
+}
+
+func (s *Set) verdict(part, whole index.Pos) patch.Verdict { return s.compare(s.pair(part, whole))[0] }
+
+// coreFiles lists the paths by which a commit's patch is judged.
+func (s *Set) coreFiles(p index.Pos) []string {
+	var paths []string
+	for _, file := range s.History.Commit(p).Files {
+		paths = append(paths, file.Path)
+	}
+	_, core := patch.Core(paths)
+	return core
+}
+
+// areParallel reports two commits of which neither descends from the other.
+func (s *Set) areParallel(a, b index.Pos) bool {
+	return !s.History.IsAncestor(a, b) && !s.History.IsAncestor(b, a)
+}
+
+// isInFiles reports that a commit's files have most of another's change, however it got there.
+func (s *Set) isInFiles(change, commit index.Pos) bool {
+	pair := s.pair(change, commit)
+	pair.InTree = true
+	return s.compare(pair)[0].Is(patch.MostlyHas)
+}

@@ -1,0 +1,154 @@
+package links
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/git-easylink/git-easylink/index"
+	"github.com/git-easylink/git-easylink/issues"
+)
+
+// OfIssue returns an issue's links, oldest commit first. The issue needs only its key.
+func (s *Set) OfIssue(issue *issues.Issue) (found []Link) {
+	keys := append([]issues.Key{issue.Key}, issue.OldKeys...)
+	tracked := slices.DeleteFunc(s.tracked(issue), func(l Link) bool { return s.rejected(issue.Key, l.Commit) })
+	pending := s.naming(issue)
+	s.Prepare(pending)
+	for _, known := range issue.Links {
+		if known.Pull != 0 {
+			pending = append(pending, s.History.Citing(known.Pull)...)
+		}
+	}
+	seen := map[index.Pos]bool{}
+	for i := 0; i < len(pending); i++ {
+		p := pending[i]
+		if seen[p] {
+			continue
+		}
+		seen[p] = true
+		pending = append(pending, s.brought(p)...)
+		before := len(found)
+		for _, link := range slices.Concat(s.OfCommit(p), tracked) {
+			if link.Commit == p && slices.Contains(keys, link.Issue) {
+				link.Issue = issue.Key
+				found = merge(found, link)
+			}
+		}
+		if len(found) > before {
+			pending = slices.Concat(pending, s.Twins(p), s.carriers(p), s.reverters(p))
+		}
+	}
+	slices.SortFunc(found, func(a, b Link) int { return cmp.Compare(a.Commit, b.Commit) })
+	s.byIssue.values.Store(issue.Key, slices.Clone(found))
+	return found
+}
+
+// naming lists the commits that may be linked to an issue directly: by their message, the tracker or a decision.
+func (s *Set) naming(issue *issues.Issue) (commits []index.Pos) {
+	for _, key := range append([]issues.Key{issue.Key}, issue.OldKeys...) {
+		commits = append(commits, s.citing(key)...)
+		for _, d := range s.decided().ofIssue[key] {
+			commits = append(commits, s.Changes(d)...)
+		}
+	}
+	for _, link := range s.tracked(issue) {
+		commits = append(commits, link.Commit)
+	}
+	return commits
+}
+
+// citing lists the commits whose message cites an issue, or whose merge's does.
+func (s *Set) citing(key issues.Key) (commits []index.Pos) {
+	maybe := s.History.CitingKey
+	if key.Project() == "" {
+		maybe = s.History.Citing
+	}
+	for _, p := range maybe(key.Number()) {
+		cited, _ := s.citations(p)
+		if slices.ContainsFunc(cited, func(c issues.Citation) bool { return c.Key == key || c.Key == s.CurrentKey(key) }) {
+			commits = append(commits, s.Work(p)...)
+		}
+	}
+	return commits
+}
+
+// OfCommit returns a commit's links, with those that it has from its twins and from the commits that it
+// reverts or copies. The caller must not change them.
+func (s *Set) OfCommit(p index.Pos) []Link {
+	return s.byCommit.get(p, func(p index.Pos) []Link { return s.gather(p, map[index.Pos][]Link{}) })
+}
+
+// Around is OfCommit, but for a merge it gives the links of the commits that the merge brought in.
+func (s *Set) Around(p index.Pos) (found []Link) {
+	s.Prepare(s.brought(p))
+	for _, commit := range append(s.brought(p), p) {
+		for _, link := range s.OfCommit(commit) {
+			link.Commit = p
+			found = merge(found, link)
+		}
+	}
+	return found
+}
+
+// maxFollowed bounds the commits that one commit's links are gathered from, as along a chain of reverts of reverts.
+const maxFollowed = 300
+
+// gather works out a commit's links. A fix that is applied again is a twin of the first and undoes its revert,
+// so the way can lead back: followed has what is known so far of each commit on it.
+func (s *Set) gather(p index.Pos, followed map[index.Pos][]Link) (found []Link) {
+	if known, ok := followed[p]; ok {
+		return known
+	}
+	if followed[p] = slices.Concat(s.linked(p, false), s.directOf(p)); len(followed) > maxFollowed {
+		return followed[p]
+	}
+	add := func(links ...Link) {
+		for _, link := range links {
+			link.Commit = p
+			found = merge(found, link)
+		}
+	}
+	twins := s.Twins(p)
+	for _, twin := range twins {
+		add(s.linked(twin, false)...)
+	}
+	add(s.inherited(p, followed)...)
+	add(s.directOf(p)...)
+	for _, twin := range twins {
+		if twin != p {
+			add(s.inherited(twin, followed)...)
+			add(slices.DeleteFunc(slices.Clone(s.directOf(twin)), func(l Link) bool { return !s.passes(l, p) })...)
+		}
+	}
+	for _, origin := range s.carried(p) {
+		for _, link := range s.gather(origin, followed) {
+			link.Source = fmt.Sprintf("its copy of %.10s", s.History.ID(origin))
+			add(link)
+		}
+	}
+	for _, twin := range twins {
+		add(s.linked(twin, true)...)
+	}
+	found = slices.DeleteFunc(found, func(l Link) bool {
+		return slices.ContainsFunc(twins, func(twin index.Pos) bool { return s.rejected(l.Issue, twin) })
+	})
+	for i := range found {
+		if found[i].Relation.IsFix() {
+			found[i].Relation = s.fixRelation(p)
+		}
+	}
+	followed[p] = found
+	return found
+}
+
+// directOf returns the links that rest on this very commit: on its message, its merge's, or the tracker's word.
+func (s *Set) directOf(p index.Pos) []Link {
+	s = s.plain()
+	return s.direct.get(p, func(p index.Pos) (found []Link) {
+		for _, link := range slices.Concat(s.cited(p), s.landed(p), s.trackedTo(p)) {
+			found = merge(found, link)
+		}
+		return found
+	})
+}

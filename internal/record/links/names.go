@@ -1,0 +1,48 @@
+package links
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/git-easylink/git-easylink/index"
+	"github.com/git-easylink/git-easylink/internal/record/cite"
+)
+
+// resolve lists the commits that a name stands for; for a merge, those that it brought in.
+func (s *Set) resolve(name cite.Name) (commits []index.Pos) {
+	ours := cmp.Or(s.Syntax.GitLab, s.Syntax.GitHub)
+	if name.Pull != 0 && (ours != "" && !cite.IsRepository(name.Repository, ours) || s.isIssue(name.Pull)) {
+		return nil
+	}
+	for _, p := range s.History.Named(name.String()) {
+		commits = append(commits, s.Work(p)...)
+	}
+	if name.Pull != 0 && commits == nil {
+		return s.trackedPull(name.Pull)
+	}
+	return commits
+}
+
+// namingAs lists the commits that may name p, or a merge that brought it in. search is History.Reverting or History.Copying.
+func (s *Set) namingAs(search func(index.Pos) []index.Pos, p index.Pos) (commits []index.Pos) {
+	for _, named := range append(s.landings(p), p) {
+		for _, by := range search(named) {
+			commits = append(commits, s.Work(by)...)
+		}
+	}
+	return slices.DeleteFunc(commits, func(by index.Pos) bool { return by == p })
+}
+
+// PullOf returns the pull request that landed a commit, or 0, and its merge, or None if it was squashed.
+func (s *Set) PullOf(p index.Pos) (number int, merge index.Pos) {
+	for _, by := range append([]index.Pos{p}, s.landings(p)...) {
+		if number = cite.Pull(s.History.Commit(by).Message); number == 0 || s.isIssue(number) && !s.History.IsMerge(by) {
+			continue
+		}
+		if s.History.IsMerge(by) {
+			return number, by
+		}
+		return number, index.None
+	}
+	return 0, index.None
+}

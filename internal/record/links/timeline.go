@@ -1,0 +1,112 @@
+package links
+
+import (
+	"slices"
+
+	"github.com/git-easylink/git-easylink/index"
+)
+
+// Event is a commit that applies a change, or takes it away.
+type Event struct {
+	Commit   index.Pos
+	Applies  bool
+	Dropped  bool // a merge that brought the change into its history, and not into its files
+	StandsIn bool // a branch's own fix of the issue, with another subject and patch
+}
+
+// Timeline is what happened to one change on every branch: its copies, their reverts, and the reverts of those.
+type Timeline struct {
+	Change index.Pos // the commit that stands for it
+	Events []Event   // oldest first
+
+	descends func(later, earlier index.Pos) bool
+}
+
+// Within lists the events among some commits, such as the ancestors of a release.
+func (t Timeline) Within(has func(index.Pos) bool) []Event {
+	return slices.DeleteFunc(slices.Clone(t.Events), func(e Event) bool { return !has(e.Commit) })
+}
+
+// InEffect reports whether the change is in the files of a commit, given a test for its ancestors.
+// The last event decides. Where merged lines end differently, the one that departed from their
+// common past wins, as it does in git's merge.
+func (t Timeline) InEffect(has func(index.Pos) bool) bool {
+	events := t.Within(has)
+	if !disagree(events) {
+		return len(events) > 0 && events[0].Applies
+	}
+	last := slices.DeleteFunc(slices.Clone(events), func(e Event) bool {
+		return slices.ContainsFunc(events, func(later Event) bool { return later.Commit != e.Commit && t.descends(later.Commit, e.Commit) })
+	})
+	if !disagree(last) {
+		return last[0].Applies
+	}
+	other := last[slices.IndexFunc(last, func(e Event) bool { return e.Applies != last[0].Applies })]
+	return !t.InEffect(func(p index.Pos) bool { return t.descends(last[0].Commit, p) && t.descends(other.Commit, p) })
+}
+
+func disagree(events []Event) bool {
+	return slices.ContainsFunc(events, func(e Event) bool { return e.Applies != events[0].Applies })
+}
+
+// IsRevert reports a commit that takes the change back.
+func (e Event) IsRevert() bool { return !e.Applies && !e.Dropped }
+
+// Last returns the latest of the events among some commits that applies the change, or else that does not; or None.
+func (t Timeline) Last(has func(index.Pos) bool, applies bool) index.Pos {
+	for _, e := range slices.Backward(t.Events) {
+		if e.Applies == applies && has(e.Commit) {
+			return e.Commit
+		}
+	}
+	return index.None
+}
+
+// Timelines sorts one issue's links by the change that they are about, oldest change first.
+func (s *Set) Timelines(linked []Link) (timelines []Timeline) {
+	changes := s.newChanges(linked)
+	events := map[index.Pos][]Event{}
+	for _, p := range changes.commits {
+		for _, change := range changes.of(p) {
+			events[change] = append(events[change], Event{Commit: p, Applies: changes.applies[p], StandsIn: changes.standsIn[p]})
+		}
+		for _, change := range changes.replacedBy(p) {
+			events[change] = append(events[change], Event{Commit: p})
+		}
+	}
+	for change, list := range events {
+		timelines = append(timelines, s.withDrops(Timeline{Change: change, Events: list, descends: s.descends}))
+	}
+	slices.SortFunc(timelines, func(a, b Timeline) int { return int(a.Change - b.Change) })
+	return timelines
+}
+
+func (s *Set) descends(later, earlier index.Pos) bool {
+	return s.ancestors.get([2]index.Pos{earlier, later}, func([2]index.Pos) bool { return s.History.IsAncestor(earlier, later) })
+}
+
+// withDrops adds the merges that take one parent's files whole, where that parent lacks the change and another has it.
+func (s *Set) withDrops(t Timeline) Timeline {
+	h := s.History
+	type drop struct{ commit, merge index.Pos }
+	var drops []drop
+	for _, e := range t.Events {
+		for _, merge := range h.DroppedBy(e.Commit) {
+			drops = append(drops, drop{e.Commit, merge})
+		}
+	}
+	slices.SortStableFunc(drops, func(a, b drop) int { return int(a.merge - b.merge) })
+	for _, d := range drops {
+		parents := h.Parents(d.merge)
+		kept := parents[slices.IndexFunc(parents, func(p index.Pos) bool { return !s.descends(p, d.commit) })]
+		at := func(tip index.Pos) bool { return t.InEffect(func(p index.Pos) bool { return s.descends(tip, p) }) }
+		switch had, has := at(kept), at(d.merge); {
+		case had && !has: // it dropped a revert
+			t.Events = append(t.Events, Event{Commit: d.merge, Applies: true})
+		case has && !had && !s.isInFiles(d.commit, d.merge):
+			t.Events = append(t.Events, Event{Commit: d.merge, Dropped: true})
+		}
+	}
+	slices.SortStableFunc(t.Events, func(a, b Event) int { return int(a.Commit - b.Commit) })
+	return t
+}
