@@ -6,6 +6,7 @@ import (
 	"os"
 	"sync"
 	"sync/atomic"
+	"time"
 )
 
 var errClosed = errors.New("the repository is closed")
@@ -16,7 +17,15 @@ type cache[T any] struct {
 	once   sync.Once
 	turn   chan struct{} // a lock that a cancelled call need not wait for
 	latest *cached[T]
+	failed failure
 	closed bool
+}
+
+// failure is the last attempt to open something, if that failed and is not to be repeated yet.
+type failure struct {
+	key   any
+	err   error
+	until time.Time
 }
 
 type cached[T any] struct {
@@ -38,6 +47,8 @@ type source[T any] struct {
 	current func(T) bool // for what the key cannot tell; may be nil
 	open    func() (T, error)
 	release func(T) // may be nil
+
+	retryAfter time.Duration // spares each of many calls the wait for what has just failed, such as a download
 }
 
 func (s *cache[T]) lock(ctx context.Context) error {
@@ -62,7 +73,13 @@ func (s *cache[T]) get(c *call, from source[T]) (value T, err error) {
 		return value, errClosed
 	}
 	if s.latest == nil || s.latest.key != from.key || from.current != nil && !from.current(s.latest.value) {
+		if from.retryAfter > 0 && s.failed.key == from.key && time.Now().Before(s.failed.until) {
+			return value, s.failed.err
+		}
 		if value, err = from.open(); err != nil {
+			if c.ctx.Err() == nil {
+				s.failed = failure{from.key, err, time.Now().Add(from.retryAfter)}
+			}
 			return value, err
 		}
 		next := &cached[T]{value: value, key: from.key}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
+	"time"
 
 	"github.com/git-easylink/git-easylink/index"
 	"github.com/git-easylink/git-easylink/internal/model/embed"
@@ -19,13 +20,16 @@ func (c *call) modelOptions() embed.Options {
 }
 
 // embedder opens the embedding model, downloading it the first time.
-func (c *call) embedder() (index.Embedder, error) { return c.embedderFor(c.modelOptions()) }
+func (c *call) embedder() (index.Embedder, error) {
+	return c.embedderFor(c.modelOptions(), time.Minute)
+}
 
-func (c *call) embedderFor(options embed.Options) (index.Embedder, error) {
+func (c *call) embedderFor(options embed.Options, retryAfter time.Duration) (index.Embedder, error) {
 	return c.owner.embedders.get(c, source[index.Embedder]{
-		key:     options.Name,
-		open:    func() (index.Embedder, error) { return embed.Open(c.ctx, options) },
-		release: func(model index.Embedder) { _ = model.(embed.Model).Close() },
+		key:        options.Name,
+		retryAfter: retryAfter,
+		open:       func() (index.Embedder, error) { return embed.Open(c.ctx, options) },
+		release:    func(model index.Embedder) { _ = model.(embed.Model).Close() },
 	})
 }
 
@@ -59,7 +63,11 @@ func (c *call) ranker(method rank.Method, servers Servers) (*rank.Ranker, error)
 }
 
 func (c *call) rankerOf(sources rank.Sources) (*rank.Ranker, error) {
-	return c.owner.rankers.get(c, source[*rank.Ranker]{
+	rankers := &c.owner.rankers
+	if sources.Embedder == nil {
+		rankers = &c.owner.wordRankers
+	}
+	return rankers.get(c, source[*rank.Ranker]{
 		key:  [...]any{sources.History, sources.Issues, sources.Embedder, sources.Model},
 		open: func() (*rank.Ranker, error) { return rank.New(sources), nil },
 	})

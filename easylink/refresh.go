@@ -37,7 +37,7 @@ func (r *Repository) Refresh(ctx context.Context, request RefreshRequest) (resul
 		if _, err := index.Inspect(ctx, c.repo.Location, embed.ID(options)); err != nil {
 			return result, err
 		}
-		if _, err := c.embedderFor(options); err != nil {
+		if _, err := c.embedderFor(options, 0); err != nil {
 			return result, err
 		}
 	}
@@ -58,7 +58,7 @@ func (r *Repository) Refresh(ctx context.Context, request RefreshRequest) (resul
 	if err := cmp.Or(err, unsaved(history)); err != nil || request.NoVectors {
 		return result, err
 	}
-	model, err := c.embedderFor(options)
+	model, err := c.embedderFor(options, 0)
 	if errors.Is(err, embed.ErrNotDownloaded) {
 		return result, nil
 	} else if err != nil {

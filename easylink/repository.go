@@ -42,13 +42,14 @@ type Repository struct {
 	options Options
 
 	// What one call has opened, for the next.
-	histories cache[*index.History]
-	stores    cache[*issues.Store]
-	linkSets  cache[*links.Set]
-	catalogs  cache[*catalog.Catalog]
-	embedders cache[index.Embedder]
-	models    cache[*rank.Model]
-	rankers   cache[*rank.Ranker]
+	histories   cache[*index.History]
+	stores      cache[*issues.Store]
+	linkSets    cache[*links.Set]
+	catalogs    cache[*catalog.Catalog]
+	embedders   cache[index.Embedder]
+	models      cache[*rank.Model]
+	rankers     cache[*rank.Ranker]
+	wordRankers cache[*rank.Ranker] // with no embedder, so that finds and searches may take turns
 
 	badLines atomic.Pointer[[]string] // of .easylinks, as last reported
 }
@@ -67,6 +68,7 @@ func Open(ctx context.Context, dir string, options Options) (*Repository, error)
 // Close releases the files and the model, once the calls under way are done with them.
 func (r *Repository) Close() error {
 	r.rankers.close()
+	r.wordRankers.close()
 	r.linkSets.close()
 	r.catalogs.close()
 	r.models.close()

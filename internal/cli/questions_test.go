@@ -5,9 +5,12 @@ package cli
 import (
 	"bufio"
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 )
 
@@ -66,4 +69,22 @@ func FuzzQuestionsAreTheLinesThatAreNotBlank(f *testing.F) {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	})
+}
+
+func TestManyQuestionsTryTheModelsDownloadOnce(t *testing.T) {
+	t.Parallel()
+	var requests atomic.Int32
+	hub := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		requests.Add(1)
+		http.NotFound(w, r)
+	}))
+	defer hub.Close()
+	r := newRig(t, 3)
+	r.run("import", r.export(3, "slow"))
+	r.env = []string{"HF_ENDPOINT=" + hub.URL, "HF_HUB_OFFLINE=", "HF_TOKEN=", "XDG_CACHE_HOME=" + t.TempDir(), "HOME=" + t.TempDir()}
+	r.says("Ranking without vectors", "find", "APP-1")
+	forOne := requests.Swap(0)
+	if r.run("find", "APP-1", "APP-2", "APP-3"); forOne == 0 || requests.Load() != forOne {
+		t.Errorf("one question made %d requests, and three made %d", forOne, requests.Load())
+	}
 }
