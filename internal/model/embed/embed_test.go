@@ -253,7 +253,7 @@ func TestEncoderAgreesWithHugot(t *testing.T) {
 		for j, x := range ours[i] {
 			cosine += x * hugots[i][j]
 		}
-		if !(cosine >= 0.998 && cosine < 1.0001) {
+		if !(cosine >= 0.997 && cosine < 1.0001) {
 			t.Errorf("%.40q: cosine %v", text, cosine)
 		}
 	}

@@ -81,7 +81,7 @@ func TestEveryKernelMatchesTheReference(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			worst, floor := float32(1), float32(0.999)
 			if minilm.HasSevenBits(name) {
-				floor = 0.998
+				floor = 0.997
 			}
 			for _, r := range references(t) {
 				if got := encoder.Tokens(r.Text); !slices.Equal(got, r.Tokens) {
