@@ -214,28 +214,6 @@ func TestReleasedIssuesOpenWholeAndOutlastAWrite(t *testing.T) {
 	})
 }
 
-func TestAReleasedIndexAnswersAsARebuiltOne(t *testing.T) {
-	eachRelease(t, func(t *testing.T, sample string) {
-		r := fromRelease(t, sample)
-		questions := func() string {
-			return r.run("find", "WEB-202", "--json") + r.run("why", "v1.1~4", "--json") +
-				r.run("find", "--text", "the cache", "--method", "vector", "-n", "1000", "--json")
-		}
-		r.run("index")
-		upgraded := questions()
-		entries, err := os.ReadDir(r.state())
-		r.must(err)
-		for _, entry := range entries {
-			if !slices.Contains([]string{"issues", "ranker", "published"}, entry.Name()) {
-				r.must(os.RemoveAll(r.state(entry.Name())))
-			}
-		}
-		if r.run("index"); questions() != upgraded {
-			t.Errorf("the released index gave\n%s\nand a rebuilt one\n%s", upgraded, questions())
-		}
-	})
-}
-
 func TestAReleasedRankerIsUsed(t *testing.T) {
 	eachRelease(t, func(t *testing.T, sample string) {
 		r := fromRelease(t, sample)

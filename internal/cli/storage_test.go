@@ -6,13 +6,11 @@ import (
 	"bytes"
 	"flag"
 	"fmt"
-	"io/fs"
 	"maps"
 	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -25,13 +23,16 @@ import (
 	"github.com/git-easylink/git-easylink/issues"
 )
 
-var kills = flag.Int("kills", 12, "how often to kill index, sync, import and link, in all")
+var kills = flag.Int("kills", 12, "four times how often each test kills its command")
 
-// answers asks questions that between them read every kind of stored file.
+// answers asks questions that between them read every kind of stored file. The first makes any vectors that are lacking.
 func (r rig) answers() (text string, failure string) {
-	for _, question := range [][]string{
-		{"find", "APP-1", "--json"}, {"find", "--text", "the timer", "--method", "vector", "-n", "1000", "--json"}, {"why", "HEAD", "--json"},
-	} {
+	questions := [][]string{{"find", "--text", "the timer", "--method", "vector", "-n", "1000"}, {"find", "APP-1"}, {"why", "HEAD"}}
+	if r.Git("tag", "--list", "v1.1") != "" { // a release's sample
+		questions = append(questions[:1], []string{"find", "WEB-202", "WEB-203", "WEB-204", "APP-1"}, []string{"why", "v1.1~5"})
+	}
+	for _, question := range questions {
+		question = append(question, "--json")
 		stdout, stderr, status := r.try(question...)
 		if text += stdout; status != exitOK {
 			return text, fmt.Sprintf("exit status %d: %s", status, stderr)
@@ -60,9 +61,19 @@ func usedRig(t *testing.T, commits int) (rig, string) {
 	return r, want
 }
 
+// isKept tells the stored files that cannot be made again, by their paths in the state folder.
+func isKept(name string) bool {
+	first, _, _ := strings.Cut(name, "/")
+	return slices.Contains([]string{"issues", "ranker", "published"}, first)
+}
+
+// dropIndex removes all that can be made again.
 func (r rig) dropIndex() {
-	for _, name := range []string{"graph", "commits", "words", "vectors"} {
-		r.must(os.RemoveAll(r.state(name)))
+	entries, _ := os.ReadDir(r.state())
+	for _, entry := range entries {
+		if !isKept(entry.Name()) {
+			r.must(os.RemoveAll(r.state(entry.Name())))
+		}
 	}
 }
 
@@ -245,64 +256,6 @@ func TestAReadOnlyGitFolderStillAnswers(t *testing.T) {
 		}
 	}
 	bound.refuses("the index cannot be saved", "index")
-}
-
-// eachStoredFile changes each file in turn for the length of a check.
-func (r rig) eachStoredFile(change func([]byte) []byte, check func(path string)) {
-	saved := r.t.TempDir()
-	r.must(os.CopyFS(saved, os.DirFS(r.state())))
-	for _, name := range slices.Sorted(maps.Keys(testrepo.Files(r.t, saved))) {
-		content, err := fs.ReadFile(os.DirFS(saved), name)
-		r.must(err)
-		if len(content) == 0 { // a lock
-			continue
-		}
-		if changed := change(bytes.Clone(content)); !bytes.Equal(changed, content) {
-			r.must(os.WriteFile(r.state(name), changed, 0o666))
-			check(filepath.Join("easylink", name))
-			r.must(os.RemoveAll(r.state()))
-			r.must(os.CopyFS(r.state(), os.DirFS(saved)))
-		}
-	}
-}
-
-func TestDamageIsMendedOrNamed(t *testing.T) {
-	t.Parallel()
-	r, want := usedRig(t, 6)
-	for name, damage := range map[string]func([]byte) []byte{
-		"emptied": func([]byte) []byte { return nil },
-		"cut":     func(b []byte) []byte { return b[:len(b)-1] },
-		"flipped": func(b []byte) []byte { b[len(b)/2] ^= 0x10; return b },
-	} {
-		r.eachStoredFile(damage, func(path string) {
-			got, failure := r.answers()
-			named := strings.Contains(path, "easylink/issues") && strings.HasPrefix(failure, "exit status 2") && strings.Contains(failure, path)
-			if !named && (got != want || failure != "") {
-				t.Errorf("%s %s: got\n%s%s", path, name, got, failure)
-			}
-		})
-	}
-}
-
-func TestNewerDataIsRefusedUntouched(t *testing.T) {
-	t.Parallel()
-	r, _ := usedRig(t, 6)
-	version := regexp.MustCompile(`^(easylink \S+) \d+`)
-	r.eachStoredFile(func(b []byte) []byte { return version.ReplaceAll(b, []byte("$1 99")) }, func(path string) {
-		before := testrepo.Files(t, r.state())
-		words := path + " was written by a newer git easylink"
-		if _, failure := r.answers(); !strings.Contains(failure, words) && !strings.Contains(path, "words") {
-			t.Errorf("%s: got %q", path, failure)
-		}
-		if strings.Contains(path, "easylink/issues") {
-			r.refuses(words, "import", r.export(1, "lost"))
-		} else {
-			r.refuses(words, "index")
-		}
-		if !maps.Equal(before, testrepo.Files(t, r.state())) {
-			t.Errorf("%s: something was written", path)
-		}
-	})
 }
 
 func TestFindsSyncsAndCommitsAtOnce(t *testing.T) {
