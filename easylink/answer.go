@@ -25,6 +25,10 @@ type Answer struct {
 	Recorded    []Match      `json:"recorded"`
 	Candidates  []Match      `json:"candidates"` // guesses, the best first
 	LLM         *Reranking   `json:"llm,omitempty"`
+
+	// For Find.
+	*Shipping
+	Lost []LostDecision `json:"lost,omitempty"` // the issue's links whose commit is gone
 }
 
 // IssueInfo is what an answer says of the issue that was asked about. Free text has only a Title.
@@ -59,6 +63,9 @@ type Match struct {
 	Relation  Relation `json:"relation,omitempty"`
 	Source    string   `json:"source,omitempty"`    // a phrase, such as "pull request #5"
 	Automatic bool     `json:"automatic,omitempty"` // no person has seen it
+
+	// The sibling clone that has the commit; empty for this repository.
+	Repository string `json:"repository,omitempty"`
 
 	// Of a guess. The fused method gives a Confidence, and the others a Score.
 	Score      *float64 `json:"score,omitempty"`

@@ -29,7 +29,7 @@ type FindRequest struct {
 }
 
 // Find returns an issue's recorded links, and guesses at the commits that fixed it.
-// An issue that is not stored is fetched from its tracker.
+// An issue that is not stored is fetched from its tracker; failing that, the answer has the commits that cite it.
 func (r *Repository) Find(ctx context.Context, request FindRequest) (*Answer, error) {
 	c := r.begin(ctx)
 	defer c.end()
@@ -41,13 +41,16 @@ func (r *Repository) Find(ctx context.Context, request FindRequest) (*Answer, er
 	if _, err := c.history(); err != nil {
 		return nil, err
 	}
-	issue, err := c.issue(request.Issue)
+	issue, stored, err := c.issueOrCited(request.Issue)
 	if err != nil {
 		return nil, err
 	}
 	among, err := c.among(request.Scope)
 	if err != nil {
 		return nil, err
+	}
+	if !stored {
+		return f.findUnstored(issue)
 	}
 	return f.find(rank.Query{Issue: issue, Among: among})
 }
@@ -79,6 +82,9 @@ func (f *finder) find(q rank.Query) (*Answer, error) {
 		return nil, err
 	}
 	q.Method, q.Limit, q.Links = retrieval(f.Method), f.Limit, linkSet
+	if q.Issue.Key != "" {
+		linkSet.OfIssue(q.Issue) // so that no twin of a fix on record is guessed
+	}
 	var ranker *rank.Ranker
 	if q.Issue.Key == "" && q.Method == rank.Fused {
 		ranker, err = f.searchRanker(linkSet.History, linkSet.Store)
@@ -98,8 +104,8 @@ func (f *finder) find(q rank.Query) (*Answer, error) {
 		a.LLM = &f.llm.Reranking
 	}
 	if issue.Key != "" {
-		for _, link := range linkSet.OfIssue(issue) {
-			a.record(Match{CommitInfo: commitInfo(linkSet.History, link.Commit)}, link)
+		if err := f.addRecord(a, linkSet, issue); err != nil {
+			return nil, err
 		}
 	}
 	for _, candidate := range result.Candidates {

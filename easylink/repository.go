@@ -12,6 +12,7 @@ package easylink
 import (
 	"context"
 	"slices"
+	"sync"
 	"sync/atomic"
 
 	"github.com/git-easylink/git-easylink/index"
@@ -51,6 +52,8 @@ type Repository struct {
 	rankers     cache[*rank.Ranker]
 	wordRankers cache[*rank.Ranker] // with no embedder, so that finds and searches may take turns
 
+	siblings sync.Map // by folder, each a *Repository
+
 	badLines atomic.Pointer[[]string] // of .easylinks, as last reported
 }
 
@@ -67,6 +70,9 @@ func Open(ctx context.Context, dir string, options Options) (*Repository, error)
 
 // Close releases the files and the model, once the calls under way are done with them.
 func (r *Repository) Close() error {
+	for _, sibling := range r.siblings.Range {
+		_ = sibling.(*Repository).Close()
+	}
 	r.rankers.close()
 	r.wordRankers.close()
 	r.linkSets.close()
@@ -84,10 +90,11 @@ type call struct {
 	owner *Repository
 	repo  *git.Repo // with the settings as they are now
 
-	openHistory *index.History
-	openStore   *issues.Store
-	badLines    []string
-	cleanups    []func()
+	openHistory  *index.History
+	openSiblings []sibling
+	openStore    *issues.Store
+	badLines     []string
+	cleanups     []func()
 }
 
 func (r *Repository) begin(ctx context.Context) *call {

@@ -117,10 +117,11 @@ const (
 
 // DecisionsStatus is what the DecisionsFile holds.
 type DecisionsStatus struct {
-	Links      int      `json:"links"`
-	Rejections int      `json:"rejections"`
-	Waivers    int      `json:"waivers"`
-	BadLines   []string `json:"bad_lines"`
+	Links      int            `json:"links"`
+	Rejections int            `json:"rejections"`
+	Waivers    int            `json:"waivers"`
+	BadLines   []string       `json:"bad_lines"`
+	Lost       []LostDecision `json:"lost,omitempty"` // known once there is an index
 	Problem
 }
 
@@ -136,6 +137,9 @@ func (r *Repository) Status(ctx context.Context) (*Status, error) {
 	defer c.end()
 	s := &Status{Version: 1, Tracker: c.trackerStatus(), Model: c.modelStatus(), Hook: c.hookStatus(), Decisions: c.decisionsStatus()}
 	s.Issues, s.Index = c.issuesStatus(s.Tracker), c.indexStatus(s.Model.ID)
+	if d := &s.Decisions; d.Links+d.Rejections+d.Waivers > 0 && s.Index.Commits > 0 {
+		d.Lost = c.lostDecisions()
+	}
 	s.Next = s.steps()
 	return s, ctx.Err()
 }

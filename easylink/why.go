@@ -56,7 +56,7 @@ func (c *call) why(id string, limit int, noGuess bool) (*Answer, error) {
 		}
 	}
 	a := newAnswer(rank.Fused, result)
-	a.CommitInfo = commitInfo(linkSet.History, commit)
+	a.CommitInfo = recordedCommit(linkSet, commit)
 	for _, candidate := range result.Candidates {
 		a.guess(issueMatch(candidate.Issue), candidate)
 	}
@@ -81,7 +81,7 @@ func (a *Answer) recordIssues(linkSet *links.Set, commit index.Pos) error {
 	for _, link := range linkSet.Around(commit) {
 		issue, err := linkSet.Store.Get(link.Issue)
 		if errors.Is(err, issues.ErrNotFound) {
-			issue = &issues.Issue{Key: link.Issue, Status: "not stored"}
+			issue = &issues.Issue{Key: link.Issue, Status: NotStored}
 		} else if err != nil {
 			return err
 		}

@@ -93,6 +93,9 @@ func (h *History) IsAncestor(p, tip Pos) bool {
 	return seen[0]
 }
 
+// Order compares commits so that ancestors come first, and otherwise the older.
+func (h *History) Order(a, b Pos) int { return h.graph.rank(a) - h.graph.rank(b) }
+
 // rank is a commit's place in an order that has parents first, and otherwise goes by time. A Pos trusts the clocks.
 func (g *graph) rank(p Pos) int { return int(g.ranks.at(int(p))) }
 

@@ -17,17 +17,22 @@ func (g *graph) deriveDropped() {
 			continue
 		}
 		parents := slices.Collect(g.parentsOf(merge).positions)
-		kept := slices.IndexFunc(parents, func(p Pos) bool { return g.sketch(p).narrow(treeAt) == g.sketch(merge).narrow(treeAt) })
+		kept := slices.IndexFunc(parents, func(p Pos) bool { return g.haveSameFiles(p, merge) })
 		if kept < 0 {
 			continue
 		}
 		for _, p := range g.onlyIn(parents, parents[kept], marks) {
-			if g.parentsOf(p).len() < 2 {
+			// An empty commit has nothing to leave out.
+			if parent := g.firstParent(p); g.parentsOf(p).len() < 2 && (parent == None || !g.haveSameFiles(p, parent)) {
 				pairs = append(pairs, uint64(p)<<32|uint64(merge))
 			}
 		}
 	}
 	g.dropped = postingsOf(pairs)
+}
+
+func (g *graph) haveSameFiles(a, b Pos) bool {
+	return g.sketch(a).narrow(treeAt) == g.sketch(b).narrow(treeAt)
 }
 
 // onlyIn lists the commits that tips reach and base does not, in time that grows with the distance to where they fork.

@@ -114,7 +114,9 @@ func (h *History) writeMonth(m *month, commits map[string]*Commit) (*records, er
 		builder.add(commit)
 	}
 	payload := builder.encode(h.graph.idsOf(m.start, m.end))
-	h.noteWrite(commitsFormat.Write(h.path(commitsDir, m.name), payload))
+	if !h.options.ReadOnly {
+		h.noteWrite(commitsFormat.Write(h.path(commitsDir, m.name), payload))
+	}
 	return decodeRecords(payload), nil
 }
 

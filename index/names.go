@@ -19,6 +19,7 @@ const (
 	isNamed = "is"
 	reverts = "reverts"
 	copies  = "copies"
+	follows = "follows"
 )
 
 func nameTerm(verb string, name cite.Name) uint32 {
@@ -42,6 +43,7 @@ func termsOf(message string) (terms []uint32) {
 	add(isNamed, numbersOf(message))
 	add(reverts, cite.Reverted(message))
 	add(copies, cite.Copied(message))
+	add(follows, cite.FollowedUp(message))
 	slices.Sort(terms)
 	return slices.Compact(terms)
 }
@@ -102,19 +104,21 @@ func (h *History) numbered(name cite.Name) []Pos {
 }
 
 // Reverting lists, oldest first, the commits whose message may say that it reverts p.
-func (h *History) Reverting(p Pos) []Pos { return h.naming(reverts, p) }
+func (h *History) Reverting(p Pos) []Pos { return h.naming(p, reverts) }
 
-// Copying lists, oldest first, the commits whose message may say that it has p's change, as a backport's does.
-func (h *History) Copying(p Pos) []Pos { return h.naming(copies, p) }
+// Continuing lists, oldest first, the commits whose message may say that it is a backport of p, or follows it up.
+func (h *History) Continuing(p Pos) []Pos { return h.naming(p, copies, follows) }
 
-func (h *History) naming(verb string, p Pos) (commits []Pos) {
+func (h *History) naming(p Pos, verbs ...string) (commits []Pos) {
 	message := h.Commit(p).Message
 	names := append(numbersOf(message), cite.Name{ID: h.ID(p)}, cite.Name{Subject: cite.Gist(cite.Subject(message))})
 	for _, review := range cite.Reviews(message) {
 		names = append(names, cite.Name{Review: review})
 	}
 	for _, name := range names {
-		commits = append(commits, h.graph.posted(nameTerm(verb, name))...)
+		for _, verb := range verbs {
+			commits = append(commits, h.graph.posted(nameTerm(verb, name))...)
+		}
 	}
 	slices.Sort(commits)
 	return slices.Compact(commits)

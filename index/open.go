@@ -22,6 +22,7 @@ type Options struct {
 	Dir      string              // where the index lives, if not in the repository
 	Rewrite  func(string) string // changes each message as it is read; needs a Dir of its own
 	Progress io.Writer           // nil for silence
+	ReadOnly bool                // catch up in memory, and write nothing
 	Wait     bool                // wait for another writer, so that what is read gets saved
 
 	// ReleaseTags are patterns, as for git tag --list, that name the tags that are releases; one
@@ -91,6 +92,9 @@ func openStored(ctx context.Context, dir string, options Options) (*History, tip
 // save writes months and words, and then the graph. They are read ahead only by the
 // one writer; anyone else reads the new commits, and those that its query needs.
 func (h *History) save(ctx context.Context, changed []*month) error {
+	if h.options.ReadOnly {
+		return h.findTwins(ctx)
+	}
 	unlock, err := disk.TryLock(h.path(lockFile))
 	if h.options.Wait && errors.Is(err, disk.ErrBusy) {
 		if h.options.Progress != nil {

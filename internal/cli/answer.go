@@ -10,7 +10,7 @@ import (
 func answerFlags() []cli.Flag {
 	return []cli.Flag{
 		&cli.IntFlag{Name: "n", Value: 10, Usage: "give the best `N` guesses, however weak"},
-		&cli.BoolFlag{Name: "json", Usage: "print JSON", DisableDefaultText: true},
+		jsonFlag(),
 		modelFlag(),
 	}
 }

@@ -41,6 +41,7 @@ func (a answer) text(style term.Style, everyGuess bool) []byte {
 		p.WriteString("\nOn record:\n")
 		p.recorded(a.Recorded)
 	}
+	p.shippingLines(a)
 	guesses := a.Candidates
 	if !everyGuess {
 		guesses = a.worthShowing()
@@ -101,6 +102,8 @@ func (a answer) lead(guesses []easylink.Match) string {
 	switch {
 	case a.Verdict == easylink.VerdictRecorded && len(guesses) == 0:
 		return ""
+	case a.Issue != nil && a.Issue.State == easylink.NotStored:
+		return state + ", and without the issue there is nothing to guess from."
 	case a.Verdict == easylink.VerdictRecorded:
 		return "Other guesses:"
 	case a.Issue != nil && a.Issue.Key == "" && len(guesses) == 0:
@@ -188,6 +191,9 @@ func (p *page) recorded(entries []easylink.Match) {
 		source := "from " + e.Source
 		if e.Source == easylink.FromMessage {
 			source = ""
+		}
+		if e.Repository != "" {
+			source = joinFilled([]string{"in the repository " + e.Repository, source}, ", ")
 		}
 		p.details(append([]string{source}, shipping(e)...))
 	}

@@ -8,6 +8,7 @@ func commands() []*cli.Command {
 		// Asking.
 		findCommand(),
 		whyCommand(),
+		containsCommand(),
 
 		// Issues.
 		initCommand(),
@@ -20,7 +21,9 @@ func commands() []*cli.Command {
 		rejectCommand(),
 		waiveCommand(),
 		unlinkCommand(),
+		backportsCommand(),
 		publishCommand(),
+		exportCommand(),
 
 		// Upkeep.
 		statusCommand(),

@@ -135,5 +135,12 @@ func decisionsText(s easylink.DecisionsStatus) string {
 	if len(s.BadLines) > 0 {
 		text += fmt.Sprintf("\n%s with no effect, starting at %s", term.Count(len(s.BadLines), "bad line"), s.BadLines[0])
 	}
+	const lostShown = 5
+	for _, lost := range s.Lost[:min(len(s.Lost), lostShown)] {
+		text += "\n" + lost.Advice
+	}
+	if more := len(s.Lost) - lostShown; more > 0 {
+		text += fmt.Sprintf("\nThe commits of %s are gone too; --json lists them.", term.Count(more, "more line"))
+	}
 	return text
 }

@@ -170,6 +170,7 @@ func FuzzMessage(f *testing.F) {
 			ids = append(ids, cmp.Or(name.ID, "0123abc"))
 		}
 		SpeaksOfReverting(text)
+		FollowedUp(text)
 		for _, id := range ids {
 			if !IsID(id) {
 				t.Errorf("got the id %q", id)

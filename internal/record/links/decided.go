@@ -79,7 +79,9 @@ func (s *Set) copyOf(d decisions.Decision) index.Pos {
 		}
 	}
 	// An amended commit keeps its author and date, and the note is the subject that it had.
+	// One that was committed when it was written only shares its second with the lost one.
 	if reworded := h.Reworded(d.Change, d.Note); d.Change != 0 && len(reworded) > 0 &&
+		h.Time(reworded[0]) > h.Commit(reworded[0]).Authored &&
 		!slices.ContainsFunc(reworded, func(p index.Pos) bool { return h.Change(p) != h.Change(reworded[0]) }) {
 		return reworded[0]
 	}

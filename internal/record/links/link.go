@@ -48,6 +48,7 @@ type Set struct {
 	Syntax    issues.Syntax
 	Store     *issues.Store // nil leaves out what the tracker knows
 	Decisions []decisions.Decision
+	Foreign   bool // the history is that of another repository on the forge, so a bare "#12" in it is not the tracker's
 
 	patches *patch.Comparer // nil leaves out what only patches can tell
 	base    *Set            // the same without patches, if it has them
@@ -75,7 +76,7 @@ type Set struct {
 // WithPatches returns a set that also knows the reverts and copies that only patches show. It may start git until ctx ends.
 func (s *Set) WithPatches(ctx context.Context, repo *git.Repo) *Set {
 	return &Set{
-		History: s.History, Syntax: s.Syntax, Store: s.Store, Decisions: s.Decisions,
+		History: s.History, Syntax: s.Syntax, Store: s.Store, Decisions: s.Decisions, Foreign: s.Foreign,
 		patches: patch.NewComparer(ctx, repo), base: s.plain(),
 	}
 }

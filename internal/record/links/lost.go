@@ -40,7 +40,8 @@ func (s *Set) Successor(d decisions.Decision) index.Pos {
 				sharing, pairs = append(sharing, p), append(pairs, patch.Pair{Part: lost.ID, Whole: h.ID(p)})
 			}
 		}
-		verdicts := s.compare(pairs...)
+		verdicts, err := s.patches.CompareAnew(pairs)
+		s.fail(err)
 		for _, likeness := range []patch.Verdict{patch.Has, patch.MostlyHas, patch.HasAny} {
 			if at := slices.IndexFunc(verdicts, func(v patch.Verdict) bool { return v.Is(likeness) }); at >= 0 {
 				return sharing[at]
@@ -48,7 +49,7 @@ func (s *Set) Successor(d decisions.Decision) index.Pos {
 		}
 	}
 	for p := index.Pos(h.Len() - 1); p >= oldest && subject != ""; p-- {
-		if message := h.Commit(p).Message; !h.IsMerge(p) && strings.Contains(message, subject) && len(s.Undoes(p)) == 0 {
+		if message := h.Commit(p).Message; !h.IsMerge(p) && strings.Contains(message, subject) && cite.Reverted(message) == nil {
 			return p
 		}
 	}

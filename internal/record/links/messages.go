@@ -1,6 +1,7 @@
 package links
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -25,6 +26,9 @@ func (s *Set) citations(p index.Pos) (cited []issues.Citation, source string) {
 		message, source = mergeTarget.ReplaceAllString(subject, "$1")+"\n"+body, fmt.Sprintf("merge %.10s", s.History.ID(p))
 	}
 	cited = s.Syntax.Citations(message)
+	if s.Foreign {
+		cited = slices.DeleteFunc(cited, func(c issues.Citation) bool { return c.Key.Project() == "" && !s.namesOurRepository(message, c.Key) })
+	}
 	for i := range cited {
 		cited[i].Key = s.CurrentKey(cited[i].Key)
 	}
@@ -39,9 +43,18 @@ func (s *Set) citations(p index.Pos) (cited []issues.Citation, source string) {
 	return cited, source
 }
 
+func (s *Set) namesOurRepository(message string, key issues.Key) bool {
+	for ref := range cite.Scan(message) {
+		if ref.Number == key.Number() && ref.Repository != "" && cite.IsRepository(ref.Repository, cmp.Or(s.Syntax.GitLab, s.Syntax.GitHub)) {
+			return true
+		}
+	}
+	return false
+}
+
 // isIssue tells an issue's number from a pull request's, which GitHub spells alike and numbers in one series.
 func (s *Set) isIssue(number int) bool {
-	return s.Syntax.Numbers && s.Syntax.GitLab == "" && s.stored(issues.Key("#"+strconv.Itoa(number))) != nil
+	return s.Syntax.Numbers && s.Syntax.GitLab == "" && !s.Foreign && s.stored(issues.Key("#"+strconv.Itoa(number))) != nil
 }
 
 // cited returns the links in a commit's own message. A merge passes its own on to what it brought in.

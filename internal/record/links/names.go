@@ -11,7 +11,7 @@ import (
 // resolve lists the commits that a name stands for; for a merge, those that it brought in.
 func (s *Set) resolve(name cite.Name) (commits []index.Pos) {
 	ours := cmp.Or(s.Syntax.GitLab, s.Syntax.GitHub)
-	if name.Pull != 0 && (ours != "" && !cite.IsRepository(name.Repository, ours) || s.isIssue(name.Pull)) {
+	if name.Pull != 0 && (ours != "" && !s.Foreign && !cite.IsRepository(name.Repository, ours) || s.isIssue(name.Pull)) {
 		return nil
 	}
 	for _, p := range s.History.Named(name.String()) {
@@ -23,7 +23,7 @@ func (s *Set) resolve(name cite.Name) (commits []index.Pos) {
 	return commits
 }
 
-// namingAs lists the commits that may name p, or a merge that brought it in. search is History.Reverting or History.Copying.
+// namingAs lists the commits that may name p, or a merge that brought it in. search is History.Reverting or History.Continuing.
 func (s *Set) namingAs(search func(index.Pos) []index.Pos, p index.Pos) (commits []index.Pos) {
 	for _, named := range append(s.landings(p), p) {
 		for _, by := range search(named) {

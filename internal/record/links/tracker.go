@@ -48,7 +48,7 @@ func (s *Set) tracked(issue *issues.Issue) (found []Link) {
 func (s *Set) commitsOf(known issues.Link) []index.Pos {
 	h := s.History
 	last := h.Lookup(known.Commit)
-	if last == index.None && known.Pull != 0 {
+	if last == index.None && known.Pull != 0 && !s.Foreign {
 		if landing := h.Named(cite.Name{Pull: known.Pull}.String()); len(landing) > 0 {
 			last = landing[0]
 		}

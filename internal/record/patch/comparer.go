@@ -67,14 +67,29 @@ func (c *Comparer) Compare(pairs []Pair) ([]Verdict, error) {
 		for i, at := range batch {
 			asked[i] = pairs[at]
 		}
-		parts, wholes, err := c.read(asked)
+		fresh, err := c.CompareAnew(asked)
 		if err != nil {
 			return verdicts, err
 		}
 		for i, at := range batch {
-			verdicts[at] = compare(parts[i], wholes[i])
+			verdicts[at] = fresh[i]
 			c.cache.put(pairs[at], verdicts[at])
 		}
+	}
+	return verdicts, nil
+}
+
+// CompareAnew is Compare that keeps nothing.
+func (c *Comparer) CompareAnew(pairs []Pair) (verdicts []Verdict, err error) {
+	if len(pairs) == 0 {
+		return nil, nil
+	}
+	parts, wholes, err := c.read(pairs)
+	if err != nil {
+		return nil, err
+	}
+	for i := range pairs {
+		verdicts = append(verdicts, compare(parts[i], wholes[i]))
 	}
 	return verdicts, nil
 }

@@ -108,20 +108,31 @@ func (p patch) size() (size int) {
 
 var seed = maphash.MakeSeed()
 
-// hashLines hashes the lines that have a letter or a digit, between a zero for each end of the file.
+// hashLines hashes the lines that are not blank, between a zero for each end of the file. Those of punctuation alone are odd.
 func hashLines(content []byte) []uint64 {
 	lines := make([]uint64, 1, len(content)/32+2)
 	for line := range bytes.Lines(content) {
 		if line = bytes.TrimSpace(line); bytes.ContainsFunc(line, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }) {
-			lines = append(lines, maphash.Bytes(seed, line))
+			lines = append(lines, maphash.Bytes(seed, line)&^1)
+		} else if len(line) > 0 {
+			lines = append(lines, maphash.Bytes(seed, line)|1)
 		}
 	}
 	return append(lines, 0)
 }
 
-// setLines takes in the file before and after. A change to order alone is known by its pairs,
-// and one to space or punctuation by its blobs.
+// setLines takes in the file before and after. Lines of punctuation are too common to tell anything, and count only
+// where nothing else changes. A change to order alone is known by its pairs, and one to space alone by its blobs.
 func (f *file) setLines(before, after []uint64) {
+	wordy := func(lines []uint64) []uint64 {
+		return slices.DeleteFunc(slices.Clone(lines), func(line uint64) bool { return line&1 == 1 })
+	}
+	if f.unread = false; !f.setDifference(wordy(before), wordy(after)) {
+		f.setDifference(before, after)
+	}
+}
+
+func (f *file) setDifference(before, after []uint64) (differ bool) {
 	for len(before) > 2 && len(after) > 2 && before[1] == after[1] {
 		before, after = before[1:], after[1:]
 	}
@@ -146,9 +157,10 @@ func (f *file) setLines(before, after []uint64) {
 	if len(lines) == 0 {
 		lines, edges = pairs, pairs
 	}
-	if f.unread = false; len(lines) > 0 {
+	if len(lines) > 0 {
 		f.lines, f.pairs, f.edges = lines, pairs, edges
 	}
+	return len(lines) > 0
 }
 
 func (p patch) find(path string) *file {

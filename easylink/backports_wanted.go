@@ -1,0 +1,175 @@
+package easylink
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/git-easylink/git-easylink/index"
+	"github.com/git-easylink/git-easylink/internal/release"
+	"github.com/git-easylink/git-easylink/internal/release/audit"
+	"github.com/git-easylink/git-easylink/internal/release/catalog"
+	"github.com/git-easylink/git-easylink/issues"
+)
+
+// wantedIssues are the fixed issues that a branch should have.
+type wantedIssues struct {
+	issues    []*issues.Issue
+	phrase    string
+	warnings  []string
+	isPending func(*issues.Issue) bool // the branch cannot have had its fix from the start
+}
+
+// issueFilter selects by one field.
+type issueFilter struct {
+	name   string
+	wanted []string
+	values func(*issues.Issue) []string
+}
+
+func (f issueFilter) selects(issue *issues.Issue) bool {
+	return slices.ContainsFunc(f.values(issue), func(value string) bool { return hasFolded(f.wanted, value) })
+}
+
+func hasFolded(list []string, value string) bool {
+	return slices.ContainsFunc(list, func(s string) bool { return strings.EqualFold(strings.TrimSpace(s), value) })
+}
+
+func (c *call) wantedIn(branch index.Pos, request BackportsRequest) (w wantedIssues, err error) {
+	all, err := c.storedForRelease()
+	if err != nil {
+		return w, err
+	}
+	releases, err := c.releases()
+	if err != nil {
+		return w, err
+	}
+	filters := slices.DeleteFunc([]issueFilter{
+		{"type", request.Types, func(i *issues.Issue) []string { return []string{i.Type} }},
+		{"priority", request.Priorities, func(i *issues.Issue) []string { return []string{i.Priority} }},
+		{"label", request.Labels, func(i *issues.Issue) []string { return i.Labels }},
+	}, func(f issueFilter) bool { return len(f.wanted) == 0 })
+	for _, filter := range filters {
+		known := valuesIn(all, filter.values)
+		if at := slices.IndexFunc(filter.wanted, func(value string) bool { return !hasFolded(known, strings.TrimSpace(value)) }); at >= 0 {
+			w.warnings = append(w.warnings, fmt.Sprintf("No stored issue has the %s %q%s.", filter.name, filter.wanted[at], choices(known)))
+		}
+	}
+	byVersion := issueFilter{name: "version", values: func(i *issues.Issue) []string { return i.FixVersions }}
+	versions := valuesIn(all, byVersion.values)
+	match := releases.Match(versions)
+	switch {
+	case request.Version != "":
+		if byVersion.wanted = versionsNamed(request.Version, versions, match); byVersion.wanted == nil {
+			return w, KindNotFound.errorf("no stored issue has the version %q%s. Check the spelling, or sync", request.Version, choices(versions))
+		}
+		filters = append(filters, byVersion)
+	case len(filters) == 0:
+		product, line := lineOf(releases, request.Branch, branch)
+		if line == "" {
+			return w, KindUsage.errorf("neither its name nor a tag tells which releases %s is for; give --version, --type, --priority or --label", request.Branch)
+		}
+		byVersion.wanted = slices.DeleteFunc(slices.Clone(versions), func(name string) bool {
+			version := match.Read(name)
+			return !version.OnLine(line) || match.ProductOf(version.Version) != product
+		})
+		if len(byVersion.wanted) == 0 {
+			byVersion.wanted = []string{line + ".*"}
+			w.warnings = append(w.warnings, fmt.Sprintf("No stored issue has a version of the line %s, so none was checked; "+
+				"sync, or give --version, --type, --priority or --label.", line))
+		}
+		filters = append(filters, byVersion)
+	}
+	var phrases []string
+	for _, filter := range filters {
+		phrases = append(phrases, "the "+filter.name+" "+strings.Join(filter.wanted, " or "))
+	}
+	w.phrase = "fixed issues with " + strings.Join(phrases, " and ")
+	w.issues = slices.DeleteFunc(all, func(issue *issues.Issue) bool {
+		outcome := issue.Outcome()
+		return outcome == issues.Open || outcome == issues.Declined || slices.ContainsFunc(filters, func(f issueFilter) bool { return !f.selects(issue) })
+	})
+	w.isPending = pendingIn(c.openHistory, branch, releases, match)
+	return w, nil
+}
+
+func (c *call) storedForRelease() (all []*issues.Issue, err error) {
+	store, err := c.store()
+	if err != nil {
+		return nil, err
+	}
+	if err := audit.Ready(store.Info()); err != nil {
+		return nil, KindNotReady.errorf("the issues are not all stored, so what a branch should have cannot be told; run 'git easylink sync', or 'git easylink import FILE'")
+	}
+	for issue, err := range store.All() {
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, issue)
+	}
+	return all, nil
+}
+
+// pendingIn passes over the issues that were done with by a release that the branch has.
+func pendingIn(h *index.History, branch index.Pos, releases *catalog.Catalog, match *release.Match) func(*issues.Issue) bool {
+	inBranch := h.Ancestry(branch)
+	var latest int64
+	for _, r := range releases.Of(releases.Main) {
+		if inBranch.Has(r.Commit) {
+			latest = max(latest, h.Time(r.Commit))
+		}
+	}
+	isOut := func(version string) bool {
+		tag, _ := match.TagOf(match.Read(version))
+		r, ok := releases.Tagged(tag)
+		return ok && (inBranch.Has(r.Commit) || h.Time(r.Commit) <= latest)
+	}
+	return func(issue *issues.Issue) bool {
+		if len(issue.FixVersions) == 0 {
+			return issue.Resolved.IsZero() || issue.Resolved.Unix() > latest
+		}
+		return !slices.ContainsFunc(issue.FixVersions, isOut)
+	}
+}
+
+// lineOf tells which releases a branch is for: by its name, or else by the release that it follows.
+func lineOf(releases *catalog.Catalog, name string, tip index.Pos) (product, line string) {
+	if product, line, ok := releases.LineOfBranch(strings.TrimPrefix(name, "origin/")); ok && line != "" {
+		return product, line
+	}
+	if latest, ok := releases.Latest(releases.Main, tip); ok {
+		return latest.Product, latest.Line()
+	}
+	return "", ""
+}
+
+// versionsNamed finds a version as the tracker spells it, or else as its tag does.
+func versionsNamed(name string, versions []string, match *release.Match) (found []string) {
+	if at := slices.IndexFunc(versions, func(v string) bool { return strings.EqualFold(v, strings.TrimSpace(name)) }); at >= 0 {
+		return versions[at : at+1]
+	}
+	for _, version := range match.VersionsOf(match.Read(name)) {
+		found = append(found, version.Text)
+	}
+	return found
+}
+
+func valuesIn(list []*issues.Issue, values func(*issues.Issue) []string) []string {
+	seen := map[string]bool{}
+	for _, issue := range list {
+		for _, value := range values(issue) {
+			seen[value] = true
+		}
+	}
+	delete(seen, "")
+	return slices.Sorted(maps.Keys(seen))
+}
+
+func choices(known []string) string {
+	const most = 12
+	if len(known) == 0 {
+		return ""
+	}
+	return "; some have " + strings.Join(known[max(0, len(known)-most):], ", ")
+}

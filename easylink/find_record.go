@@ -1,0 +1,64 @@
+package easylink
+
+import (
+	"slices"
+
+	"github.com/git-easylink/git-easylink/index"
+	"github.com/git-easylink/git-easylink/internal/record/links"
+	"github.com/git-easylink/git-easylink/issues"
+	"github.com/git-easylink/git-easylink/rank"
+)
+
+// addRecord gives an answer an issue's links, here and in the sibling clones, and says where the fix has got to.
+func (c *call) addRecord(a *Answer, linkSet *links.Set, issue *issues.Issue) error {
+	for _, link := range linkSet.OfIssue(issue) {
+		a.record(Match{CommitInfo: recordedCommit(linkSet, link.Commit)}, link)
+	}
+	for _, s := range c.siblings() {
+		for _, link := range s.OfIssue(issue) {
+			a.record(Match{CommitInfo: recordedCommit(s.Set, link.Commit), Repository: s.name}, link)
+		}
+		if err := s.Err(); err != nil {
+			return err
+		}
+	}
+	shipping, err := c.shipping(linkSet, linkSet.FixOf(issue))
+	a.Shipping, a.Lost = &shipping, lostLinks(linkSet, linkSet.LostOf(issue.Key))
+	return err
+}
+
+// findUnstored answers for an issue of which only the key is known, which leaves nothing to guess from.
+func (f *finder) findUnstored(issue *issues.Issue) (*Answer, error) {
+	linkSet, err := f.linkSet()
+	if err != nil {
+		return nil, err
+	}
+	a := newAnswer(f.Method, rank.Result{Verdict: rank.None})
+	a.Issue = &IssueInfo{Key: issue.Key, State: NotStored}
+	if err := f.addRecord(a, linkSet, issue); err != nil {
+		return nil, err
+	}
+	return orNil(a, linkSet.Err())
+}
+
+// NotStored is the state of an issue that commits cite and the store lacks.
+const NotStored = "not stored"
+
+// recordedCommit is commitInfo with the twins that only the record knows, as by an equal patch.
+func recordedCommit(linkSet *links.Set, p index.Pos) *CommitInfo {
+	h := linkSet.History
+	info := commitInfo(h, p)
+	info.Change, info.Twins = h.ID(linkSet.Change(p)), []string{}
+	place := func(tag string) int {
+		return slices.IndexFunc(h.Tags(), func(t index.Ref) bool { return t.Name == tag })
+	}
+	for _, twin := range linkSet.Twins(p) {
+		if twin != p {
+			info.Twins = append(info.Twins, h.ID(twin))
+		}
+		if release := h.Release(twin); release != "" && release != info.Release && (info.Release == "" || place(release) < place(info.Release)) {
+			info.Release = release
+		}
+	}
+	return info
+}
