@@ -73,7 +73,7 @@ func (r *Repository) Import(ctx context.Context, request ImportRequest) (Tally, 
 }
 
 func (c *call) importOptions(request ImportRequest) (options export.Options, err error) {
-	options.Repository = c.ourRepository()
+	options.Repository = c.clone().Repository()
 	if options.DateOrder = strings.ToLower(request.DateOrder); !slices.Contains([]string{"", "dmy", "mdy", "ymd"}, options.DateOrder) {
 		return options, fmt.Errorf("%q is not dmy, mdy or ymd", options.DateOrder)
 	}

@@ -10,6 +10,8 @@ import (
 
 	"github.com/git-easylink/git-easylink/internal/text/term"
 	"github.com/git-easylink/git-easylink/internal/tracker"
+	"github.com/git-easylink/git-easylink/internal/tracker/sites"
+	"github.com/git-easylink/git-easylink/internal/tracker/web"
 	"github.com/git-easylink/git-easylink/issues"
 )
 
@@ -37,16 +39,16 @@ func (c *call) issue(name string) (*issues.Issue, error) {
 	if err != nil && !errors.Is(err, issues.ErrNotFound) {
 		return nil, err
 	}
-	sites, err := c.trackers(quickPolicy)
+	trackers, err := c.trackers(quickPolicy)
 	if err != nil {
 		return nil, err
 	}
-	switch site := sites.serving(key); {
+	switch site := trackers.Serving(key); {
 	case stored == nil && site == nil:
 		return nil, c.notStored(key, syntax)
 	case stored == nil:
 		return c.fetchLacking(site, key)
-	case c.needsFetch(sites, stored):
+	case c.needsFetch(site, stored):
 		return c.refresh(site, stored), nil
 	}
 	return stored, nil
@@ -60,13 +62,13 @@ func (c *call) notStored(key issues.Key, syntax issues.Syntax) error {
 	return fmt.Errorf("%s: %w is stored; %s", key, issues.ErrNotFound, advice)
 }
 
-// needsFetch reports whether the tracker should be asked about a stored issue.
-func (c *call) needsFetch(sites trackers, issue *issues.Issue) bool {
+// needsFetch reports whether the tracker, which may be nil, should be asked about a stored issue.
+func (c *call) needsFetch(site *sites.Site, issue *issues.Issue) bool {
 	// An import is looked up online only where the user has set a tracker up.
-	if sites.serving(issue.Key) == nil || issue.Fetched.IsZero() && sites.implied {
+	if site == nil || issue.Fetched.IsZero() && site.Implied {
 		return false
 	}
-	return !issue.LinksFetched || c.isDoubtful(issue)
+	return c.isDoubtful(issue) || !tracker.HasAllLinks(site, issue)
 }
 
 // isDoubtful spots a copy that is likely out of date. An open issue that someone asks about may well have been closed.
@@ -90,7 +92,7 @@ func (c *call) deadline(timeout time.Duration) (context.Context, context.CancelF
 	return context.WithTimeoutCause(c.ctx, timeout, fmt.Errorf("no answer came in %v", timeout))
 }
 
-func (c *call) fetchLacking(site tracker.Tracker, key issues.Key) (*issues.Issue, error) {
+func (c *call) fetchLacking(site *sites.Site, key issues.Key) (*issues.Issue, error) {
 	ctx, cancel := c.deadline(fetchTimeout)
 	defer cancel()
 	issue, err := site.Issue(ctx, key)
@@ -100,41 +102,34 @@ func (c *call) fetchLacking(site tracker.Tracker, key issues.Key) (*issues.Issue
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w is stored, and fetching it failed: %w", key, issues.ErrNotFound, err)
 	}
-	if issue.Links, err = site.Links(ctx, issue); err != nil {
+	if err := tracker.AddLinks(ctx, site, issue); err != nil {
 		c.notify("Links that %s knows may be missing: %v", site.Name(), err)
 	}
-	issue.LinksFetched = err == nil
-	c.keep(issue)
+	c.keepAsked(site, issue)
 	return issue, nil
 }
 
 // refresh returns the tracker's copy of an issue with its links, or failing that the stored one.
-func (c *call) refresh(site tracker.Tracker, stored *issues.Issue) *issues.Issue {
+func (c *call) refresh(site *sites.Site, stored *issues.Issue) *issues.Issue {
 	ctx, cancel := c.deadline(refreshTimeout)
 	defer cancel()
-	issue, err := withLinks(ctx, site, stored, true)
-	if err != nil {
+	issue, err := tracker.WithLinks(ctx, site, stored, true)
+	if issue == nil {
 		c.notify("Using the copy of %s stored %s ago, as %s gave none: %v", stored.Key, term.Age(time.Since(c.confirmed(stored))), site.Name(), err)
 		return stored
 	}
-	c.keep(issue)
+	if err != nil {
+		c.notify("Links that %s knows may be missing: %v", site.Name(), err)
+	}
+	c.keepAsked(site, issue)
 	return issue
 }
 
-// withLinks returns a copy of an issue, fetched anew if asked, that has the tracker's links.
-func withLinks(ctx context.Context, site tracker.Tracker, stored *issues.Issue, anew bool) (issue *issues.Issue, err error) {
-	if issue = new(*stored); anew {
-		if issue, err = site.Issue(ctx, stored.Key); err != nil {
-			return nil, err
-		}
+// keepAsked stores the issue that a question is about, and says if a token might have shown its fix.
+func (c *call) keepAsked(site *sites.Site, issue *issues.Issue) {
+	if c.keep(issue); issue.Outcome() != issues.Open && !tracker.HasFix(issue.Links) {
+		c.notifyIfAny(site.Lacks())
 	}
-	if stored.LinksFetched && stored.Updated.Equal(issue.Updated) {
-		issue.Links = stored.Links
-	} else if issue.Links, err = site.Links(ctx, issue); err != nil {
-		return nil, err
-	}
-	issue.LinksFetched = true
-	return issue, nil
 }
 
 // keep stores what was fetched for a question. The answer does not depend on it: .git may be read-only.
@@ -159,36 +154,45 @@ func (c *call) fetchLinks(list []*issues.Issue) error {
 	if err != nil {
 		return err
 	}
-	sites, err := c.trackers(c.patientPolicy(2 * time.Minute))
+	trackers, err := c.trackers(c.patientPolicy(2 * time.Minute))
 	if err != nil {
 		return err
 	}
-	list = slices.DeleteFunc(slices.Clone(list), func(issue *issues.Issue) bool { return !c.needsFetch(sites, issue) })
+	list = slices.DeleteFunc(slices.Clone(list), func(issue *issues.Issue) bool { return !c.needsFetch(trackers.Serving(issue.Key), issue) })
 	progress := term.NewProgress(c.events(), "Fetching the tracker's links", len(list))
 	defer progress.Done()
 	var fetched []*issues.Issue
 	defer func() { c.keep(fetched...) }()
+	partial, cause := 0, error(nil)
 	for done, given := range list {
 		stored, err := store.Get(given.Key) // the given one may lack its body
 		if err != nil {
 			return err
 		}
-		site := sites.serving(given.Key)
-		issue, err := withLinks(c.ctx, site, stored, c.isDoubtful(stored))
+		site := trackers.Serving(given.Key)
+		issue, err := tracker.WithLinks(c.ctx, site, stored, c.isDoubtful(stored))
 		switch {
 		case c.ctx.Err() != nil:
 			return c.ctx.Err()
 		case errors.Is(err, issues.ErrNotFound):
-		case err != nil:
+		case issue == nil || errors.Is(err, web.ErrRateLimit):
 			c.notify("Links that %s knows may be missing for %s: %v", site.Name(), term.Count(len(list)-done, "issue"), err)
 			return nil
 		default:
-			*given, fetched = *issue, append(fetched, issue)
+			if *given, fetched = *issue, append(fetched, issue); err != nil {
+				partial, cause = partial+1, err
+			}
 		}
 		if progress.Add(1); len(fetched) == 50 {
 			c.keep(fetched...)
 			fetched = nil
 		}
+	}
+	if partial > 0 {
+		c.notify("Links that the tracker knows may be missing for %s: %v", term.Count(partial, "issue"), cause)
+	}
+	if len(list) > 0 {
+		c.notifyIfAny(trackers.Serving(list[0].Key).Lacks())
 	}
 	return nil
 }

@@ -12,8 +12,8 @@ import (
 	"github.com/git-easylink/git-easylink/internal/record/decisions"
 	"github.com/git-easylink/git-easylink/internal/record/links"
 	"github.com/git-easylink/git-easylink/internal/text/term"
-	"github.com/git-easylink/git-easylink/internal/tracker"
 	"github.com/git-easylink/git-easylink/internal/tracker/publish"
+	"github.com/git-easylink/git-easylink/internal/tracker/sites"
 	"github.com/git-easylink/git-easylink/internal/tracker/web"
 	"github.com/git-easylink/git-easylink/issues"
 )
@@ -60,14 +60,14 @@ type publishing struct {
 	*call
 	request PublishRequest
 	linkSet *links.Set
-	sites   trackers
+	sites   sites.Sites
 	result  Publication
 }
 
 // change is a plan that has something to write.
 type change struct {
 	key issues.Key
-	tracker.Plan
+	issues.Plan
 }
 
 // Publish writes the recorded links to the tracker, and withdraws those that were taken back.
@@ -86,7 +86,7 @@ func (p *publishing) run() (err error) {
 	if p.sites, err = p.trackers(p.patientPolicy(p.request.MaxWait)); err != nil {
 		return err
 	}
-	if p.sites.jira == nil && p.sites.gitHub == nil {
+	if len(p.sites) == 0 {
 		return errNoTracker
 	}
 	if p.linkSet, err = p.call.linkSet(); err != nil {
@@ -99,18 +99,18 @@ func (p *publishing) run() (err error) {
 		}
 		defer unlock()
 	}
-	wishes, err := p.wishes()
+	wanted, err := p.publications()
 	if err != nil {
 		return err
 	}
-	changes, err := p.plan(wishes)
-	if p.result.Issues = len(wishes); err != nil || len(changes) == 0 {
+	changes, err := p.plan(wanted)
+	if p.result.Issues = len(wanted); err != nil || len(changes) == 0 {
 		return err
 	}
 	return p.offer(changes)
 }
 
-func (p *publishing) wishes() (list []publish.Issue, err error) {
+func (p *publishing) publications() (list []publish.Issue, err error) {
 	options := publish.Options{Automatic: p.request.Automatic, Prune: p.request.Prune, URL: p.commitURL}
 	for _, name := range p.request.Issues {
 		key, err := p.linkSet.Syntax.Parse(name)
@@ -130,7 +130,7 @@ func (p *publishing) wishes() (list []publish.Issue, err error) {
 		p.notify("Links taken back in other clones may stay published, since the history of %s cannot be read: %v", decisions.Name, err)
 	}
 	options.Earlier = append(options.Earlier, committed...)
-	list, held := publish.Wishes(p.linkSet, options)
+	list, held := publish.Publications(p.linkSet, options)
 	if held.Automatic > 0 {
 		p.notify("Left out %s; publish those too with --automatic.", term.Count(held.Automatic, "automatic link"))
 	}
@@ -144,15 +144,15 @@ func (p *publishing) wishes() (list []publish.Issue, err error) {
 }
 
 // plan asks the tracker what each issue shows now.
-func (p *publishing) plan(wishes []publish.Issue) (changes []change, err error) {
-	progress := term.NewProgress(p.events(), "Reading the tracker", len(wishes))
+func (p *publishing) plan(wanted []publish.Issue) (changes []change, err error) {
+	progress := term.NewProgress(p.events(), "Reading the tracker", len(wanted))
 	defer progress.Done()
-	for _, issue := range wishes {
+	for _, issue := range wanted {
 		progress.Add(1)
-		site, optional := p.sites.serving(issue.Key), len(issue.Wish.Commits) == 0 && len(p.request.Issues) == 0
-		plan, err := tracker.Plan{}, fmt.Errorf("%s: %w is on the trackers that are set up", issue.Key, issues.ErrNotFound)
+		site, optional := p.sites.Serving(issue.Key), len(issue.Commits) == 0 && len(p.request.Issues) == 0
+		plan, err := issues.Plan{}, fmt.Errorf("%s: %w is on the trackers that are set up", issue.Key, issues.ErrNotFound)
 		if site != nil {
-			plan, err = site.Plan(p.ctx, issue.Key, issue.Wish)
+			plan, err = site.Plan(p.ctx, issue.Key, issue.Publication)
 		}
 		switch missing := errors.Is(err, issues.ErrNotFound); {
 		case missing && optional: // a mistyped key, since taken back
@@ -174,7 +174,7 @@ func (p *publishing) offer(changes []change) error {
 		p.result.Changes = append(p.result.Changes, p.describe(c))
 	}
 	for _, c := range changes {
-		site := p.sites.serving(c.key)
+		site := p.sites.Serving(c.key)
 		if site.Account().Secret == "" && !p.request.DryRun {
 			return KindNotReady.errorf("writing to %s needs a token; %s", site.Name(), site.LoginAdvice())
 		}

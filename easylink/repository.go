@@ -93,6 +93,7 @@ type call struct {
 	openHistory  *index.History
 	openSiblings []sibling
 	openStore    *issues.Store
+	commitURLs   func(id string) string
 	badLines     []string
 	cleanups     []func()
 }

@@ -91,15 +91,7 @@ func (c *call) syntax() (issues.Syntax, error) {
 	if err != nil {
 		return issues.Syntax{}, err
 	}
-	aliases, err := parseAliases(c.repo.ConfigAll(aliasKey))
-	if err != nil {
-		return issues.Syntax{}, fmt.Errorf("%s in git config: %w", aliasKey, err)
-	}
-	projects := slices.Concat(c.projects(), store.Info().Projects())
-	slices.Sort(projects)
-	syntax := issues.Syntax{Projects: slices.Compact(projects), Aliases: aliases, GitHub: c.gitHub().repository}
-	syntax.Numbers = store.Info().Numbers() || len(projects) == 0 && syntax.GitHub != ""
-	return syntax, nil
+	return c.clone().Syntax(store.Info())
 }
 
 const badLinesShown = 20

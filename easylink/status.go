@@ -15,6 +15,7 @@ import (
 	"github.com/git-easylink/git-easylink/internal/model/embed"
 	"github.com/git-easylink/git-easylink/internal/record/decisions"
 	"github.com/git-easylink/git-easylink/internal/search"
+	"github.com/git-easylink/git-easylink/internal/tracker/sites"
 )
 
 // Status is what is set up, what is stale, and what to run next. Its JSON is a released format: only add to it.
@@ -46,6 +47,7 @@ type TrackerStatus struct {
 	Jira     string   `json:"jira,omitempty"`
 	Projects []string `json:"projects"`
 	GitHub   string   `json:"github,omitempty"`
+	GitLab   string   `json:"gitlab,omitempty"`
 	Implied  bool     `json:"implied"` // by the remote alone
 	Problem
 }
@@ -63,7 +65,7 @@ type IssuesStatus struct {
 
 // ProjectStatus is what is stored of one project. It is whole once a sync has finished.
 type ProjectStatus struct {
-	Project string    `json:"project"` // empty for GitHub's issues
+	Project string    `json:"project"` // empty for the issues of GitHub or GitLab
 	Count   int       `json:"count"`
 	Whole   bool      `json:"whole"`
 	Synced  time.Time `json:"synced,omitzero"`
@@ -145,13 +147,13 @@ func (r *Repository) Status(ctx context.Context) (*Status, error) {
 }
 
 func (c *call) trackerStatus() TrackerStatus {
-	sites, err := c.trackers(quickPolicy)
-	s := TrackerStatus{Projects: append([]string{}, sites.projects...), Implied: sites.implied && sites.gitHub != nil, Problem: problemOf(err)}
-	if sites.jira != nil {
-		s.Jira = sites.jira.Name()
-	}
-	if sites.gitHub != nil {
-		s.GitHub = sites.gitHub.Name()
+	trackers, err := c.trackers(quickPolicy)
+	s := TrackerStatus{Projects: []string{}, Problem: problemOf(err)}
+	for _, site := range trackers {
+		*map[string]*string{sites.Jira: &s.Jira, sites.GitHub: &s.GitHub, sites.GitLab: &s.GitLab}[site.Service] = site.Name()
+		if s.Implied = site.Implied; site.Service == sites.Jira {
+			s.Projects = append(s.Projects, site.Projects...)
+		}
 	}
 	return s
 }
@@ -166,7 +168,7 @@ func (c *call) issuesStatus(site TrackerStatus) IssuesStatus {
 	s.Words, s.Problem = words.Current, problemOf(cmp.Or(store.Verify(), err))
 	info := store.Info()
 	projects := slices.AppendSeq(slices.Clone(site.Projects), maps.Keys(info.Counts))
-	if site.GitHub != "" && !site.Implied {
+	if site.GitHub+site.GitLab != "" && !site.Implied {
 		projects = append(projects, "")
 	}
 	slices.Sort(projects)
@@ -246,7 +248,7 @@ const staleAfter = 24 * time.Hour
 func (s *Status) steps() []Step {
 	steps := []Step{}
 	add := func(command, reason string) { steps = append(steps, Step{"git easylink " + command, reason}) }
-	switch setUp := s.Tracker.Jira != "" || s.Tracker.GitHub != "" && !s.Tracker.Implied; {
+	switch setUp := s.Tracker.Jira != "" || s.Tracker.GitHub+s.Tracker.GitLab != "" && !s.Tracker.Implied; {
 	case s.Issues.Error != "":
 	case s.Tracker.Error != "":
 		add("init", "set the tracker up again")

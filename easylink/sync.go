@@ -9,6 +9,7 @@ import (
 
 	"github.com/git-easylink/git-easylink/internal/text/term"
 	"github.com/git-easylink/git-easylink/internal/tracker"
+	"github.com/git-easylink/git-easylink/internal/tracker/sites"
 	"github.com/git-easylink/git-easylink/issues"
 )
 
@@ -24,7 +25,7 @@ type Synced struct {
 	Tally
 }
 
-var errNoTracker = KindNotReady.errorf("no tracker is set up; run 'git easylink init --jira URL' or 'git easylink init --github OWNER/REPO'")
+var errNoTracker = KindNotReady.errorf("no tracker is set up; run 'git easylink init', if need be with %s", sites.Advice())
 
 // Sync pulls new and changed issues from each tracker. With an error it returns the trackers
 // that succeeded. What has arrived is kept, and the next sync goes on from there.
@@ -35,36 +36,37 @@ func (r *Repository) Sync(ctx context.Context, request SyncRequest) (results []S
 	if err != nil {
 		return nil, err
 	}
-	pull := func(site tracker.Tracker, projects []string) error {
-		tally, err := c.sync(site, projects, store, request.Full)
-		if err == nil {
-			results = append(results, Synced{site.Name(), tally})
-		}
-		return err
-	}
-	sites, err := c.trackers(c.patientPolicy(request.MaxWait))
+	trackers, err := c.trackers(c.patientPolicy(request.MaxWait))
 	switch {
 	case err != nil:
 		return nil, err
-	case sites.jira == nil && sites.gitHub == nil:
+	case len(trackers) == 0:
 		return nil, errNoTracker
-	case sites.jira != nil && len(sites.projects) == 0:
+	case len(trackers[0].Projects) == 0:
 		return nil, KindNotReady.errorf("no Jira project is chosen; run 'git easylink init'")
-	case sites.jira != nil:
-		err = pull(sites.jira, sites.projects)
 	}
-	if sites.gitHub != nil && c.ctx.Err() == nil {
-		if sites.gitHub.Account().Secret == "" && !store.Info().Whole("") {
-			c.notify("With no token, GitHub allows about 6,000 issues and pull requests an hour; for more, %s.", sites.gitHub.LoginAdvice())
+	for _, site := range trackers {
+		tally, failure := c.sync(site, store, request.Full)
+		if failure == nil {
+			results = append(results, Synced{site.Name(), tally})
 		}
-		err = errors.Join(err, pull(sites.gitHub, []string{""}))
+		if err = errors.Join(err, failure); c.ctx.Err() != nil {
+			break
+		}
 	}
 	return results, err
 }
 
-func (c *call) sync(site tracker.Tracker, projects []string, store *issues.Store, full bool) (Tally, error) {
+func (c *call) sync(site *sites.Site, store *issues.Store, full bool) (Tally, error) {
+	state := store.Info().Syncs[site.Projects[0]]
+	if !state.Since.IsZero() && !state.Discussions {
+		c.notify("Pulling all issues of %s again, once, for their comments and relations.", site.Name())
+	}
+	if state.Finished.IsZero() || !state.Discussions {
+		c.notifyIfAny(site.Slowness())
+	}
 	var progress *term.Progress
-	tally, err := tracker.Sync(c.ctx, site, store, tracker.SyncOptions{Projects: projects, Full: full,
+	tally, err := tracker.Sync(c.ctx, site, store, tracker.SyncOptions{Projects: site.Projects, Full: full,
 		Progress: func(arrived, left int) {
 			if progress == nil {
 				total := arrived + left
@@ -83,8 +85,9 @@ func (c *call) sync(site tracker.Tracker, projects []string, store *issues.Store
 		return Tally{}, err
 	}
 	c.indexIssues(store)
+	c.notifyIfAny(site.Lacks())
 	stored := 0
-	for _, project := range projects {
+	for _, project := range site.Projects {
 		count := store.Info().Counts[project]
 		if stored += count; count == 0 {
 			c.notify("%s can be read, but shows no issues.", strings.TrimSpace(site.Name()+" "+project))

@@ -7,7 +7,7 @@ import (
 )
 
 // Info says what a store holds. Its maps are keyed by Jira project, with "" for
-// GitHub's issues, and must not be changed.
+// the issues of GitHub or GitLab, and must not be changed.
 type Info struct {
 	Counts   map[string]int  `json:"counts"`
 	Syncs    map[string]Sync `json:"syncs"`
@@ -19,7 +19,10 @@ type Sync struct {
 	Source   string    `json:"source"`            // the tracker's address; a sync from another starts afresh
 	Finished time.Time `json:"finished,omitzero"` // when a sync last reached the end; zero if none has
 	Since    time.Time `json:"since,omitzero"`    // by the tracker's clock, all earlier changes are stored
-	Highest  int       `json:"highest,omitempty"` // on GitHub, the highest number of an issue or pull request
+	Highest  int       `json:"highest,omitempty"` // on a forge, the highest number of an issue or pull request
+	Partway  bool      `json:"partway,omitempty"` // the last sync has moved Since, and not reached the end
+	// Discussions says that Since holds for comments, relations and affected versions too. The first release kept none.
+	Discussions bool `json:"discussions,omitempty"`
 }
 
 // Count is the number of issues.
@@ -42,7 +45,7 @@ func (i Info) Numbers() bool { return i.Counts[""] > 0 }
 func (i Info) Whole(project string) bool { return !i.Syncs[project].Finished.IsZero() }
 
 // Lacks reports whether a key that is not stored is proven to name nothing in
-// the tracker. On GitHub, a number in use that is no issue is a pull request.
+// the tracker. On a forge, a lower number may be a pull request or a confidential issue.
 func (i Info) Lacks(key Key) bool {
 	return i.Whole(key.Project()) && (key.Project() != "" || key.Number() > i.Syncs[""].Highest)
 }

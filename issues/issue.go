@@ -38,6 +38,7 @@ type Issue struct {
 	ID           string    `json:"-"` // Jira's own id, which outlasts a move
 	Fetched      time.Time `json:"-"` // when the tracker gave this copy; zero for an imported one
 	LinksFetched bool      `json:"-"` // Links has all that the tracker knew of this copy
+	LinksAccess  string    `json:"-"` // how they were fetched: "account" or "anonymous"; "" by the first release
 }
 
 // Comment is one entry in an issue's discussion.
@@ -103,7 +104,7 @@ func (i *Issue) State() string {
 }
 
 func declines(reason string) bool {
-	return strings.HasPrefix(reason, "not") || hasAny(reason, "duplicate", "wont", "cannot", "cantrepro", "invalid",
+	return strings.HasPrefix(reason, "not") || reason == "moved" || hasAny(reason, "duplicate", "wont", "cannot", "cantrepro", "invalid",
 		"incomplete", "later", "abandon", "autoclosed", "informationprovided", "workaround", "worksfor", "declined",
 		"rejected", "obsolete", "outofdate", "stale", "cancel", "hold", "needsmore", "bydesign", "asdesigned",
 		"supersede", "feedback", "answered", "deferred", "unreproducible",

@@ -10,12 +10,18 @@ func mergePulled(stored, pulled Issue) Issue {
 	if !stored.Fetched.IsZero() && stored.Updated.After(pulled.Updated) && stored.Fetched.After(pulled.Fetched) {
 		return stored
 	}
-	if !pulled.LinksFetched {
-		// Links cost a request an issue, so they stay until they are fetched again.
-		pulled.Links = addLinks(stored.Links, pulled.Links)
-		pulled.LinksFetched = stored.LinksFetched && stored.Updated.Equal(pulled.Updated)
+	if pulled.Key.Project() == "" && !stored.Fetched.IsZero() && !stored.Created.Equal(pulled.Created) {
+		return pulled // the number was that of an issue on a tracker that was used before
 	}
-	return pulled
+	// Links cost a request an issue, so they stay until they are fetched again.
+	switch {
+	case pulled.LinksFetched:
+	case stored.LinksFetched && stored.Updated.Equal(pulled.Updated):
+		pulled.Links, pulled.LinksFetched, pulled.LinksAccess = stored.Links, true, stored.LinksAccess
+	default:
+		pulled.Links = addLinks(stored.Links, pulled.Links)
+	}
+	return withDiscussionOf(pulled, stored)
 }
 
 // mergeExported takes the later copy and fills its gaps from the other. Where

@@ -106,7 +106,7 @@ func (i *Issue) encodeSummary() []byte {
 	for _, relation := range i.Related {
 		out = appendText(appendFlag(appendText(out, relation.Type), relation.Outward), string(relation.Key))
 	}
-	return out
+	return appendText(out, i.LinksAccess)
 }
 
 func encodeComments(comments []Comment) []byte {
@@ -154,6 +154,7 @@ func decodeSummary(data []byte) *Issue {
 	}
 	i.AffectsVersions = decodeTexts[string](&d)
 	i.Related = decodeList(&d, func() Relation { return Relation{Type: d.text(), Outward: d.number() != 0, Key: Key(d.text())} })
+	i.LinksAccess = d.text()
 	return i
 }
 

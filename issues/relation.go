@@ -28,7 +28,7 @@ func (r Relation) Kind() RelationKind {
 		return Duplicate
 	case hasAny(name, "clon", "klon", "клон"):
 		return Clone
-	case hasAny(name, "caus", "problemincident", "regress", "defect", "break", "broke", "introduc", "ursach"):
+	case hasAny(name, "caus", "problemincident", "regress", "defect", "breaks", "breaking", "broke", "introduc", "ursach"):
 		return Cause
 	}
 	return OtherRelation

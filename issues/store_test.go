@@ -56,6 +56,11 @@ func randomIssue(random *rand.Rand) *Issue {
 	return issue
 }
 
+// told makes an issue say that it has no discussion, where it would say nothing of one.
+func told(issue Issue) *Issue {
+	return new(withDiscussionOf(issue, Issue{Comments: []Comment{}, Related: []Relation{}, AffectsVersions: []string{}}))
+}
+
 // After any writes, the store answers as a plain map does.
 func TestStoreAgreesWithAMap(t *testing.T) {
 	for seed := range uint64(6) {
@@ -69,7 +74,7 @@ func TestStoreAgreesWithAMap(t *testing.T) {
 			}
 			for range 1 << random.IntN(6) {
 				issue := randomIssue(random)
-				pull.Issues, model[issue.Key] = append(pull.Issues, issue), issue
+				pull.Issues, model[issue.Key] = append(pull.Issues, told(*issue)), issue
 			}
 			store := writers[random.IntN(2)]
 			if must(store.Save(t.Context(), pull)); random.IntN(2) == 0 {
@@ -209,5 +214,23 @@ func TestWritersAndReadersAtOnce(t *testing.T) {
 	group.Wait()
 	if count := open(t, dir).Info().Count(); count != 2*writers*writes {
 		t.Errorf("%d issues are left", count)
+	}
+}
+
+func TestDiscussionOutlastsASourceThatSaysNothingOfIt(t *testing.T) {
+	store, comments := open(t, t.TempDir()), []Comment{{Body: "Fixed in 3f9c2ab"}}
+	pulled := Issue{Key: "#1", Created: day(1), Updated: day(2), Fetched: day(3)}
+	must(store.Save(t.Context(), Pull{Issues: []*Issue{&pulled}}))
+	if tally := must(store.Put(t.Context(), []*Issue{{Key: "#1", Updated: day(2), Comments: comments}})); tally.Changed != 1 {
+		t.Errorf("an import gave %+v", tally)
+	}
+	must(store.Save(t.Context(), Pull{Issues: []*Issue{&pulled}}))
+	must(store.Put(t.Context(), []*Issue{{Key: "#1", Updated: day(4)}}))
+	if got := must(store.Get("#1")).Comments; !slices.Equal(got, comments) {
+		t.Errorf("got %+v", got)
+	}
+	pulled.Created = day(2) // another tracker's first issue
+	if must(store.Save(t.Context(), Pull{Issues: []*Issue{&pulled}})); must(store.Get("#1")).Comments != nil {
+		t.Error("it has the comments of the earlier tracker's")
 	}
 }

@@ -27,7 +27,7 @@ func (s *Store) Put(ctx context.Context, issues []*Issue) (Tally, error) {
 
 // Pull is what a tracker has told.
 type Pull struct {
-	Issues  []*Issue        // replace the stored copies
+	Issues  []*Issue        // replace the stored copies; but nil Comments, Related or AffectsVersions leave those as they are
 	Removed []Key           // deleted from the tracker
 	Syncs   map[string]Sync // progress, by project
 }

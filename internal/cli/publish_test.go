@@ -53,7 +53,7 @@ func (s site) commitDecisions() {
 // forget leaves the repository as a new clone of it would be.
 func (s site) forget() { s.must(os.RemoveAll(s.state())) }
 
-var oneOfEach = []faketracker.Kind{faketracker.Cloud, faketracker.GitHub}
+var oneOfEach = []faketracker.Kind{faketracker.Cloud, faketracker.GitHub, faketracker.GitLab}
 
 func TestPublishAsksWritesOnceAndWithdraws(t *testing.T) {
 	onSites(t, faketracker.Kinds, func(s site) {

@@ -4,6 +4,8 @@ package cli
 
 import (
 	"encoding/json"
+	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -37,13 +39,21 @@ func onSites(t *testing.T, kinds []faketracker.Kind, test func(site)) {
 
 // anonymous drops all credentials, also those of whoever runs the tests.
 func (s site) anonymous() site {
-	s.env = strings.Fields("JIRA_USER= JIRA_API_TOKEN= JIRA_PASSWORD= GH_TOKEN= GITHUB_TOKEN= GH_ENTERPRISE_TOKEN= GITHUB_ENTERPRISE_TOKEN= GH_HOST= GITHUB_SERVER_URL=")
+	s.env = strings.Fields("JIRA_USER= JIRA_API_TOKEN= JIRA_PASSWORD= GH_TOKEN= GITHUB_TOKEN= GH_ENTERPRISE_TOKEN= GITHUB_ENTERPRISE_TOKEN= GH_HOST= GITHUB_SERVER_URL= " +
+		"GITLAB_TOKEN= GITLAB_ACCESS_TOKEN= GITLAB_HOST= GITLAB_URI= GL_HOST= CI_SERVER_URL=")
 	return s
 }
 
 func (s site) with(variables ...string) site {
 	s.env = slices.Concat(s.env, variables)
 	return s
+}
+
+// withProgram puts a shell script on the path.
+func (s site) withProgram(name, script string) site {
+	bin := s.t.TempDir()
+	s.must(os.WriteFile(filepath.Join(bin, name), []byte("#!/bin/sh\n"+script+"\n"), 0o777))
+	return s.with("PATH=" + bin + ":" + os.Getenv("PATH"))
 }
 
 func (s site) initArgs() []string { return append([]string{"init"}, s.server.InitArgs()...) }

@@ -17,7 +17,7 @@ func statusText(s *easylink.Status, style term.Style) string {
 		problem      easylink.Problem
 	}{
 		{"Tracker", trackerText(s.Tracker), s.Tracker.Problem},
-		{"Issues", issuesText(s.Issues), s.Issues.Problem},
+		{"Issues", issuesText(s.Issues, s.Tracker), s.Issues.Problem},
 		{"Index", indexText(s.Index), s.Index.Problem},
 		{"Words", wordsText(s), easylink.Problem{}},
 		{"Model", modelText(s.Model), s.Model.Problem},
@@ -44,15 +44,19 @@ func trackerText(s easylink.TrackerStatus) string {
 	if s.Jira != "" {
 		sites = append(sites, fmt.Sprintf("Jira at %s (%s)", s.Jira, cmp.Or(strings.Join(s.Projects, ", "), "no project chosen")))
 	}
-	if s.Implied {
-		sites = append(sites, s.GitHub+", going by the remote")
-	} else if s.GitHub != "" {
-		sites = append(sites, s.GitHub)
+	if forge := cmp.Or(s.GitHub, s.GitLab); s.Implied {
+		sites = append(sites, forge+", going by the remote")
+	} else if forge != "" {
+		sites = append(sites, forge)
 	}
 	return cmp.Or(strings.Join(sites, "\n"), "none")
 }
 
-func issuesText(s easylink.IssuesStatus) string {
+func issuesText(s easylink.IssuesStatus, tracker easylink.TrackerStatus) string {
+	forge := "GitHub"
+	if tracker.GitLab != "" {
+		forge = "GitLab"
+	}
 	var lines []string
 	for _, p := range s.Projects {
 		state := "partial, as no sync has finished"
@@ -64,7 +68,7 @@ func issuesText(s easylink.IssuesStatus) string {
 		case !s.Imported.IsZero():
 			state = "partial, imported " + ago(s.Imported)
 		}
-		lines = append(lines, fmt.Sprintf("%s of %s: %s", term.Count(p.Count, "issue"), cmp.Or(p.Project, "GitHub"), state))
+		lines = append(lines, fmt.Sprintf("%s of %s: %s", term.Count(p.Count, "issue"), cmp.Or(p.Project, forge), state))
 	}
 	return cmp.Or(strings.Join(lines, "\n"), "none")
 }

@@ -36,7 +36,7 @@ func TestInitSyncAndFind(t *testing.T) {
 		s.private()
 		s.refuses("no tracker is set up", "sync")
 		s.anonymous().refuses("_TOKEN", s.initArgs()...)
-		s.with("JIRA_API_TOKEN=old", "GH_TOKEN=old", "GH_ENTERPRISE_TOKEN=old").refuses("wrong or has expired", s.initArgs()...)
+		s.with("JIRA_API_TOKEN=old", "GH_TOKEN=old", "GH_ENTERPRISE_TOKEN=old", "GITLAB_TOKEN=old").refuses("wrong or has expired", s.initArgs()...)
 		s.hasNoSettings()
 		s.says(`with the token from \w+_TOKEN`, s.initArgs()...)
 		s.says("5 new; 5 issues stored", "sync")
@@ -78,9 +78,9 @@ func TestInitProposesProjectsFromTheHistory(t *testing.T) {
 
 func TestInitNeedsNoArgumentForARemoteOnGitHub(t *testing.T) {
 	s := newSite(t, faketracker.Enterprise)
-	s.refuses("no remote is on GitHub", "init")
-	home := strings.TrimSuffix(s.server.URL, "/api/v3")
+	home := s.server.Site()
 	s.Git("remote", "set-url", "origin", home+"/acme/app.git")
+	s.refuses("no remote is on GitHub", "init")
 	s.with("GH_HOST="+strings.TrimPrefix(home, "http://")).says("GitHub: .*/acme/app, with the token", "init")
 	s.says("5 issues stored", "sync")
 }
@@ -160,14 +160,13 @@ func TestSyncSaysThatItWaitsForARateLimit(t *testing.T) {
 	s.refuses("try again in 10m", "sync", "--max-wait", "1m")
 }
 
-func TestTokensComeFromGhAndGit(t *testing.T) {
+func TestTokensComeFromGhGlabAndGit(t *testing.T) {
 	onSites(t, oneOfEach, func(s site) {
 		s.private()
 		s = s.anonymous()
 		if !s.server.Kind.IsJira() {
-			bin := s.t.TempDir()
-			s.must(os.WriteFile(filepath.Join(bin, "gh"), []byte("#!/bin/sh\necho '"+faketracker.Token+"'\n"), 0o777))
-			s.with("PATH="+bin+":"+os.Getenv("PATH")).says("with the token from gh", s.initArgs()...)
+			name := map[bool]string{false: "gh", true: "glab"}[s.server.Kind.IsGitLab()]
+			s.withProgram(name, "echo '"+faketracker.Token+"'").says("with the token from "+name, s.initArgs()...)
 		}
 		s.Git("config", "credential.helper", fmt.Sprintf("!echo username=%s; echo password=%s; :", faketracker.User, faketracker.Token))
 		s.says("with the token from git's credential helper", s.initArgs()...)

@@ -20,6 +20,22 @@ func (r *Repo) RemoteURLs() (urls []string) {
 	return urls
 }
 
+// RewriteURL applies url.*.insteadOf, as git does before it uses a remote's URL: the longest prefix counts.
+func (r *Repo) RewriteURL(url string) string {
+	rewritten, longest := url, 0
+	for _, key := range slices.Sorted(maps.Keys(r.settings())) {
+		base, isRule := strings.CutSuffix(key, ".insteadof")
+		if base, isURL := strings.CutPrefix(base, "url."); isRule && isURL {
+			for _, prefix := range r.settings()[key] {
+				if rest, matches := strings.CutPrefix(url, prefix); matches && len(prefix) > longest {
+					rewritten, longest = base+rest, len(prefix)
+				}
+			}
+		}
+	}
+	return rewritten
+}
+
 // Credential returns what git's credential helpers keep for a host, or nothing. Nobody is asked.
 func (r *Repo) Credential(ctx context.Context, protocol, host string) (user, password string) {
 	cmd := r.command(ctx, "-c", "credential.interactive=false", "-c", "core.askPass=", "credential", "fill")

@@ -13,14 +13,19 @@ import (
 	"github.com/git-easylink/git-easylink/internal/testkit/faketracker"
 	"github.com/git-easylink/git-easylink/internal/text/limit"
 	"github.com/git-easylink/git-easylink/internal/tracker"
-	"github.com/git-easylink/git-easylink/internal/tracker/login"
 	"github.com/git-easylink/git-easylink/issues"
+	"github.com/git-easylink/git-easylink/issues/github"
+	"github.com/git-easylink/git-easylink/issues/gitlab"
+	"github.com/git-easylink/git-easylink/issues/jira"
 )
 
 // Each fault strikes each request of a first and of a later sync, once or for good.
 func TestFaultAtEveryRequest(t *testing.T) {
 	onEach(t, all, 12, func(t *testing.T, r *rig) {
 		r.pagesOf(5)
+		r.Discuss(func(number int) int {
+			return map[int]int{1: map[bool]int{true: 21, false: 1}[r.Kind.IsJira()], 2: 1}[number]
+		})
 		trials := 0
 		for name, fault := range faketracker.Faults {
 			for _, later := range []bool{false, true} {
@@ -81,7 +86,7 @@ func TestLosingAccessIsNeverAnEmptySuccess(t *testing.T) {
 		r.Set(func(o *faketracker.Options) { o.Token = "a newer one" })
 		_, err := r.sync()
 		wantError(t, err, "the token from THE_VARIABLE is wrong or has expired")
-		r.account = login.Account{}
+		r.account = issues.Account{}
 		_, err = r.sync()
 		wantError(t, err, "that the public may", "TOKEN")
 		if err := r.Compare(r.store); err != nil {
@@ -92,7 +97,7 @@ func TestLosingAccessIsNeverAnEmptySuccess(t *testing.T) {
 
 func TestPublicTrackerNeedsNoTokenUntilItTurnsPrivate(t *testing.T) {
 	onEach(t, all, 5, func(t *testing.T, r *rig) {
-		r.account = login.Account{}
+		r.account = issues.Account{}
 		r.Set(func(o *faketracker.Options) { o.Private = false })
 		r.mustSync()
 		r.Requests()
@@ -137,7 +142,7 @@ func TestPagingLoopIsAnError(t *testing.T) {
 		// Whatever page is asked for, the first comes.
 		r.failFrom(1, func(w http.ResponseWriter, request *http.Request, proper http.HandlerFunc) {
 			query := request.URL.Query()
-			for _, name := range []string{"nextPageToken", "startAt", "after", "page", "since"} {
+			for _, name := range []string{"nextPageToken", "startAt", "after", "page", "since", "updated_after"} {
 				query.Del(name)
 			}
 			query.Set("jql", regexp.MustCompile(` AND updated >= \d+`).ReplaceAllString(query.Get("jql"), ""))
@@ -262,4 +267,37 @@ func TestCloudTokenIsNotSentToDataCenter(t *testing.T) {
 	if wantError(t, err, "is for Jira Cloud"); len(r.Requests()) != 1 {
 		t.Error("more was asked than the kind of server")
 	}
+}
+
+func TestScopedTokenNeedNotReadItsAccount(t *testing.T) {
+	r := newRig(t, faketracker.Cloud, 3)
+	r.Set(func(o *faketracker.Options) { o.Scoped = true })
+	r.mustSync()
+	r.mustPublish(wanting("a"))
+	if _, err := r.client().Issue(t.Context(), "APP-99"); !errors.Is(err, issues.ErrNotFound) {
+		t.Errorf("got %v", err)
+	}
+	r.failFrom(1, faketracker.Status(http.StatusUnauthorized, `{"code":401,"message":"Unauthorized; scope does not match"}`))
+	_, err := r.sync()
+	wantError(t, err, "lacks a scope", "read:jira-work")
+	r.Inject(nil)
+	r.account.Secret = "expired"
+	_, err = r.sync()
+	wantError(t, err, "wrong or has expired")
+}
+
+func TestClientsNeedNoAccount(t *testing.T) {
+	onEach(t, all, 3, func(t *testing.T, r *rig) {
+		r.Set(func(o *faketracker.Options) { o.Private = false })
+		var client tracker.Tracker = must(jira.New(jira.Config{Site: r.URL}))
+		if r.Kind.IsGitLab() {
+			client = must(gitlab.New(gitlab.Config{Project: r.repository, API: r.URL}))
+		} else if !r.Kind.IsJira() {
+			client = must(github.New(github.Config{Repository: r.repository, API: r.URL}))
+		}
+		must(tracker.Sync(t.Context(), client, r.store, tracker.SyncOptions{Projects: r.projects}))
+		if err := r.Compare(r.store); err != nil {
+			t.Error(err)
+		}
+	})
 }

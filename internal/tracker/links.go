@@ -14,6 +14,7 @@ import (
 // Links gathers an issue's links, each commit or pull request once.
 type Links struct {
 	Repository string // our OWNER/REPO; without it no pull request can be known as ours
+	OnGitLab   bool   // so a bare "!12" is one of our merge requests
 	List       []issues.Link
 
 	examined int // references
@@ -43,11 +44,36 @@ func (l *Links) Add(link issues.Link) {
 // Comment takes the commits and pull requests that a comment names. One is a
 // fix if its sentence says so, as in "fixed in 3f9c2ab", and otherwise a mention.
 func (l *Links) Comment(text string) {
+	if IsPublished(text) {
+		return
+	}
 	text = text[:min(len(text), limit.Body)]
 	for _, ref := range l.references(text) {
 		ref.link.Source, ref.link.Fixes = "a comment", saysFixed(text[:ref.start], text[ref.end:])
 		l.Add(ref.link)
 	}
+}
+
+// Closing takes the commit that closed the issue on a tracker such as GitHub.
+func (l *Links) Closing(commit, tracker string, reopenedLater bool) {
+	if reopenedLater {
+		l.Add(issues.Link{Commit: commit, Source: "a closing that was undone"})
+	} else {
+		l.Add(issues.Link{Commit: commit, Fixes: true, Source: tracker + "'s closing commit"})
+	}
+}
+
+// HasFix reports whether any of the links is a fix.
+func HasFix(links []issues.Link) bool {
+	return slices.ContainsFunc(links, func(link issues.Link) bool { return link.Fixes })
+}
+
+// In returns the links so far, with those in an issue's comments.
+func (l Links) In(comments []issues.Comment) []issues.Link {
+	for _, comment := range comments {
+		l.Comment(comment.Body)
+	}
+	return l.List
 }
 
 // Address takes the commit or pull request that a web link points to. Its label says whether that is a fix.
@@ -101,15 +127,22 @@ func (l *Links) references(text string) (found []reference) {
 			found = append(found, reference{start, end, issues.Link{Commit: strings.Clone(id)}})
 		}
 	}
-	if strings.Contains(text, "/pull/") {
+	if strings.Contains(text, "/pull/") || strings.Contains(text, "/merge_requests/") || strings.Contains(text, "!") {
 		for ref := range cite.Scan(text) {
-			if ref.Pull && ref.Number > 0 && strings.EqualFold(ref.Repository, l.Repository) && len(found) < most {
+			if ref.Pull && ref.Number > 0 && l.isOurs(ref.Repository) && len(found) < most {
 				found = append(found, reference{ref.Start, ref.End, issues.Link{Pull: ref.Number}})
 			}
 		}
 	}
 	l.examined += len(found)
 	return found
+}
+
+func (l *Links) isOurs(repository string) bool {
+	if repository == "" {
+		return l.OnGitLab
+	}
+	return cite.IsRepository(repository, l.Repository)
 }
 
 // continuesWord spots hex digits that are part of something else, such as a UUID or a file name.

@@ -8,10 +8,9 @@ import (
 
 	"github.com/git-easylink/git-easylink/internal/testkit/faketracker"
 	"github.com/git-easylink/git-easylink/internal/tracker"
-	"github.com/git-easylink/git-easylink/internal/tracker/login"
-	"github.com/git-easylink/git-easylink/internal/tracker/web"
 	"github.com/git-easylink/git-easylink/issues"
 	"github.com/git-easylink/git-easylink/issues/github"
+	"github.com/git-easylink/git-easylink/issues/gitlab"
 	"github.com/git-easylink/git-easylink/issues/jira"
 )
 
@@ -20,7 +19,8 @@ type rig struct {
 	*faketracker.Server
 	t          *testing.T
 	store      *issues.Store
-	account    login.Account
+	dir        string // the store's
+	account    issues.Account
 	projects   []string
 	repository string
 	throttled  int
@@ -28,9 +28,12 @@ type rig struct {
 
 func newRig(t *testing.T, kind faketracker.Kind, count int) *rig {
 	r := &rig{Server: faketracker.New(t, kind, count), t: t, projects: []string{""}, repository: faketracker.Repository,
-		account: login.Account{User: faketracker.User, Secret: faketracker.Token, Source: "THE_VARIABLE"}}
+		account: issues.Account{User: faketracker.User, Secret: faketracker.Token, Source: "THE_VARIABLE"}}
 	if kind.IsJira() {
 		r.projects = []string{faketracker.Project}
+	}
+	if kind.IsGitLab() {
+		r.repository = faketracker.GitLabProject
 	}
 	r.Set(func(o *faketracker.Options) { o.Private = true })
 	r.emptyStore()
@@ -50,6 +53,8 @@ var (
 	all     = faketracker.Kinds
 	jiras   = []faketracker.Kind{faketracker.Cloud, faketracker.DataCenter}
 	gitHubs = []faketracker.Kind{faketracker.GitHub, faketracker.Enterprise}
+	gitLabs = []faketracker.Kind{faketracker.GitLab, faketracker.SelfManaged}
+	forges  = []faketracker.Kind{faketracker.GitHub, faketracker.GitLab}
 )
 
 func must[T any](value T, err error) T {
@@ -60,13 +65,17 @@ func must[T any](value T, err error) T {
 }
 
 func (r *rig) emptyStore() {
-	store := must(issues.OpenStore(r.t.TempDir()))
+	r.openStore(r.t.TempDir())
+}
+
+func (r *rig) openStore(dir string) {
+	store := must(issues.OpenStore(dir))
 	r.t.Cleanup(func() { _ = store.Close() })
-	r.store = store
+	r.store, r.dir = store, dir
 }
 
 func (r *rig) client() tracker.Tracker {
-	policy := web.Policy{Retries: 2, Patience: time.Hour, OnWait: func(wait time.Duration, rateLimit bool) time.Duration {
+	policy := issues.RetryPolicy{Retries: 2, Patience: time.Hour, OnWait: func(wait time.Duration, rateLimit bool) time.Duration {
 		if r.Advance(wait); rateLimit {
 			r.throttled++
 		}
@@ -78,10 +87,14 @@ func (r *rig) client() tracker.Tracker {
 			kind = string(r.Kind)
 		}
 		return must(jira.New(jira.Config{Site: r.URL, Kind: kind, Repository: r.repository, Policy: policy,
-			Account: func(*url.URL) login.Account { return r.account }}))
+			Account: func(*url.URL) issues.Account { return r.account }}))
 	}
-	return must(github.New(github.Config{Repository: r.repository, API: r.URL, Policy: policy,
-		Account: func(_, _ *url.URL) login.Account { return r.account }}))
+	if r.Kind.IsGitLab() {
+		return must(gitlab.New(gitlab.Config{Project: r.repository, API: r.URL, Policy: policy, Store: r.store,
+			Account: func(*url.URL) issues.Account { return r.account }}))
+	}
+	return must(github.New(github.Config{Repository: r.repository, API: r.URL, Policy: policy, Store: r.store,
+		Account: func(_, _ *url.URL) issues.Account { return r.account }}))
 }
 
 func (r *rig) sync() (issues.Tally, error) {

@@ -1,6 +1,7 @@
 package tracker
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -12,10 +13,11 @@ import (
 
 // SyncOptions shape a sync.
 type SyncOptions struct {
-	Projects []string // [""] on GitHub
+	Projects []string // [""] on a forge
 	// Full pulls everything again, and drops the pulled issues that the tracker no longer has.
-	Full     bool
-	Progress func(issues, left int) // may be nil
+	Full      bool
+	SaveEvery int                    // issues; 0 for the usual number
+	Progress  func(issues, left int) // may be nil
 }
 
 const (
@@ -27,10 +29,13 @@ const (
 )
 
 // Sync brings a store up to date. What has arrived is kept even if it fails, and the next sync goes on from there.
-func Sync(ctx context.Context, from Tracker, store *issues.Store, options SyncOptions) (issues.Tally, error) {
+func Sync(ctx context.Context, from Reader, store *issues.Store, options SyncOptions) (issues.Tally, error) {
 	s := &syncer{from: from, store: store, options: options, began: time.Now().UTC(), saved: time.Now(),
 		states: map[string]issues.Sync{}, seen: map[issues.Key]bool{}}
 	err := s.run(ctx)
+	if errors.Is(err, errOtherView) {
+		err = s.run(ctx)
+	}
 	// Also after an interrupt, which is why the context is set aside.
 	saving, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Minute)
 	defer cancel()
@@ -42,11 +47,15 @@ func Sync(ctx context.Context, from Tracker, store *issues.Store, options SyncOp
 	return s.tally, err
 }
 
+// errOtherView means that the client has had to give up its credential, and now sees less.
+var errOtherView = errors.New("the account changed during the sync")
+
 type syncer struct {
-	from    Tracker
+	from    Reader
 	store   *issues.Store
 	options SyncOptions
 
+	source       string
 	began, saved time.Time
 	horizon      time.Time // by the tracker's clock, changes before this were searchable when the sync began
 	latest       time.Time // the last update seen
@@ -61,13 +70,14 @@ func (s *syncer) run(ctx context.Context) error {
 	// Projects that have got equally far share their requests.
 	groups := map[time.Time][]string{}
 	var unproven []string
+	s.source = s.from.Source()
 	for _, project := range s.options.Projects {
 		state := s.store.Info().Syncs[project]
-		if source := s.from.Source(); state.Source != source {
-			state = issues.Sync{Source: source}
+		if state.Source != s.source {
+			state = issues.Sync{Source: s.source}
 		}
-		if s.options.Full {
-			state.Since = time.Time{}
+		if s.options.Full || !state.Discussions {
+			state.Since, state.Discussions = time.Time{}, true
 		}
 		if state.Finished.IsZero() || s.options.Full {
 			unproven = append(unproven, project)
@@ -96,7 +106,7 @@ func (s *syncer) run(ctx context.Context) error {
 		since = s.latest.Add(time.Millisecond)
 	}
 	for project, state := range s.states {
-		state.Finished, state.Since = s.began, s.capped(since)
+		state.Finished, state.Since, state.Partway = s.began, s.capped(since), false
 		s.states[project] = state
 	}
 	return nil
@@ -110,7 +120,10 @@ func (s *syncer) capped(at time.Time) time.Time {
 }
 
 func (s *syncer) pull(ctx context.Context, projects []string, since time.Time) error {
-	return s.from.Changes(ctx, projects, since, func(page Page) error {
+	return s.from.Changes(ctx, projects, since, func(page issues.Page) error {
+		if s.from.Source() != s.source {
+			return errOtherView
+		}
 		if s.horizon.IsZero() {
 			s.horizon = page.Date.Add(-searchLag).UTC()
 		}
@@ -126,14 +139,14 @@ func (s *syncer) pull(ctx context.Context, projects []string, since time.Time) e
 		}
 		for _, project := range projects {
 			state := s.states[project]
-			state.Since, state.Highest = s.capped(page.Latest), max(state.Highest, page.Highest)
+			state.Since, state.Highest, state.Partway = s.capped(page.Latest), max(state.Highest, page.Highest), true
 			s.states[project] = state
 		}
 		s.pending.Issues, s.unsaved = append(s.pending.Issues, page.Issues...), true
 		if s.options.Progress != nil {
 			s.options.Progress(len(s.seen)-before, page.Left)
 		}
-		if len(s.pending.Issues) < checkpointIssues && time.Since(s.saved) < checkpointInterval {
+		if len(s.pending.Issues) < cmp.Or(s.options.SaveEvery, checkpointIssues) && time.Since(s.saved) < checkpointInterval {
 			return nil
 		}
 		return s.save(ctx)

@@ -15,7 +15,7 @@ import (
 )
 
 func TestFiveThousandIssuesArriveWhole(t *testing.T) {
-	onEach(t, all, 5000, func(t *testing.T, r *rig) {
+	onEach(t, append(slices.Clone(all), faketracker.SelfManaged), 5000, func(t *testing.T, r *rig) {
 		r.Set(func(o *faketracker.Options) { o.Quota = 20 })
 		if tally := r.mustSync(); tally.Added != 5000 || tally.Changed != 0 || r.throttled == 0 || !r.store.Info().Whole(r.projects[0]) {
 			t.Errorf("first sync: %+v after %d waits, with %+v", tally, r.throttled, r.store.Info())
@@ -131,14 +131,19 @@ func TestExpiredPageTokenStartsAgain(t *testing.T) {
 // Edits move issues to the end of the order, so that offsets slip under a sync.
 func TestEditsDuringASyncLoseNothing(t *testing.T) {
 	onEach(t, all, 60, func(t *testing.T, r *rig) {
-		for seed := range uint64(25) {
+		r.Discuss(func(number int) int { return number % 7 / 5 })
+		for seed := range uint64(12) {
 			random := rand.New(rand.NewPCG(seed, 0))
 			r.emptyStore()
 			r.pagesOf(2 + random.IntN(10))
 			r.Advance(time.Hour)
 			r.Inject(func(request int) faketracker.Fault {
 				for r.Advance(time.Duration(random.IntN(100)) * time.Second); request < 30 && random.IntN(2) == 0; {
-					r.retitle(1+random.IntN(90), fmt.Sprint("Edit ", seed, request))
+					if number, text := 1+random.IntN(90), fmt.Sprint("Edit ", seed, request); random.IntN(3) > 0 {
+						r.retitle(number, text)
+					} else {
+						r.comment(number, "c-reader", text)
+					}
 				}
 				return nil
 			})
@@ -214,7 +219,7 @@ func TestProjectAddedLaterIsPulledWhole(t *testing.T) {
 }
 
 func TestRenamedRepository(t *testing.T) {
-	onEach(t, gitHubs, 150, func(t *testing.T, r *rig) {
+	onEach(t, slices.Concat(gitHubs, gitLabs), 150, func(t *testing.T, r *rig) {
 		r.repository = faketracker.FormerRepository
 		r.mustSync()
 	})

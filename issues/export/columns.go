@@ -35,6 +35,10 @@ var headings = []struct{ field, names string }{
 	{"components", "components|component|composants|komponenten|componentes"},
 	{"labels", "labels|label|étiquettes|stichwörter|stichwort|etiquetas"},
 	{"versions", "fix versions|fix version|milestone|versions corrigées|lösungsversionen|versiones corregidas"},
+	{"affects", "affects versions|affects version|affected versions|affected version|versions affectées|affecte la/les versions|betrifft versionen|versiones afectadas"},
+	{"original", "duplicate of"},
+	{"related", "related to"},
+	{"blockers", "blocked by"},
 	{"parent", "parent key|parent|parent id"},
 	{"comments", "comment|comments|commentaire|kommentar|comentario"},
 	{"url", "url|html url"},
@@ -71,24 +75,44 @@ func fold(name string) string {
 // columns says where each field is. Jira repeats a column for each value of a list.
 type columns map[string][]int
 
-func findColumns(header []string, chosen map[string]string) columns {
+// layout is what a header says of the rows below it.
+type layout struct {
+	header    []string
+	product   product
+	columns   columns
+	relations []relationColumn
+}
+
+func (l layout) isHeader() bool { return l.columns["key"] != nil && l.columns["title"] != nil }
+
+func readHeader(header []string, chosen map[string]string) layout {
 	byName := map[string][]int{}
 	for at, heading := range header {
 		name := fold(heading)
 		byName[name] = append(byName[name], at)
 	}
-	found := columns{}
+	l := layout{header: slices.Clone(header), product: productOf(byName), columns: columns{}}
 	for _, known := range headings {
-		names := strings.Split(known.names, "|")
-		if heading, ok := chosen[known.field]; ok {
-			names = []string{heading}
-		}
-		for _, name := range names {
-			if at := byName[fold(name)]; at != nil {
-				found[known.field] = at
-				break
-			}
+		l.columns[known.field] = firstOf(byName, known.names)
+	}
+	for field, names := range ownHeadings[l.product] {
+		if at := firstOf(byName, names); at != nil || field == "id" {
+			l.columns[field] = at
 		}
 	}
-	return found
+	for field, heading := range chosen {
+		l.columns[field] = byName[fold(heading)]
+	}
+	l.relations = findRelations(header, l.columns)
+	return l
+}
+
+// firstOf returns the columns of the first of some names that any has.
+func firstOf(byName map[string][]int, names string) []int {
+	for name := range strings.SplitSeq(names, "|") {
+		if at := byName[fold(name)]; at != nil {
+			return at
+		}
+	}
+	return nil
 }

@@ -8,6 +8,15 @@ import (
 // comment is one whose date is still as the file spells it.
 type comment struct{ author, created, body string }
 
+// linksIn finds the commits and pull requests that comments name.
+func (f *file) linksIn(comments []comment) []issues.Link {
+	links := tracker.Links{Repository: f.options.Repository}
+	for _, c := range comments {
+		links.Comment(c.body)
+	}
+	return links.List
+}
+
 // addWithComments keeps an issue and its comments.
 func (f *file) addWithComments(issue *issues.Issue, comments []comment) error {
 	comments = tracker.KeepComments(comments, func(c comment) string { return c.body })

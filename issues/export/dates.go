@@ -3,6 +3,7 @@ package export
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -16,6 +17,7 @@ var dateFields = [...]string{"created", "updated", "resolved"}
 type dateReader struct {
 	order    string // as the user gave it
 	zone     *time.Location
+	inUTC    bool // whatever the zone, as the product that wrote the file has all times so
 	zoneless bool // some time of day named no zone
 
 	shown    string // the order that the file's dates have shown
@@ -48,12 +50,14 @@ func (d *dateReader) read(target *time.Time, text string, place func() string) e
 		*target = at.UTC()
 		return nil
 	}
-	switch strings.ToLower(text) {
-	case "", "-", "n/a", "na", "none", "null", "nat":
+	if isNoDate(text) {
 		return nil
 	}
 	where := fmt.Sprintf("%s: %.60q", place(), text)
 	date, ok := spell(text)
+	if date.zone == nil && d.inUTC {
+		date.zone = time.UTC
+	}
 	d.zoneless = d.zoneless || date.zone == nil && date.hasClock
 	if date.zone == nil {
 		date.zone = d.zone
@@ -75,6 +79,10 @@ func (d *dateReader) read(target *time.Time, text string, place func() string) e
 		d.shown, d.shownBy = order, where
 	}
 	return date.set(target, true, order, where)
+}
+
+func isNoDate(text string) bool {
+	return slices.Contains([]string{"", "-", "n/a", "na", "none", "null", "nat"}, strings.ToLower(text))
 }
 
 // readOptional is read for a date that the issue can do without, such as a comment's. One that cannot be read stays zero.

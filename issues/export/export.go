@@ -154,7 +154,7 @@ func (f *file) remark(read []*issues.Issue) {
 		if issue.Title == "" {
 			untitled++
 		}
-		if strings.HasSuffix(issue.URL, fmt.Sprint("/issues/", issue.Key.Number())) &&
+		if number := fmt.Sprint(issue.Key.Number()); (strings.HasSuffix(issue.URL, "/issues/"+number) || strings.HasSuffix(issue.URL, "/work_items/"+number)) &&
 			!strings.Contains(strings.ToLower(issue.URL), strings.ToLower(f.options.Repository)+"/") {
 			foreign++
 		}

@@ -45,11 +45,13 @@ func asJSON(value any) string { return string(must(json.Marshal(value))) }
 const (
 	jiraIssue = `{"key":"APP-2","title":"Café \"crash\"","body":"It fails.\nAlways.","created":"2020-01-02T05:30:00Z",` +
 		`"resolved":"2020-01-13T15:45:00Z","status":"Closed","category":"done","resolution":"Fixed","assignee":"A Dev",` +
-		`"labels":["a","b"],"fix_versions":["1.0"],"parent":"APP-1","links":[{"commit":"3f9c2ab","fixes":true,"source":"a comment"}]}`
-	jiraCSV = `Summary,Issue key,Issue id,Parent id,Status,Status Category,Resolution,Assignee,Created,Resolved,Labels,Labels,Fix Version/s,Description,Comment,Comment
+		`"labels":["a","b"],"fix_versions":["1.0"],"parent":"APP-1","links":[{"commit":"3f9c2ab","fixes":true,"source":"a comment"}],` +
+		`"affects_versions":["0.9"],"related":[{"type":"Duplicate","outward":false,"key":"APP-7"}],` +
+		`"comments":[{"author":"5b10ac8d82e05b22cc7d4ef5","created":"2020-01-13T15:44:00Z","body":"Thanks; fixed in main (https://example.org/commit/3f9c2ab)"}]}`
+	jiraCSV = `Summary,Issue key,Issue id,Parent id,Status,Status Category,Resolution,Assignee,Created,Resolved,Labels,Labels,Fix Version/s,Description,Comment,Affects Version/s,Inward issue link (Duplicate),Comment
 "Café ""crash""",APP-2,102,101,Closed,Done,Fixed,A Dev,02/Jan/20 5:30 AM,13/Jan/20 3:45 PM,a,b,1.0,"It fails.
-Always.",13/Jan/20 3:44 PM;5b10ac8d82e05b22cc7d4ef5;Thanks; fixed in 3f9c2ab,
-Parent,APP-1,101,,Open,,,,01/Jan/20 5:30 AM,,,,,,,
+Always.",13/Jan/20 3:44 PM;5b10ac8d82e05b22cc7d4ef5;Thanks; fixed in main (https://example.org/commit/3f9c2ab),0.9,APP-7,
+Parent,APP-1,101,,Open,,,,01/Jan/20 5:30 AM,,,,,,,,,
 `
 	jiraXML = `<!-- RSS --><rss version="0.92"><channel><issue start="0" end="1" total="1"/><item>
 <title>[APP-2] Café "crash"</title><key id="102">APP-2</key><parent id="101">APP-1</parent>
@@ -58,13 +60,18 @@ Parent,APP-1,101,,Open,,,,01/Jan/20 5:30 AM,,,,,,,
 <assignee username="a">A Dev</assignee><reporter username="-1">Nicht zugewiesen</reporter>
 <created>Wed, 1 Jan 2020 23:30:00 -0600</created><resolved>Mon, 13 Jan 2020 16:45:00 +0100</resolved>
 <labels><label>a</label><label>b</label></labels><fixVersion>1.0</fixVersion>
-<comments><comment>&lt;p&gt;Fixed in &lt;a href="https://example.org/commit/3f9c2ab"&gt;main&lt;/a&gt;&lt;/p&gt;</comment></comments>
+<version>0.9</version><issuelinks><issuelinktype><name>Duplicate</name><inwardlinks description="is duplicated by">
+<issuelink><issuekey id="107">APP-7</issuekey></issuelink></inwardlinks></issuelinktype></issuelinks>
+<comments><comment author="5b10ac8d82e05b22cc7d4ef5" created="Mon, 13 Jan 2020 16:44:00 +0100">
+&lt;p&gt;Thanks; fixed in &lt;a href="https://example.org/commit/3f9c2ab"&gt;main&lt;/a&gt;&lt;/p&gt;</comment></comments>
 </item></channel></rss>`
 	jiraREST = `{"issues":[{"id":"102","key":"APP-2","fields":{"summary":"Café \"crash\"","description":{"type":"doc","content":[
 {"type":"paragraph","content":[{"type":"text","text":"It fails."},{"type":"hardBreak"},{"type":"text","text":"Always."}]}]},
 "created":"2020-01-01T23:30:00.000-0600","resolutiondate":"2020-01-13T15:45:00.000+0000","reporter":null,"assignee":{"displayName":"A Dev"},
 "status":{"name":"Closed","statusCategory":{"key":"done"}},"resolution":{"name":"Fixed"},"labels":["a","b"],"fixVersions":[{"name":"1.0"}],
-"parent":{"key":"APP-1"},"comment":{"comments":[{"body":"Fixed in 3f9c2ab."}]}}}]}`
+"parent":{"key":"APP-1"},"versions":[{"name":"0.9"}],"issuelinks":[{"type":{"name":"Duplicate"},"inwardIssue":{"key":"APP-7"}}],
+"comment":{"comments":[{"author":{"name":"5b10ac8d82e05b22cc7d4ef5"},"created":"2020-01-13T15:44:00.000+0000","body":{"type":"doc","content":[
+{"type":"text","text":"Thanks; fixed in main","marks":[{"type":"link","attrs":{"href":"https://example.org/commit/3f9c2ab"}}]}]}}]}}}]}`
 
 	gitHubIssue = `{"key":"#3","title":"Crash","created":"2020-01-02T05:30:00Z","resolved":"2020-01-13T15:45:00Z","status":"closed",` +
 		`"resolution":"not_planned","reporter":"ci[bot]","labels":["bug"],"fix_versions":["1.0"],"url":"https://github.com/acme/app/issues/3"`
@@ -73,7 +80,8 @@ Parent,APP-1,101,,Open,,,,01/Jan/20 5:30 AM,,,,,,,
 "state_reason":"not_planned","user":{"login":"ci[bot]"},"assignee":{"login":"ghost"},"labels":[{"name":"bug"}],"milestone":{"title":"1.0"},
 "html_url":"https://github.com/acme/app/issues/3"}]`
 	ghList = `[{"number":3,"title":"Crash","createdAt":"2020-01-02T05:30:00Z","closedAt":"2020-01-13T15:45:00Z","state":"CLOSED",
-"stateReason":"NOT_PLANNED","author":{"login":"app/ci"},"labels":[{"name":"bug"}],"milestone":{"title":"1.0"},"comments":[{"body":"Hi"}],
+"stateReason":"NOT_PLANNED","author":{"login":"app/ci"},"labels":[{"name":"bug"}],"milestone":{"title":"1.0"},
+"comments":[{"id":"IC_1","author":{"login":"b"},"authorAssociation":"OWNER","createdAt":"2020-01-13T15:44:00Z","body":"Duplicate of #1"}],
 "url":"https://github.com/acme/app/issues/3","closedByPullRequestsReferences":[{"number":5,"url":"https://github.com/acme/app/pull/5"},
 {"number":6,"url":"https://github.com/other/repo/pull/6"}]}]`
 )
@@ -81,7 +89,8 @@ Parent,APP-1,101,,Open,,,,01/Jan/20 5:30 AM,,,,,,,
 var exports = map[string]string{
 	jiraIssue: jiraIssue, jiraCSV: jiraIssue, jiraXML: jiraIssue, jiraREST: jiraIssue,
 	gitHubREST: gitHubIssue + "}",
-	ghList:     gitHubIssue + `,"links":[{"pull":5,"fixes":true,"source":"pull request #5"}]}`,
+	ghList: gitHubIssue + `,"links":[{"pull":5,"fixes":true,"source":"pull request #5"}],"related":[{"type":"Duplicate","outward":true,"key":"#1"}],` +
+		`"comments":[{"author":"b","created":"2020-01-13T15:44:00Z","body":"Duplicate of #1"}]}`,
 }
 
 func gzipped(text string) string {
@@ -116,6 +125,9 @@ func TestRealExports(t *testing.T) {
 		"server_rest_v2_search.json":        {2, "HELP-6043", "[Fiware-lab-help]", "2016-03-03 13:40:01"},
 		"github-rest-issues-page-2018.json": {23, "#6158", "Compiling libraries", "2018-10-23 01:58:47"},
 		"github-rest-issues-page-2025.json": {3, "#3379", "Property", "2025-09-17 11:53:11"},
+		"gitlab-issues-page.json":           {20, "#53", "test-issue 28", "2020-02-27 09:19:46"},
+		"gitlab-issues-export.csv":          {4, "#1", "Title", "2020-01-17 10:36:26"},
+		"linear-export.csv":                 {10, "CLA-1", "First Claw", "2022-08-23 13:54:01"},
 		"gh-issue-list-body-state.json":     {13, "#20", "Test issue title 03", "0001-01-01 00:00:00"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -177,7 +189,7 @@ func TestErrorsNameTheCause(t *testing.T) {
 		`{"issues":[{"key":"APP-1","self":"x"}]}`:                     "issue 1 of the page: APP-1 has no fields",
 		ghList[:len(ghList)-1]:                                        "the file is cut off",
 		"<!DOCTYPE html><html><body>Log in":                           "this is a web page",
-		jiraXML[:len(jiraXML)-30]:                                     "line 8: broken or cut-off XML",
+		jiraXML[:len(jiraXML)-30]:                                     "line 11: broken or cut-off XML",
 		"Nr,Was\n1,A\n":                                               `(found "Nr, Was"); say which they are, as in --column key=HEADING`,
 		"Bugs\nKey,Title\nAPP-1,A\nTotal,1\n":                         `line 4, column "Key": "Total" is not a key`,
 		"Key,Title\nAPP-1,A\n,Total\n":                                `line 3, column "Key": the key is missing`,
@@ -187,7 +199,7 @@ func TestErrorsNameTheCause(t *testing.T) {
 		"[\n" + line + `,{"key":"APP-2",` + "\n\n" + `"title":"B",}]`: "line 5: broken JSON",
 		"Key,Title\nAPP-1,A, and B\n":                                 "line 2: the row has 3 cells and the header 2",
 		"Key,Title\nAPP-1,\"A\nAPP-2,B\n":                             "line 2: a quote is out of place or never closed",
-		jiraCSV[:len(jiraCSV)-5]:                                      "line 4: the row has 12 cells and the header 16; is it cut off?",
+		jiraCSV[:len(jiraCSV)-5]:                                      "line 4: the row has 14 cells and the header 18; is it cut off?",
 	} {
 		if _, err := Read(strings.NewReader(text), inUTC); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.60q: got %v, want %q", text, err, want)

@@ -14,6 +14,7 @@ import (
 	"github.com/git-easylink/git-easylink/internal/tracker"
 	"github.com/git-easylink/git-easylink/issues"
 	"github.com/git-easylink/git-easylink/issues/github"
+	"github.com/git-easylink/git-easylink/issues/gitlab"
 	"github.com/git-easylink/git-easylink/issues/jira"
 )
 
@@ -100,9 +101,9 @@ func (p *present) UnmarshalJSON(data []byte) error {
 // takeJSON tells by its fields what an object is.
 func (f *file) takeJSON(raw []byte, mayBePage bool) error {
 	var shape struct {
-		Key, Number, Fields, Self, Issues, Items present
-		Message                                  loose
-		ErrorMessages                            []string
+		Key, Number, IID, Fields, Self, Issues, Items present
+		Message                                       loose
+		ErrorMessages                                 []string
 	}
 	if err := limit.Unmarshal(raw, &shape); err != nil {
 		return err
@@ -114,6 +115,8 @@ func (f *file) takeJSON(raw []byte, mayBePage bool) error {
 		return f.takePlain(raw)
 	case bool(shape.Number):
 		return f.take(github.Decode(raw))
+	case bool(shape.IID):
+		return f.take(gitlab.Decode(raw))
 	case mayBePage && bool(shape.Issues || shape.Items):
 		return f.takePage(raw)
 	case shape.Message != "" || len(shape.ErrorMessages) > 0:

@@ -74,6 +74,10 @@ func spell(text string) (s spelling, ok bool) {
 		return s, false
 	}
 	text = strings.ToLower(strings.Join(strings.Fields(norm.NFKC.String(text)), " "))
+	// JavaScript, and so Linear, follows the offset with the zone's name in brackets.
+	if date, _, found := strings.Cut(text, " ("); found && strings.HasSuffix(text, ")") && (strings.Contains(date, "gmt+") || strings.Contains(date, "gmt-")) {
+		text = date
+	}
 	if count, err := strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64); err == nil {
 		return spellCount(count)
 	}

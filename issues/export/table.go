@@ -24,10 +24,9 @@ import (
 // table is a CSV file being read.
 type table struct {
 	*file
+	layout
 	comma     rune
 	above     int // lines above the header
-	header    []string
-	columns   columns
 	keysByID  map[string]issues.Key
 	parentIDs map[*issues.Issue]string
 
@@ -75,8 +74,7 @@ func (t *table) findHeader(head []byte) (offset int, err error) {
 		for _, t.comma = range ",;\t|^" {
 			reader := t.newReader(bytes.NewReader(line))
 			cells, _ := reader.Read()
-			if t.columns = findColumns(cells, t.options.Columns); t.columns["key"] != nil && t.columns["title"] != nil {
-				t.header = cells
+			if t.layout = readHeader(cells, t.options.Columns); t.isHeader() {
 				return offset, t.checkChosen()
 			}
 			if len(cells) > len(widest) {
@@ -146,8 +144,8 @@ func (t *table) takeRow(row []string, line int) error {
 	key, keyErr := parseKey(t.cell(row, "key"))
 	if keyErr != nil {
 		// The header, or that of another export pasted below.
-		if found := findColumns(row, t.options.Columns); found["key"] != nil && found["title"] != nil {
-			t.header, t.columns = slices.Clone(row), found
+		if found := readHeader(row, t.options.Columns); found.isHeader() {
+			t.layout = found
 			return nil
 		}
 	}
@@ -173,21 +171,28 @@ func (t *table) takeRow(row []string, line int) error {
 	if keyErr != nil {
 		return fmt.Errorf("%s: %w", place("key"), keyErr)
 	}
-	issue := t.convert(key, row)
+	issue, fields := t.convert(key, row), [...]string{"created", "updated", t.resolvedField(row)}
+	t.dates.inUTC = t.product == gitLab
 	for at, target := range []*time.Time{&issue.Created, &issue.Updated, &issue.Resolved} {
-		if field := dateFields[at]; t.columns[field] != nil {
+		if field := fields[at]; t.columns[field] != nil {
 			if err := t.dates.read(target, t.cell(row, field), func() string { return place(field) }); err != nil {
 				return err
 			}
 		}
 	}
-	return t.add(issue)
+	comments := t.comments(row)
+	issue.Links = t.linksIn(comments)
+	return t.addWithComments(issue, comments)
 }
 
 func (t *table) cells(row []string, field string) (values []string) {
 	for _, at := range t.columns[field] {
 		if at < len(row) {
-			values = append(values, strings.TrimSpace(strings.ReplaceAll(row[at], "\x00", "")))
+			value := strings.TrimSpace(strings.ReplaceAll(row[at], "\x00", ""))
+			if t.product != anyProduct {
+				value = unescape(value)
+			}
+			values = append(values, value)
 		}
 	}
 	return values
@@ -205,35 +210,56 @@ func (t *table) cell(row []string, field string) string {
 // list reads a field with several values. Jira, known by its id column, gives each a cell; people use commas.
 func (t *table) list(row []string, field string) []string {
 	values := t.cells(row, field)
-	if len(values) == 1 && t.columns["id"] == nil {
+	if len(values) == 1 && (t.columns["id"] == nil || t.product != anyProduct) {
 		return strings.SplitN(strings.ReplaceAll(values[0], ";", ","), ",", limit.List+1)
 	}
 	return values
 }
 
+// comments reads a row's comments. Jira writes each as "date;author;text". It is nil if the table has no column for them.
+func (t *table) comments(row []string) []comment {
+	return tracker.Map(t.cells(row, "comments"), func(cell string) comment {
+		if parts := strings.SplitN(cell, ";", 3); len(parts) == 3 {
+			if _, isDate := spell(parts[0]); isDate || t.columns["id"] != nil {
+				return comment{created: parts[0], author: parts[1], body: parts[2]}
+			}
+		}
+		if strings.Trim(cell, "0123456789") == "" {
+			return comment{} // a count
+		}
+		return comment{body: cell}
+	})
+}
+
 func (t *table) convert(key issues.Key, row []string) *issues.Issue {
 	cell := func(field string) string { return t.cell(row, field) }
-	links := tracker.Links{Repository: t.options.Repository}
-	for _, comment := range t.cells(row, "comments") {
-		if parts := strings.SplitN(comment, ";", 3); len(parts) == 3 && t.columns["id"] != nil {
-			comment = parts[2] // after the date and the author, whose id looks like a commit's
-		}
-		links.Comment(comment)
-	}
 	issue := &issues.Issue{
 		Key: key, Title: cell("title"), Body: cell("body"), URL: cell("url"),
 		Status: cell("status"), Category: cell("category"), Resolution: cell("resolution"),
 		Type: cell("type"), Priority: cell("priority"), Reporter: cell("reporter"), Assignee: cell("assignee"),
-		Components: t.list(row, "components"), Labels: t.list(row, "labels"), FixVersions: t.list(row, "versions"), Links: links.List,
+		Components: t.list(row, "components"), Labels: t.list(row, "labels"), FixVersions: t.list(row, "versions"),
+		AffectsVersions: t.list(row, "affects"), Related: t.related(row),
+	}
+	switch t.product {
+	case gitLab:
+		t.asGitLab(issue, row)
+	case linear:
+		t.asLinear(issue, row)
+	case anyProduct:
 	}
 	if id := cell("id"); id != "" {
-		t.keysByID[limit.Text(id, limit.Field)] = key
+		t.keysByID[asID(id)] = issue.Key
 	}
-	// Jira names a parent by its id, which only another row can turn into a key.
-	if parent, ok := issues.ParseKey(cell("parent")); ok && (parent.Project() == "") == (key.Project() == "") {
+	// Jira and GitLab name a parent by its id, which only another row can turn into a key.
+	if parent, ok := issues.ParseKey(cell("parent")); ok && (parent.Project() == "") == (key.Project() == "") && t.product != gitLab {
 		issue.Parent = parent
-	} else if ok {
-		t.parentIDs[issue] = strings.Clone(cell("parent"))
+	} else if cell("parent") != "" {
+		t.parentIDs[issue] = asID(cell("parent"))
 	}
 	return issue
+}
+
+// asID undoes what a spreadsheet may have done to a number.
+func asID(cell string) string {
+	return formattedNumber.ReplaceAllString(limit.Text(cell, limit.Field), "$1$2$3$4")
 }

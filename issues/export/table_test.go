@@ -11,17 +11,18 @@ import (
 	"github.com/git-easylink/git-easylink/internal/testkit/testrepo"
 )
 
-// resave writes a Jira CSV again as a spreadsheet might.
+// resave writes a CSV again as a spreadsheet might.
 func resave(text string, comma rune, layout string, above ...string) string {
 	var out strings.Builder
 	writer := csv.NewWriter(&out)
 	writer.Comma, writer.UseCRLF = comma, true
 	for _, row := range must(csv.NewReader(strings.NewReader(text)).ReadAll()) {
 		for at, cell := range row {
-			if date, err := time.Parse("02/Jan/06 3:04 PM", cell); err == nil {
-				row[at] = date.Format(layout)
-			} else {
-				row[at] = strings.ReplaceAll(cell, "\r", "")
+			row[at] = strings.ReplaceAll(cell, "\r", "")
+			for _, written := range []string{"02/Jan/06 3:04 PM", time.DateTime} {
+				if date, err := time.Parse(written, cell); err == nil {
+					row[at] = date.Format(layout)
+				}
 			}
 		}
 		_ = writer.WriteAll([][]string{row, make([]string, len(row)), {}})
@@ -30,10 +31,10 @@ func resave(text string, comma rune, layout string, above ...string) string {
 }
 
 func TestResavedBySpreadsheets(t *testing.T) {
-	for _, name := range []string{"", "cloud_export_en.csv", "server_export_groovy.csv"} {
+	for _, name := range []string{"Jira", "GitLab", "Linear", "cloud_export_en.csv", "server_export_groovy.csv", "linear-export.csv"} {
 		t.Run(name, func(t *testing.T) {
-			text := jiraCSV
-			if name != "" {
+			text := map[string]string{"Jira": jiraCSV, "GitLab": gitLabWorkItems, "Linear": linearCSV}[name]
+			if text == "" {
 				text = string(must(os.ReadFile(testrepo.Shared(t, "samples/"+name))))
 			}
 			want := asJSON(read(t, text, inUTC).Issues)

@@ -20,26 +20,34 @@ import (
 
 // item is an issue in Jira's XML, which is RSS.
 type item struct {
-	Title       string   `xml:"title"`
-	Link        string   `xml:"link"`
-	Key         string   `xml:"key"`
-	Summary     string   `xml:"summary"`
-	Description string   `xml:"description"`
-	Type        string   `xml:"type"`
-	Parent      string   `xml:"parent"`
-	Priority    string   `xml:"priority"`
-	Status      string   `xml:"status"`
-	Category    marked   `xml:"statusCategory"`
-	Resolution  marked   `xml:"resolution"`
-	Assignee    marked   `xml:"assignee"`
-	Reporter    marked   `xml:"reporter"`
-	Created     string   `xml:"created"`
-	Updated     string   `xml:"updated"`
-	Resolved    string   `xml:"resolved"`
-	Labels      []string `xml:"labels>label"`
-	FixVersions []string `xml:"fixVersion"`
-	Components  []string `xml:"component"`
-	Comments    []string `xml:"comments>comment"`
+	Title       string       `xml:"title"`
+	Link        string       `xml:"link"`
+	Key         string       `xml:"key"`
+	Summary     string       `xml:"summary"`
+	Description string       `xml:"description"`
+	Type        string       `xml:"type"`
+	Parent      string       `xml:"parent"`
+	Priority    string       `xml:"priority"`
+	Status      string       `xml:"status"`
+	Category    marked       `xml:"statusCategory"`
+	Resolution  marked       `xml:"resolution"`
+	Assignee    marked       `xml:"assignee"`
+	Reporter    marked       `xml:"reporter"`
+	Created     string       `xml:"created"`
+	Updated     string       `xml:"updated"`
+	Resolved    string       `xml:"resolved"`
+	Labels      []string     `xml:"labels>label"`
+	FixVersions []string     `xml:"fixVersion"`
+	Components  []string     `xml:"component"`
+	Versions    []string     `xml:"version"`
+	Comments    []xmlComment `xml:"comments>comment"`
+	Links       []xmlLinks   `xml:"issuelinks>issuelinktype"`
+}
+
+type xmlComment struct {
+	Markup  string `xml:",chardata"`
+	Author  string `xml:"author,attr"`
+	Created string `xml:"created,attr"`
 }
 
 type marked struct {
@@ -140,21 +148,19 @@ func (f *file) takeItem(found *item) error {
 	if err != nil {
 		return err
 	}
-	links := tracker.Links{Repository: f.options.Repository}
-	for _, comment := range found.Comments {
-		links.Comment(plainText(comment, true))
-	}
+	comments := tracker.Map(found.Comments, func(c xmlComment) comment { return comment{c.Author, c.Created, plainText(c.Markup, true)} })
 	issue := &issues.Issue{
 		Key: key, Title: cmp.Or(found.Summary, title), Body: plainText(found.Description, false), URL: found.Link,
 		Status: found.Status, Category: found.Category.Key, Resolution: found.Resolution.name(),
 		Type: found.Type, Priority: found.Priority, Reporter: found.Reporter.name(), Assignee: found.Assignee.name(),
-		Components: found.Components, Labels: found.Labels, FixVersions: found.FixVersions, Links: links.List,
+		Components: found.Components, Labels: found.Labels, FixVersions: found.FixVersions, AffectsVersions: found.Versions,
+		Related: relationsIn(found.Links), Links: f.linksIn(comments),
 	}
 	issue.Parent, _ = issues.ParseKey(found.Parent)
 	if err := f.dates.readAll(issue, found.Created, found.Updated, found.Resolved); err != nil {
 		return err
 	}
-	return f.add(issue)
+	return f.addWithComments(issue, comments)
 }
 
 // plainText strips Jira's rendered HTML. With targets, a link's address follows its words.

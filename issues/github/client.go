@@ -1,16 +1,13 @@
 package github
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
 	"regexp"
 	"strings"
-	"time"
 
 	"github.com/git-easylink/git-easylink/internal/tracker"
 	"github.com/git-easylink/git-easylink/internal/tracker/forge"
@@ -23,18 +20,21 @@ import (
 type Config struct {
 	Repository string // OWNER/REPO
 	API        string // "" for github.com
-	Policy     web.Policy
-	Account    func(site, api *url.URL) login.Account // called when first needed
+	Policy     issues.RetryPolicy
+	Account    func(site, api *url.URL) issues.Account // called when first needed; nil for no account
+	Store      *issues.Store                           // if set, Changes does not fetch again the comments that it holds
 }
 
-// Client is a GitHub repository as a tracker.Tracker.
+// Client is a GitHub repository. It is not safe for concurrent use.
 type Client struct {
 	repository  string
 	site        *url.URL
 	api         web.Client
-	findAccount func(site, api *url.URL) login.Account
-	account     *login.Account
-	hasWritten  bool
+	findAccount func(site, api *url.URL) issues.Account
+	account     *issues.Account
+	version     int // in apiVersions
+	store       *issues.Store
+	commenter   tracker.Commenter
 }
 
 // New prepares a client, and asks nothing yet.
@@ -50,9 +50,12 @@ func New(config Config) (*Client, error) {
 	if api.Path == "" {
 		site.Host = strings.TrimPrefix(site.Host, "api.")
 	}
-	header := http.Header{"Accept": {"application/vnd.github+json"}, "X-Github-Api-Version": {"2022-11-28"}}
-	return &Client{repository: config.Repository, site: site, findAccount: config.Account,
-		api: web.Client{Base: api, Header: header, Policy: config.Policy, Classify: classify}}, nil
+	header := http.Header{"Accept": {"application/vnd.github+json"}}
+	c := &Client{repository: config.Repository, site: site, findAccount: config.Account, store: config.Store,
+		api: web.Client{Base: api, Header: header, Policy: web.Policy(config.Policy), Classify: classify}}
+	c.commenter = tracker.Commenter{Call: c.call, Policy: config.Policy, Edit: http.MethodPatch,
+		Advice: "the token needs write access to issues, and the issue must not be locked"}
+	return c, nil
 }
 
 // Name is the repository's address without its scheme.
@@ -67,10 +70,11 @@ func (c *Client) IssueURL(key issues.Key) string {
 }
 
 // Account is whom the client acts as.
-func (c *Client) Account() login.Account {
+func (c *Client) Account() issues.Account {
 	if c.account == nil {
-		account := c.findAccount(c.site, c.api.Base)
-		c.account = &account
+		if c.account = (&issues.Account{}); c.findAccount != nil {
+			*c.account = c.findAccount(c.site, c.api.Base)
+		}
 	}
 	return *c.account
 }
@@ -80,42 +84,8 @@ func (c *Client) LoginAdvice() string {
 	return fmt.Sprintf("set %s or run 'gh auth login'", login.GitHubVariables(c.site, c.api.Base)[0])
 }
 
-func (c *Client) call(ctx context.Context, request web.Request, out any) (web.Response, error) {
-	account := c.Account()
-	if request.Login = (web.Login{}); account.Secret != "" {
-		request.Login = web.Bearer(account.Secret)
-	}
-	resp, err := c.api.Do(ctx, request, out)
-	switch denied := web.HasStatus(err, http.StatusUnauthorized); {
-	case denied && account.Source == login.Helper:
-		// That was a password for git alone, and a public repository needs none.
-		c.account = &login.Account{}
-		return c.call(ctx, request, out)
-	case denied && account.Secret != "":
-		err = fmt.Errorf("%w; the token from %s is wrong or has expired, so replace it", err, account.Source)
-	case denied:
-		err = fmt.Errorf("%w; this needs a token, so %s", err, c.LoginAdvice())
-	case errors.Is(err, web.ErrRateLimit) && account.Secret == "":
-		err = fmt.Errorf("%w, or for a higher limit %s", err, c.LoginAdvice())
-	}
-	return resp, err
-}
-
-// classify spots the rate limits that GitHub gives as a 403.
-func classify(resp *http.Response, err error) web.Failure {
-	if err == nil && resp.StatusCode == http.StatusForbidden && (web.RetryAfter(resp) > 0 ||
-		resp.Header.Get("X-RateLimit-Remaining") == "0" || bytes.Contains(web.Body(resp), []byte("secondary rate limit"))) {
-		return web.RateLimit
-	}
-	return web.Usual
-}
-
-func (c *Client) path(format string, args ...any) string {
-	return "/repos/" + c.repository + fmt.Sprintf(format, args...)
-}
-
 // ErrNoIssues means that a repository has its issues switched off.
-var ErrNoIssues = errors.New("has its issues switched off")
+var ErrNoIssues = tracker.ErrNoIssues
 
 // Check proves that the repository's issues can be read.
 func (c *Client) Check(ctx context.Context, _ []string) error {
@@ -127,11 +97,7 @@ func (c *Client) Check(ctx context.Context, _ []string) error {
 	}
 	_, err := c.call(ctx, web.Request{Path: c.path("")}, &repository)
 	if err == nil && repository.HasIssues != nil && !*repository.HasIssues {
-		advice := "for Jira, run 'git easylink init --jira URL'"
-		if parent := repository.Parent.FullName; parent != "" {
-			advice = "it is a fork, so run 'git easylink init --github " + parent + "'"
-		}
-		return fmt.Errorf("%s %w; %s", c.Name(), ErrNoIssues, advice)
+		return &tracker.NoIssuesError{Tracker: c.Name(), Flag: "--github", Parent: repository.Parent.FullName}
 	}
 	return c.explainHidden(err)
 }
@@ -143,68 +109,7 @@ func (c *Client) explainHidden(err error) error {
 	return err
 }
 
-func (c *Client) whyHidden() string {
-	if account := c.Account(); account.Secret != "" {
-		return " that the token from " + account.Source + " may read"
-	}
-	return " that the public may read; if it is private, " + c.LoginAdvice()
-}
-
-// Changes passes on the issues updated at or after a time, the earliest first.
-func (c *Client) Changes(ctx context.Context, _ []string, since time.Time, each func(tracker.Page) error) error {
-	var stall tracker.Stall
-	for request := c.listSince(since); ; {
-		var list []*rawIssue
-		resp, err := c.call(ctx, request, &list)
-		if err != nil {
-			return c.explainHidden(err)
-		}
-		page, news := tracker.Page{Date: resp.Date}, false
-		for _, raw := range list {
-			issue, err := c.convert(raw)
-			if err != nil {
-				return err
-			}
-			if !stall.Fresh(fmt.Sprint(raw.Number, raw.Updated.Unix())) {
-				continue
-			}
-			news, page.Latest, page.Highest = true, raw.Updated.Time, max(page.Highest, raw.Number)
-			if !raw.isPull() {
-				page.Issues = append(page.Issues, issue)
-			}
-		}
-		if err := each(page); err != nil || resp.Next == "" {
-			return err
-		}
-		if !stall.Fresh(resp.Next) || stall.Page(news) != nil {
-			return fmt.Errorf("listing the issues of %s: %w", c.Name(), tracker.ErrLoop)
-		}
-		request = web.Request{Path: resp.Next}
-		// Pages by number, not by cursor, slip when an issue changes. A later start does not.
-		if !strings.Contains(resp.Next, "after=") && page.Latest.After(since) {
-			since = page.Latest
-			request = c.listSince(since)
-		}
-	}
-}
-
-func (c *Client) listSince(since time.Time) web.Request {
-	query := url.Values{"state": {"all"}, "sort": {"updated"}, "direction": {"asc"}, "per_page": {"100"}}
-	if since.Unix() > 0 {
-		// GitHub's times are whole seconds, so round up.
-		query.Set("since", since.Add(time.Second-1).UTC().Format(time.RFC3339))
-	}
-	return web.Request{Path: c.path("/issues"), Query: query}
-}
-
-func (c *Client) convert(raw *rawIssue) (*issues.Issue, error) {
-	issue, err := cmp.Or(raw, &rawIssue{}).convert()
-	if err != nil {
-		return nil, fmt.Errorf("the answer of %s cannot be read: %w", c.Name(), err)
-	}
-	issue.Fetched = time.Now().UTC()
-	return issue, nil
-}
+func (c *Client) whyHidden() string { return tracker.WhyHidden(c.Account(), c.LoginAdvice()) }
 
 // Issue fetches an issue. One that was transferred keeps the number that our commits know it by.
 func (c *Client) Issue(ctx context.Context, key issues.Key) (*issues.Issue, error) {
@@ -216,11 +121,14 @@ func (c *Client) Issue(ctx context.Context, key issues.Key) (*issues.Issue, erro
 		return nil, fmt.Errorf("%s: %w on %s, as that is a pull request; for its issue, run 'git easylink why COMMIT'",
 			key, issues.ErrNotFound, c.Name())
 	}
-	issue, err := c.convert(&raw)
-	if err == nil {
-		issue.Key = key
+	issue, err := c.complete(ctx, key, &raw)
+	if err != nil {
+		return nil, err
 	}
-	return issue, err
+	if issue.Key != key { // its numbers are another repository's
+		issue.Key, issue.Links, issue.Related = key, nil, []issues.Relation{}
+	}
+	return issue, nil
 }
 
 func (c *Client) explainMissing(key issues.Key, err error) error {
@@ -231,25 +139,4 @@ func (c *Client) explainMissing(key issues.Key, err error) error {
 		return fmt.Errorf("%s: %w on %s any more: it was deleted, or issues are switched off", key, issues.ErrNotFound, c.Name())
 	}
 	return err
-}
-
-// list fetches all pages of an issue's events or comments.
-func list[T any](ctx context.Context, c *Client, key issues.Key, what string) (all []T, err error) {
-	const mostPages = 100
-	var stall tracker.Stall
-	request := web.Request{Path: c.path("/issues/%d/%s", key.Number(), what), Query: url.Values{"per_page": {"100"}}}
-	for range mostPages {
-		var page []T
-		resp, err := c.call(ctx, request, &page)
-		if err != nil {
-			return nil, c.explainMissing(key, err)
-		}
-		if all = append(all, page...); resp.Next == "" {
-			return all, nil
-		}
-		if request = (web.Request{Path: resp.Next}); !stall.Fresh(resp.Next) {
-			break
-		}
-	}
-	return nil, fmt.Errorf("reading the %s of %s: %w", what, key, tracker.ErrLoop)
 }

@@ -17,7 +17,7 @@ import (
 type rawIssue struct {
 	Number             int
 	Title, Body, State string
-	Labels             []struct{ Name string }
+	Labels             []label
 	Assignees          []user
 	Assignee           user
 	Milestone          milestone
@@ -44,6 +44,8 @@ type rawIssue struct {
 		Number int
 		URL    string
 	}
+
+	storedRelated []issues.Relation // where the comments that they came from are those of the store
 }
 
 type user struct{ Login, Type string }
@@ -68,15 +70,12 @@ func (m *milestone) UnmarshalJSON(data []byte) error {
 	return err
 }
 
-// comments is a list from gh, and a count from the REST API.
-type comments []struct{ Body string }
+type label struct{ Name string }
 
-func (c *comments) UnmarshalJSON(data []byte) error {
-	if data[0] != '[' {
-		return nil
-	}
-	return json.Unmarshal(data, (*[]struct{ Body string })(c))
-}
+func (i *rawIssue) key() issues.Key  { return tracker.Numbered(i.Number) }
+func (i *rawIssue) isOpen() bool     { return strings.EqualFold(i.State, "open") }
+func (i *rawIssue) reason() string   { return strings.ToLower(cmp.Or(i.Reason, i.StateReason)) }
+func (i *rawIssue) reporter() string { return cmp.Or(i.User.name(), i.Author.name()) }
 
 // isPull reports a pull request, which GitHub lists among the issues.
 func (i *rawIssue) isPull() bool {
@@ -104,7 +103,7 @@ func Decode(data []byte) (*issues.Issue, error) {
 	return raw.convert()
 }
 
-// convert returns the issue, with the links in what gh has printed of it.
+// convert returns the issue, with the links in its comments and in what gh has printed of it.
 func (i *rawIssue) convert() (*issues.Issue, error) {
 	key, ok := issues.ParseKey(strconv.Itoa(i.Number))
 	if !ok || i.Number == 0 {
@@ -113,39 +112,25 @@ func (i *rawIssue) convert() (*issues.Issue, error) {
 	issue := &issues.Issue{
 		Key: key, Title: i.Title, Body: i.Body, Type: i.Type.Name, URL: cmp.Or(i.Page, i.URL),
 		Created: cmp.Or(i.Created, i.CreatedAt).Time, Updated: cmp.Or(i.Updated, i.UpdatedAt).Time,
-		Status: strings.ToLower(i.State), Reporter: cmp.Or(i.User.name(), i.Author.name()), Assignee: i.Assignee.name(),
-		FixVersions: i.Milestone,
+		Status: strings.ToLower(i.State), Reporter: i.reporter(), Assignee: i.Assignee.name(),
+		FixVersions: i.Milestone, Comments: tracker.Map(i.Comments.list, comment.convert), Related: i.related(),
 	}
-	if issue.Status != "open" {
-		issue.Resolved, issue.Resolution = cmp.Or(i.Closed, i.ClosedAt).Time, strings.ToLower(cmp.Or(i.Reason, i.StateReason))
+	if !i.isOpen() {
+		issue.Resolved, issue.Resolution = cmp.Or(i.Closed, i.ClosedAt).Time, i.reason()
 	}
 	if len(i.Assignees) > 0 {
 		issue.Assignee = i.Assignees[0].name()
 	}
-	if i.Labels != nil {
-		issue.Labels = []string{}
-	}
-	for _, label := range i.Labels {
-		issue.Labels = append(issue.Labels, label.Name)
-	}
+	issue.Labels = tracker.Map(i.Labels, func(l label) string { return l.Name })
 	if i.ParentIssueURL != "" && repositoryOf(i.ParentIssueURL) == i.repository() {
 		issue.Parent, _ = issues.ParseKey(i.ParentIssueURL[strings.LastIndexByte(i.ParentIssueURL, '/')+1:])
 	}
 	links := tracker.Links{Repository: i.repository()}
 	for _, pull := range i.ClosedByPullRequestsReferences {
 		if home := repositoryOf(pull.URL); pull.Number > 0 && (home == "" || links.Repository == "" || home == links.Repository) {
-			links.Add(pullLink(pull.Number, issue.Status != "open"))
+			links.Add(pullLink(pull.Number, !i.isOpen()))
 		}
 	}
-	for _, comment := range i.Comments {
-		if !isPublished(comment.Body) {
-			links.Comment(comment.Body)
-		}
-	}
-	issue.Links = links.List
+	issue.Links = links.In(issue.Comments)
 	return tracker.Tidy(issue), nil
-}
-
-func pullLink(number int, fixes bool) issues.Link {
-	return issues.Link{Pull: number, Fixes: fixes, Source: fmt.Sprintf("pull request #%d", number)}
 }

@@ -12,7 +12,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/git-easylink/git-easylink/internal/tracker/login"
+	"github.com/git-easylink/git-easylink/internal/tracker"
 	"github.com/git-easylink/git-easylink/internal/tracker/web"
 	"github.com/git-easylink/git-easylink/issues"
 )
@@ -29,17 +29,17 @@ type Config struct {
 	API        string // if not the site, as with a scoped Cloud token
 	Kind       string // Cloud, DataCenter, or "" to ask the server
 	Repository string // our OWNER/REPO, if known, to tell our pull requests from others
-	Policy     web.Policy
-	Account    func(site *url.URL) login.Account // called when first needed
+	Policy     issues.RetryPolicy
+	Account    func(site *url.URL) issues.Account // called when first needed; nil for no account
 }
 
-// Client is a Jira site as a tracker.Tracker.
+// Client is a Jira site. It is not safe for concurrent use.
 type Client struct {
 	site       *url.URL
 	api        web.Client
 	kind       string
 	repository string
-	account    func() login.Account
+	account    func() issues.Account
 
 	signedIn bool            // the credentials have been proved
 	readable map[string]bool // the projects that have been proved
@@ -58,11 +58,14 @@ func New(config Config) (*Client, error) {
 	if config.Kind == "" && isCloudHost(site) {
 		config.Kind = Cloud
 	}
+	if config.Account == nil {
+		config.Account = func(*url.URL) issues.Account { return issues.Account{} }
+	}
 	// Outcomes are told from the names of resolutions, which Jira would translate for the account.
 	header := http.Header{"Accept-Language": {"en"}, "X-Force-Accept-Language": {"true"}}
-	return &Client{site: site, api: web.Client{Base: api, Header: header, Policy: config.Policy}, kind: config.Kind,
+	return &Client{site: site, api: web.Client{Base: api, Header: header, Policy: web.Policy(config.Policy)}, kind: config.Kind,
 		repository: config.Repository, readable: map[string]bool{},
-		account: sync.OnceValue(func() login.Account { return config.Account(site) })}, nil
+		account: sync.OnceValue(func() issues.Account { return config.Account(site) })}, nil
 }
 
 func isCloudHost(site *url.URL) bool { return strings.HasSuffix(site.Host, ".atlassian.net") }
@@ -99,7 +102,7 @@ func (c *Client) Source() string {
 }
 
 // Account is whom the client acts as.
-func (c *Client) Account() login.Account { return c.account() }
+func (c *Client) Account() issues.Account { return c.account() }
 
 // IssueURL is an issue's page.
 func (c *Client) IssueURL(key issues.Key) string { return c.site.String() + "/browse/" + string(key) }
@@ -138,9 +141,9 @@ func (c *Client) call(ctx context.Context, request web.Request, out any) (web.Re
 	switch account := c.account(); {
 	case account.Secret == "":
 	case kind == Cloud && account.User == "":
-		return web.Response{}, fmt.Errorf("the token from %s needs its account on Jira Cloud; set JIRA_USER to your e-mail address", account.Source)
+		return web.Response{}, fmt.Errorf("the token from %s needs its account on Jira Cloud; set JIRA_USER to your e-mail address", tracker.SourceOf(account))
 	case kind != Cloud && strings.HasPrefix(account.Secret, cloudTokenPrefix):
-		return web.Response{}, fmt.Errorf("the token from %s is for Jira Cloud, so it is not sent to %s; unset it, or %s", account.Source, c.Name(), c.LoginAdvice())
+		return web.Response{}, fmt.Errorf("the token from %s is for Jira Cloud, so it is not sent to %s; unset it, or %s", tracker.SourceOf(account), c.Name(), c.LoginAdvice())
 	case kind == Cloud || account.IsPassword:
 		request.Login = web.Basic(account.User, account.Secret)
 	default:
@@ -153,11 +156,17 @@ func (c *Client) call(ctx context.Context, request web.Request, out any) (web.Re
 	switch {
 	case resp.Header.Get("X-Authentication-Denied-Reason") != "":
 		return resp, fmt.Errorf("%s wants a CAPTCHA solved after failed logins; log in once in a browser", c.Name())
+	case !failed && web.HasStatus(err, http.StatusUnauthorized) && strings.Contains(err.Error(), "scope does not match"):
+		return resp, fmt.Errorf("%w; the token from %s %w: reading needs read:jira-work, and publishing write:jira-work too",
+			err, tracker.SourceOf(c.account()), errScope)
 	case failed || web.HasStatus(err, http.StatusUnauthorized):
 		return resp, c.rejected(request.Path)
 	}
 	return resp, err
 }
+
+// errScope means that Jira knows the token, and does not allow it a request.
+var errScope = errors.New("lacks a scope")
 
 // errRejected means that Jira did not accept the credentials, or wants some.
 var errRejected = errors.New("access denied")
@@ -165,7 +174,7 @@ var errRejected = errors.New("access denied")
 func (c *Client) rejected(path string) error {
 	problem := "the tracker is not public"
 	if account := c.account(); account.Secret != "" {
-		problem = "the token from " + account.Source + " is wrong or has expired"
+		problem = "the token from " + tracker.SourceOf(account) + " is wrong or has expired"
 	}
 	return fmt.Errorf("%s%s: %w: %s; %s", c.api.Base, path, errRejected, problem, c.LoginAdvice())
 }
@@ -184,6 +193,10 @@ func (c *Client) signIn(ctx context.Context) error {
 		return nil
 	}
 	_, err := c.call(ctx, web.Request{Path: "/myself"}, &struct{}{})
+	// To be refused for its scopes, a token must be good.
+	if errors.Is(err, errScope) || c.kind == Cloud && web.HasStatus(err, http.StatusForbidden) {
+		err = nil
+	}
 	if c.signedIn = err == nil; c.signedIn {
 		c.kind = cmp.Or(c.kind, DataCenter)
 	}
@@ -247,7 +260,7 @@ func (c *Client) Issue(ctx context.Context, key issues.Key) (*issues.Issue, erro
 	if err != nil {
 		return nil, c.explainMissing(ctx, key, err)
 	}
-	issue, err := c.convert(&raw)
+	issue, err := c.convert(ctx, &raw)
 	if err == nil && issue.Key != key {
 		issue.OldKeys = []issues.Key{key}
 	}
@@ -266,7 +279,10 @@ func (c *Client) explainMissing(ctx context.Context, key issues.Key, err error) 
 	return fmt.Errorf("%s: %w on %s%s", key, issues.ErrNotFound, c.Name(), c.whyHidden())
 }
 
-func (c *Client) convert(raw *rawIssue) (*issues.Issue, error) {
+func (c *Client) convert(ctx context.Context, raw *rawIssue) (*issues.Issue, error) {
+	if err := c.completeComments(ctx, raw); err != nil {
+		return nil, err
+	}
 	issue, err := raw.convert(c.repository)
 	if err != nil {
 		return nil, fmt.Errorf("the answer of %s cannot be read: %w", c.Name(), err)

@@ -27,24 +27,22 @@ type rawIssue struct {
 			Name           string
 			StatusCategory struct{ Key string }
 		}
-		Labels                  []string
-		Components, FixVersions []named
-		Parent                  struct{ Key string }
-		Comment                 commentPage
+		Labels                            []string
+		Components, FixVersions, Versions []named
+		IssueLinks                        []issueLink
+		Parent                            struct{ Key string }
+		Comment                           commentPage
 	}
 }
 
 const fields = "summary,description,issuetype,status,resolution,priority,created,updated,resolutiondate," +
-	"assignee,reporter,labels,components,fixVersions,parent,comment"
+	"assignee,reporter,labels,components,fixVersions,parent,comment,issuelinks,versions"
 
 type named struct{ Name string }
 
 type person struct{ DisplayName, Name string }
 
-type commentPage struct {
-	Total    int
-	Comments []struct{ Body richText }
-}
+func (p person) name() string { return cmp.Or(p.DisplayName, p.Name) }
 
 // Decode reads one issue as the REST API gives it, with the links in its comments.
 // repository is our OWNER/REPO, if known, to tell our pull requests from others.
@@ -65,17 +63,15 @@ func (i *rawIssue) convert(repository string) (*issues.Issue, error) {
 	if f == nil {
 		return nil, fmt.Errorf("%s has no fields; ask Jira for fields=%s", key, fields)
 	}
-	links := tracker.Links{Repository: repository}
-	for _, comment := range f.Comment.Comments {
-		links.Comment(comment.Body.withTargets())
-	}
+	comments := tracker.Map(f.Comment.Comments, comment.convert)
 	issue := &issues.Issue{
 		Key: key, Title: f.Summary, Body: f.Description.text,
 		Created: f.Created.Time, Updated: f.Updated.Time, Resolved: f.ResolutionDate.Time,
 		Status: f.Status.Name, Resolution: f.Resolution.Name, Category: f.Status.StatusCategory.Key,
 		Type: f.IssueType.Name, Priority: f.Priority.Name,
-		Reporter: cmp.Or(f.Reporter.DisplayName, f.Reporter.Name), Assignee: cmp.Or(f.Assignee.DisplayName, f.Assignee.Name),
-		Components: names(f.Components), Labels: f.Labels, FixVersions: names(f.FixVersions), Links: links.List,
+		Reporter: f.Reporter.name(), Assignee: f.Assignee.name(),
+		Components: names(f.Components), Labels: f.Labels, FixVersions: names(f.FixVersions), AffectsVersions: names(f.Versions),
+		Related: tracker.Map(f.IssueLinks, issueLink.convert), Comments: comments, Links: tracker.Links{Repository: repository}.In(comments),
 	}
 	issue.Parent, _ = issues.ParseKey(f.Parent.Key)
 	if site, _, found := strings.Cut(i.Self, "/rest/api/"); found && !strings.Contains(site, "/ex/jira/") {
@@ -84,13 +80,17 @@ func (i *rawIssue) convert(repository string) (*issues.Issue, error) {
 	return tracker.Tidy(issue), nil
 }
 
-func names(list []named) []string {
-	if list == nil {
-		return nil
+func names(list []named) []string { return tracker.Map(list, func(n named) string { return n.Name }) }
+
+// issueLink has one of the two issues.
+type issueLink struct {
+	Type                      struct{ Name, Inward, Outward string }
+	InwardIssue, OutwardIssue struct{ Key string }
+}
+
+func (l issueLink) convert() issues.Relation {
+	if l.OutwardIssue.Key != "" {
+		return tracker.NewRelation(l.Type.Name, l.Type.Outward, true, l.OutwardIssue.Key)
 	}
-	all := make([]string, len(list))
-	for at, item := range list {
-		all[at] = item.Name
-	}
-	return all
+	return tracker.NewRelation(l.Type.Name, l.Type.Inward, false, l.InwardIssue.Key)
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
-	"strconv"
 	"strings"
 
 	"github.com/git-easylink/git-easylink/internal/text/limit"
@@ -51,29 +50,22 @@ func (c *Client) Links(ctx context.Context, issue *issues.Issue) ([]issues.Link,
 			links.Address(link.Object.URL, link.Relationship+" "+label, "a link in Jira")
 		}
 	}
-	const mostPages = 50
-	for read, pages := 0, 0; pages < mostPages; pages++ {
-		var page commentPage
-		query := url.Values{"startAt": {strconv.Itoa(read)}, "maxResults": {"100"}, "orderBy": {"created"}}
-		if _, err := c.call(ctx, web.Request{Path: issuePath(issue.Key) + "/comment", Query: query}, &page); err != nil {
-			return nil, c.explainMissing(ctx, issue.Key, err)
-		}
-		for _, comment := range page.Comments {
-			links.Comment(comment.Body.withTargets())
-		}
-		if read += len(page.Comments); read >= page.Total || len(page.Comments) == 0 {
-			break
-		}
+	comments, err := c.comments(ctx, issue.Key)
+	if err != nil {
+		return nil, err
+	}
+	for _, comment := range comments {
+		links.Comment(comment.Body.withTargets())
 	}
 	return links.List, nil
 }
 
 // Plan makes each commit a remote link. Its globalId names the repository too,
 // as several may publish to one issue and each must withdraw only its own.
-func (c *Client) Plan(ctx context.Context, key issues.Key, wish tracker.Wish) (tracker.Plan, error) {
+func (c *Client) Plan(ctx context.Context, key issues.Key, wanted issues.Publication) (issues.Plan, error) {
 	remote, err := c.remoteLinks(ctx, key)
 	if err != nil {
-		return tracker.Plan{}, c.explainMissing(ctx, key, err)
+		return issues.Plan{}, c.explainMissing(ctx, key, err)
 	}
 	prefix := publishedPrefix + limit.Text(strings.ToLower(c.repository), 150) + "@"
 	var published []string
@@ -82,7 +74,7 @@ func (c *Client) Plan(ctx context.Context, key issues.Key, wish tracker.Wish) (t
 			published = append(published, id)
 		}
 	}
-	plan := tracker.NewPlan(wish, published)
+	plan := tracker.NewPlan(wanted, published)
 	var writes []web.Request
 	for _, commit := range plan.Add {
 		if commit.URL == "" {

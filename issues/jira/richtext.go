@@ -65,7 +65,7 @@ func (n *node) write(out *strings.Builder, targets bool) {
 		}
 	}
 	for _, mark := range n.Marks {
-		if targets && mark.Attrs != nil && mark.Attrs.Href != "" {
+		if targets && mark.Attrs != nil && mark.Attrs.Href != "" && string(mark.Attrs.Href) != n.Text {
 			out.WriteString(" (" + string(mark.Attrs.Href) + ")")
 		}
 	}

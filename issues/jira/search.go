@@ -14,10 +14,11 @@ import (
 	"github.com/git-easylink/git-easylink/internal/text/limit"
 	"github.com/git-easylink/git-easylink/internal/tracker"
 	"github.com/git-easylink/git-easylink/internal/tracker/web"
+	"github.com/git-easylink/git-easylink/issues"
 )
 
 // Changes passes on the issues updated at or after a time, the earliest first.
-func (c *Client) Changes(ctx context.Context, projects []string, since time.Time, each func(tracker.Page) error) error {
+func (c *Client) Changes(ctx context.Context, projects []string, since time.Time, each func(issues.Page) error) error {
 	if err := c.proveReadable(ctx, projects); err != nil {
 		return err
 	}
@@ -59,7 +60,7 @@ func (c *Client) proveReadable(ctx context.Context, projects []string) error {
 type search struct {
 	client   *Client
 	projects []string
-	each     func(tracker.Page) error
+	each     func(issues.Page) error
 
 	bound    time.Time // the query's earliest update
 	latest   time.Time // the last update seen
@@ -106,19 +107,21 @@ func (s *search) get(ctx context.Context, path string, query url.Values) (page s
 }
 
 // deliver passes on what is new on a page, and reports whether anything was.
-func (s *search) deliver(raw searchPage, left int) (news bool, err error) {
-	page := tracker.Page{Date: raw.date, Left: left}
+func (s *search) deliver(ctx context.Context, raw searchPage, left int) (news bool, err error) {
+	page := issues.Page{Date: raw.date, Left: left}
 	for _, found := range raw.Issues {
 		if found == nil {
 			return false, fmt.Errorf("the answer of %s has null for an issue", s.client.Name())
 		}
-		issue, err := s.client.convert(found)
+		if !s.stall.Fresh(found.version()) {
+			continue
+		}
+		issue, err := s.client.convert(ctx, found)
 		if err != nil {
+			_ = s.each(page) // what came before it is kept, and the first failure is the one to tell
 			return false, err
 		}
-		if s.stall.Fresh(found.version()) {
-			page.Issues, page.Latest = append(page.Issues, issue), issue.Updated
-		}
+		page.Issues, page.Latest = append(page.Issues, issue), issue.Updated
 	}
 	if page.Latest.After(s.latest) {
 		s.latest = page.Latest
@@ -144,7 +147,7 @@ func (s *search) byToken(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		news, err := s.deliver(page, 0)
+		news, err := s.deliver(ctx, page, 0)
 		if err != nil || page.NextPageToken == "" {
 			return err
 		}
@@ -176,7 +179,7 @@ func (s *search) byOffset(ctx context.Context) error {
 			continue
 		}
 		offset += count
-		news, err := s.deliver(page, max(0, page.Total-offset))
+		news, err := s.deliver(ctx, page, max(0, page.Total-offset))
 		if err != nil || offset >= page.Total {
 			return err
 		}

@@ -2,7 +2,6 @@ package faketracker
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"net/http"
 	"slices"
@@ -27,6 +26,8 @@ func (s *Server) routeGitHub(base string) {
 	route := func(method, path string, handle http.HandlerFunc) {
 		s.routes.HandleFunc(method+" "+path, func(w http.ResponseWriter, r *http.Request) {
 			switch anonymous := r.Header.Get("Authorization") == ""; {
+			case s.version(r) == "":
+				gitHubError(w, http.StatusGone, "Gone")
 			case !anonymous && !s.isLoggedIn(r):
 				gitHubError(w, http.StatusUnauthorized, "Bad credentials")
 			case anonymous && (method != http.MethodGet || path == base+"/user"):
@@ -50,6 +51,10 @@ func (s *Server) routeGitHub(base string) {
 	numbered := func(method, path string, handle func(http.ResponseWriter, *http.Request, *Issue)) {
 		inRepository(method, path, func(w http.ResponseWriter, r *http.Request) {
 			issue := s.find(issues.Key("#" + r.PathValue("number")))
+			if issue != nil && issue.Status == "deleted" {
+				gitHubError(w, http.StatusGone, "This issue was deleted")
+				return
+			}
 			if issue == nil || strings.HasPrefix(path, "/pulls") && issue.Pull == nil {
 				gitHubError(w, http.StatusNotFound, "Not Found")
 				return
@@ -58,7 +63,7 @@ func (s *Server) routeGitHub(base string) {
 		})
 	}
 	route("GET", base+"/user", func(w http.ResponseWriter, _ *http.Request) { reply(w, http.StatusOK, object{"login": account}) })
-	route("POST", strings.TrimSuffix(base, "/v3")+"/graphql", s.closers)
+	route("POST", strings.TrimSuffix(base, "/v3")+"/graphql", s.graphQL)
 	inRepository("GET", "", func(w http.ResponseWriter, _ *http.Request) {
 		reply(w, http.StatusOK, object{"full_name": Repository, "has_issues": true})
 	})
@@ -66,24 +71,84 @@ func (s *Server) routeGitHub(base string) {
 	numbered("GET", "/issues/{number}", func(w http.ResponseWriter, _ *http.Request, issue *Issue) {
 		reply(w, http.StatusOK, s.gitHubIssue(issue))
 	})
-	numbered("GET", "/pulls/{number}", func(w http.ResponseWriter, _ *http.Request, issue *Issue) {
-		reply(w, http.StatusOK, object{"merged": issue.Pull.Merged, "merge_commit_sha": issue.Pull.Commit, "commits": issue.Pull.Commits})
-	})
+	numbered("GET", "/pulls/{number}", s.gitHubPull)
 	numbered("GET", "/issues/{number}/timeline", func(w http.ResponseWriter, r *http.Request, issue *Issue) {
-		s.replyPage(w, r, append(mapped(issue.Comments, gitHubComment), mapped(issue.Events, s.gitHubEvent)...))
+		events := append(mapped(issue.Comments, gitHubComment), mapped(issue.Events, s.gitHubEvent)...)
+		if issue.Pull != nil && issue.Pull.Merged {
+			events = append(events, object{"event": "merged", "commit_id": issue.Pull.Commit})
+		}
+		s.replyPage(w, r, events)
 	})
 	numbered("GET", "/issues/{number}/comments", func(w http.ResponseWriter, r *http.Request, issue *Issue) {
 		s.replyPage(w, r, mapped(issue.Comments, gitHubComment))
 	})
 	numbered("POST", "/issues/{number}/comments", func(w http.ResponseWriter, r *http.Request, issue *Issue) {
-		comment := Comment{ID: s.nextID(), Author: account}
-		_ = json.NewDecoder(r.Body).Decode(&comment)
-		issue.Comments = append(issue.Comments, comment)
-		s.touch(issue)
-		reply(w, http.StatusCreated, gitHubComment(comment))
+		reply(w, http.StatusCreated, gitHubComment(s.addComment(issue, r)))
 	})
-	inRepository("PATCH", "/issues/comments/{id}", s.changeComment)
-	inRepository("DELETE", "/issues/comments/{id}", s.changeComment)
+	inRepository("GET", "/issues/comments", s.listComments)
+	for _, method := range []string{"PATCH", "DELETE"} {
+		inRepository(method, "/issues/comments/{id}", func(w http.ResponseWriter, r *http.Request) { s.changeComment(w, r, gitHubComment) })
+	}
+}
+
+// The versions of GitHub's API. The later has no merge_commit_sha.
+const (
+	FirstVersion = "2022-11-28"
+	LaterVersion = "2026-03-10"
+)
+
+// version is the one that a request is answered in, or "" if it asks for one that has ended.
+func (s *Server) version(r *http.Request) string {
+	asked := r.Header.Get("X-Github-Api-Version")
+	for _, version := range []string{FirstVersion, LaterVersion, "a future one"} {
+		if !slices.Contains(s.options.Retired, version) && (asked == "" || asked == version) {
+			return version
+		}
+	}
+	return ""
+}
+
+func (s *Server) gitHubPull(w http.ResponseWriter, r *http.Request, issue *Issue) {
+	pull := object{"merged": issue.Pull.Merged, "merged_at": map[bool]any{true: issue.Updated}[issue.Pull.Merged], "commits": issue.Pull.Commits,
+		"base": object{"ref": cmp.Or(issue.Pull.Branch, "main"), "repo": object{"default_branch": "main"}}}
+	if s.version(r) == FirstVersion {
+		pull["merge_commit_sha"] = issue.Pull.Commit
+	}
+	reply(w, http.StatusOK, pull)
+}
+
+// listComments has those of all issues and pull requests, and pages by number.
+func (s *Server) listComments(w http.ResponseWriter, r *http.Request) {
+	if s.options.NoFeed {
+		gitHubError(w, http.StatusBadGateway, "Server Error")
+		return
+	}
+	type entry struct {
+		*Comment
+		on *Issue
+	}
+	var found []entry
+	since, _ := time.Parse(time.RFC3339, r.FormValue("since"))
+	for _, issue := range s.issues {
+		for at, c := range issue.Comments {
+			if !c.Updated.Before(since) {
+				found = append(found, entry{&issue.Comments[at], issue})
+			}
+		}
+	}
+	if slices.SortFunc(found, func(a, b entry) int { return cmp.Or(a.Updated.Compare(b.Updated), a.ID-b.ID) }); r.FormValue("sort") != "updated" {
+		slices.SortFunc(found, func(a, b entry) int { return a.ID - b.ID })
+	}
+	start := (number(r, "page", 1) - 1) * s.pageSize(r)
+	if start+s.pageSize(r) < len(found) {
+		linkNext(w, r, "")
+	}
+	reply(w, http.StatusOK, mapped(window(found, start, s.pageSize(r)), func(e entry) object {
+		comment := gitHubComment(*e.Comment)
+		comment["html_url"] = fmt.Sprint(s.page(e.on), "#issuecomment-", e.ID)
+		comment["issue_url"] = fmt.Sprint(s.URL, "/repos/", Repository, "/issues/", e.on.Key.Number())
+		return comment
+	}))
 }
 
 func (s *Server) pageSize(r *http.Request) int {
@@ -96,7 +161,7 @@ func linkNext(w http.ResponseWriter, r *http.Request, cursor string) {
 	if query.Set("page", strconv.Itoa(number(r, "page", 1)+1)); cursor != "" {
 		query.Set("after", cursor)
 	}
-	path := strings.Replace(r.URL.Path, "/repos/"+Repository, "/repositories/7", 1)
+	path := strings.Replace(r.URL.EscapedPath(), "/repos/"+Repository, "/repositories/7", 1)
 	w.Header().Set("Link", fmt.Sprintf(`<http://%s%s?page=1>; rel="first", <http://%[1]s%[2]s?%s>; rel="next"`, r.Host, path, query.Encode()))
 }
 
@@ -135,7 +200,7 @@ func (s *Server) listIssues(w http.ResponseWriter, r *http.Request) {
 
 func (s *Server) page(i *Issue) string {
 	kind := map[bool]string{true: "issues", false: "pull"}[i.Pull == nil]
-	return fmt.Sprintf("%s/%s/%s/%d", strings.TrimSuffix(s.URL, "/api/v3"), Repository, kind, i.Key.Number())
+	return fmt.Sprintf("%s/%s/%s/%d", s.Site(), Repository, kind, i.Key.Number())
 }
 
 func (s *Server) gitHubIssue(i *Issue) object {
@@ -154,7 +219,8 @@ func (s *Server) gitHubIssue(i *Issue) object {
 }
 
 func gitHubComment(c Comment) object {
-	return object{"event": "commented", "id": c.ID, "body": c.Body, "user": object{"login": c.Author, "type": "User"}, "author_association": "NONE"}
+	return object{"event": "commented", "id": c.ID, "body": c.Body, "user": object{"login": c.Author, "type": "User"},
+		"author_association": map[bool]string{true: "MEMBER", false: "NONE"}[c.Author == Member], "created_at": c.Created, "updated_at": c.Updated}
 }
 
 func (s *Server) gitHubEvent(e Event) object {
@@ -163,42 +229,4 @@ func (s *Server) gitHubEvent(e Event) object {
 		event["source"] = object{"type": "issue", "issue": s.gitHubIssue(s.find(s.Key(e.Pull)))}
 	}
 	return event
-}
-
-func (s *Server) changeComment(w http.ResponseWriter, r *http.Request) {
-	for _, issue := range s.issues {
-		at := slices.IndexFunc(issue.Comments, func(c Comment) bool { return strconv.Itoa(c.ID) == r.PathValue("id") })
-		if at < 0 {
-			continue
-		}
-		if s.touch(issue); r.Method == http.MethodDelete {
-			issue.Comments = slices.Delete(issue.Comments, at, at+1)
-			w.WriteHeader(http.StatusNoContent)
-			return
-		}
-		_ = json.NewDecoder(r.Body).Decode(&issue.Comments[at])
-		reply(w, http.StatusOK, gitHubComment(issue.Comments[at]))
-		return
-	}
-	gitHubError(w, http.StatusNotFound, "Not Found")
-}
-
-// closers answers the one GraphQL question that the server knows: which pull requests were linked by hand.
-func (s *Server) closers(w http.ResponseWriter, r *http.Request) {
-	var question struct{ Variables struct{ Number int } }
-	_ = json.NewDecoder(r.Body).Decode(&question)
-	issue := s.find(s.Key(question.Variables.Number))
-	if issue == nil {
-		reply(w, http.StatusOK, object{"errors": []object{{"type": "NOT_FOUND"}}})
-		return
-	}
-	nodes := mapped(slices.DeleteFunc(slices.Clone(issue.Events), func(e Event) bool { return e.Name != "connected" }), func(e Event) object {
-		pull := s.find(s.Key(e.Pull))
-		return object{"number": e.Pull, "url": s.page(pull), "merged": pull.Pull.Merged,
-			"mergeCommit": object{"oid": pull.Pull.Commit}, "commits": object{"totalCount": pull.Pull.Commits}}
-	})
-	reply(w, http.StatusOK, object{"data": object{"repository": object{"issue": object{
-		"timelineItems":                  object{"nodes": []object{{"closer": nil}}},
-		"closedByPullRequestsReferences": object{"nodes": nodes},
-	}}}})
 }

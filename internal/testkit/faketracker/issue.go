@@ -15,16 +15,20 @@ type Issue struct {
 	issues.Issue
 	Comments    []Comment
 	RemoteLinks []RemoteLink // Jira's
-	Events      []Event      // GitHub's
+	Events      []Event      // a forge's
 	Pull        *Pull
+
+	MergeRequests []MergeRequest // GitLab's
+	Confidential  bool
 
 	id int
 }
 
 // Comment is a comment on an issue.
 type Comment struct {
-	ID           int
-	Author, Body string
+	ID               int
+	Author, Body     string
+	Created, Updated time.Time // set by the server
 }
 
 // RemoteLink is a link from a Jira issue to a web page.
@@ -49,6 +53,7 @@ type Pull struct {
 	Merged  bool
 	Commit  string // of the merge, or else of a trial
 	Commits int
+	Branch  string // into which; main if empty
 }
 
 // Key is the key that an issue with a number has on this server.
@@ -71,7 +76,7 @@ func (s *Server) invent(count int) {
 		if number%3 > 0 {
 			s.Resolve(issue, issue.Updated)
 		}
-		if !s.Kind.IsJira() && number%4 == 0 {
+		if !s.Kind.IsJira() && !s.Kind.IsGitLab() && number%4 == 0 {
 			issue.Pull = &Pull{}
 		} else {
 			count--
@@ -83,7 +88,30 @@ func (s *Server) invent(count int) {
 func (s *Server) Resolve(issue *Issue, at time.Time) {
 	if issue.Resolved, issue.Status, issue.Resolution = at, "closed", "completed"; s.Kind.IsJira() {
 		issue.Status, issue.Category, issue.Resolution = "Erledigt", "done", "Fixed"
+	} else if s.Kind.IsGitLab() {
+		issue.Resolution = ""
 	}
+}
+
+// Discuss gives every issue and pull request comments, spread from its creation to its last update.
+func (s *Server) Discuss(count func(number int) int) {
+	defer s.lock()()
+	for _, issue := range s.issues {
+		for n, all := 0, count(issue.Key.Number()); n < all; n++ {
+			at := issue.Created.Add(issue.Updated.Sub(issue.Created) / time.Duration(all) * time.Duration(n+1)).Truncate(time.Second)
+			issue.Comments = append(issue.Comments, Comment{s.nextID(), "c-reader", fmt.Sprint("Remark ", n, " on ", issue.Key), at, at})
+		}
+	}
+}
+
+// original is the number of the issue that this one duplicates, or 0.
+func (i *Issue) original() int {
+	for _, relation := range i.Related {
+		if relation.Type == "Duplicate" && relation.Outward {
+			return relation.Key.Number()
+		}
+	}
+	return 0
 }
 
 func (s *Server) nextID() int {
@@ -102,7 +130,7 @@ func (s *Server) add(key issues.Key) *Issue {
 
 // tick is the time as exactly as the service keeps it.
 func (s *Server) tick() time.Time {
-	if s.Kind.IsJira() {
+	if s.Kind.IsJira() || s.Kind.IsGitLab() {
 		return s.now().UTC().Truncate(time.Millisecond)
 	}
 	return s.now().UTC().Truncate(time.Second)
@@ -127,7 +155,16 @@ func (s *Server) Edit(key issues.Key, change func(*Issue)) {
 		issue = s.add(key)
 	}
 	s.touch(issue)
+	before := slices.Clone(issue.Comments)
 	change(issue)
+	issue.Comments = slices.Clone(issue.Comments)
+	for at := range issue.Comments {
+		if c := &issue.Comments[at]; c.Created.IsZero() {
+			c.ID, c.Created, c.Updated = cmp.Or(c.ID, s.nextID()), s.tick(), s.tick()
+		} else if !slices.Contains(before, *c) {
+			c.Updated = s.tick()
+		}
+	}
 }
 
 // Delete removes an issue.
@@ -173,7 +210,7 @@ func (s *Server) Compare(store *issues.Store) error {
 	defer s.lock()()
 	describe := func(i *issues.Issue) string {
 		return fmt.Sprintf("%q", []any{i.Key, i.Title, i.Body, i.Created, i.Updated, i.Resolved, i.Status, i.Category,
-			i.Resolution, i.Reporter, i.Assignee, i.Labels, i.FixVersions})
+			i.Resolution, i.Reporter, i.Assignee, i.Labels, i.FixVersions, i.AffectsVersions, fmt.Sprint(i.Related), i.Comments})
 	}
 	count := 0
 	for _, issue := range s.issues {
@@ -184,7 +221,13 @@ func (s *Server) Compare(store *issues.Store) error {
 		if err != nil {
 			return err
 		}
-		if got, want := describe(stored), describe(&issue.Issue); got != want {
+		wanted := issue.Issue
+		for _, c := range issue.Comments {
+			if !strings.HasPrefix(c.Body, "<!-- git-easylink") {
+				wanted.Comments = append(wanted.Comments, issues.Comment{Author: c.Author, Created: c.Created, Body: c.Body})
+			}
+		}
+		if got, want := describe(stored), describe(&wanted); got != want {
 			return fmt.Errorf("the store has %s, and the tracker %s", got, want)
 		}
 		count++

@@ -16,6 +16,8 @@ import (
 // accountZone is the zone in which Jira writes times, and reads those in a query.
 var accountZone = time.FixedZone("UTC-4", -4*60*60)
 
+const jiraTime = "2006-01-02T15:04:05.000-0700"
+
 func jiraError(w http.ResponseWriter, status int, message string) {
 	reply(w, status, object{"errorMessages": []string{message}, "errors": object{}})
 }
@@ -100,6 +102,10 @@ func (s *Server) myself(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, "Client must be authenticated to access this resource.", http.StatusUnauthorized)
 		return
 	}
+	if s.options.Scoped {
+		reply(w, http.StatusUnauthorized, object{"code": 401, "message": "Unauthorized; scope does not match"})
+		return
+	}
 	reply(w, http.StatusOK, object{"displayName": "A Dev", "timeZone": "America/Puerto_Rico"})
 }
 
@@ -130,14 +136,17 @@ func (s *Server) project(w http.ResponseWriter, r *http.Request) {
 func (s *Server) jiraIssue(i *Issue, wanted string) object {
 	const embeddedComments = 20
 	named := func(name string) object { return orNull("name", name) }
-	at := func(t time.Time) any { return timeOrNull(t.In(accountZone), "2006-01-02T15:04:05.000-0700") }
+	at := func(t time.Time) any { return timeOrNull(t.In(accountZone), jiraTime) }
 	fields := object{
 		"summary": i.Title, "description": s.jiraText(i.Body), "created": at(i.Created), "updated": at(i.Updated), "resolutiondate": at(i.Resolved),
 		"status": object{"name": i.Status, "statusCategory": object{"key": i.Category}}, "resolution": named(i.Resolution),
 		"issuetype": named(i.Type), "priority": named(i.Priority), "parent": orNull("key", string(i.Parent)),
 		"assignee": orNull("displayName", i.Assignee), "reporter": orNull("displayName", i.Reporter),
 		"labels": append([]string{}, i.Labels...), "components": mapped(i.Components, named), "fixVersions": mapped(i.FixVersions, named),
-		"comment": s.jiraComments(i, 0, embeddedComments),
+		"versions": mapped(i.AffectsVersions, named), "issuelinks": mapped(i.Related, jiraLink), "comment": s.jiraComments(i, 0, len(i.Comments)),
+	}
+	if s.Kind == Cloud { // and not the first ones
+		fields["comment"] = s.jiraComments(i, max(0, len(i.Comments)-embeddedComments), embeddedComments)
 	}
 	names := strings.Split(wanted, ",")
 	maps.DeleteFunc(fields, func(name string, _ any) bool { return !slices.Contains(names, name) })
@@ -146,6 +155,12 @@ func (s *Server) jiraIssue(i *Issue, wanted string) object {
 		issue["fields"] = fields
 	}
 	return issue
+}
+
+func jiraLink(r issues.Relation) object {
+	phrases := map[string][2]string{"Duplicate": {"duplicates", "is duplicated by"}, "Blocks": {"blocks", "is blocked by"}}[r.Type]
+	side := map[bool]string{true: "outwardIssue", false: "inwardIssue"}[r.Outward]
+	return object{"type": object{"name": r.Type, "outward": phrases[0], "inward": phrases[1]}, side: object{"key": r.Key}}
 }
 
 func (s *Server) jiraText(text string) any {
@@ -161,7 +176,9 @@ func (s *Server) jiraText(text string) any {
 }
 
 func (s *Server) jiraComments(issue *Issue, start, count int) object {
-	comments := mapped(window(issue.Comments, start, count), func(c Comment) object { return object{"body": s.jiraText(c.Body)} })
+	comments := mapped(window(issue.Comments, start, count), func(c Comment) object {
+		return object{"body": s.jiraText(c.Body), "author": orNull("displayName", c.Author), "created": c.Created.In(accountZone).Format(jiraTime)}
+	})
 	return object{"startAt": start, "maxResults": count, "total": len(issue.Comments), "comments": comments}
 }
 

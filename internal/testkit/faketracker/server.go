@@ -1,4 +1,4 @@
-// Package faketracker serves Jira Cloud, Jira Data Center and GitHub on loopback for tests,
+// Package faketracker serves Jira Cloud, Jira Data Center, GitHub and GitLab on loopback for tests,
 // with the paging caps, rate limits, time zones and traps that the real services are known for.
 package faketracker
 
@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"strconv"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -17,16 +18,21 @@ type Kind string
 
 // The services.
 const (
-	Cloud      Kind = "cloud"
-	DataCenter Kind = "datacenter"
-	GitHub     Kind = "github"     // pages by cursor
-	Enterprise Kind = "enterprise" // below /api/v3, and pages by number
+	Cloud       Kind = "cloud"
+	DataCenter  Kind = "datacenter"
+	GitHub      Kind = "github"     // pages by cursor
+	Enterprise  Kind = "enterprise" // below /api/v3, and pages by number
+	GitLab      Kind = "gitlab"
+	SelfManaged Kind = "selfmanaged" // an older GitLab, installed in a folder
 )
 
 // Kinds lists the services.
-var Kinds = []Kind{Cloud, DataCenter, GitHub, Enterprise}
+var Kinds = []Kind{Cloud, DataCenter, GitHub, Enterprise, GitLab}
 
-// IsJira tells Jira from GitHub.
+// IsGitLab reports either GitLab.
+func (k Kind) IsGitLab() bool { return k == GitLab || k == SelfManaged }
+
+// IsJira reports either Jira.
 func (k Kind) IsJira() bool { return k == Cloud || k == DataCenter }
 
 // What every server knows.
@@ -35,26 +41,32 @@ const (
 	Token      = "s3cr3t/t0ken+4f9a"
 	Project    = "APP"
 	Repository = "acme/app"
+	Member     = "a-colleague" // has write access
 )
 
 // Options are how a server is set up.
 type Options struct {
-	Token       string            // the one that works
-	Private     bool              // the public sees nothing
-	ReadOnly    bool              // the account may not write
-	PageCap     int               // the most issues on a page
-	Window      int               // the deepest offset, where pages go by offset
-	Quota       int               // requests a minute; 0 for any number
-	Lag         time.Duration     // how long a changed issue is missing from Jira's search
-	RichText    bool              // Jira gives text as trees
-	OtherSearch bool              // Cloud has only Data Center's search, and the other way round
-	Renamed     map[string]string // a Jira project's former key, to its present one
+	Token        string            // the one that works
+	Private      bool              // the public sees nothing
+	ReadOnly     bool              // the account may not write
+	PageCap      int               // the most issues on a page
+	Window       int               // the deepest offset, where pages go by offset
+	Quota        int               // requests a minute; 0 for any number
+	Lag          time.Duration     // how long a changed issue is missing from Jira's search
+	RichText     bool              // Jira gives text as trees
+	OtherSearch  bool              // Cloud has only Data Center's search, and the other way round
+	Renamed      map[string]string // a Jira project's former key, to its present one
+	Scoped       bool              // the token for Jira Cloud may read issues, but not its own account
+	Retired      []string          // versions of GitHub's API that have ended
+	OldSchema    bool              // GitHub's GraphQL does not know the pull requests that are linked by hand
+	NoFeed       bool              // GitHub fails to list a repository's comments
+	DecodesPaths bool              // a proxy turns %2F into a slash, so GitLab finds a project only by its number
 }
 
 // Server is one tracker. It is safe for concurrent use.
 type Server struct {
 	Kind Kind
-	URL  string // Jira's site, or GitHub's API
+	URL  string // Jira's site, or a forge's API
 
 	mu       sync.Mutex
 	options  Options
@@ -74,10 +86,13 @@ type Server struct {
 func Start(kind Kind, issues int) *Server {
 	s := &Server{Kind: kind, routes: http.NewServeMux(), options: Options{Token: Token, PageCap: 100, Window: 1000}}
 	s.http = httptest.NewUnstartedServer(s)
-	base := map[Kind]string{DataCenter: "/jira", Enterprise: "/api/v3"}[kind]
-	if s.URL = "http://" + s.http.Listener.Addr().String() + base; kind.IsJira() {
+	base := map[Kind]string{DataCenter: "/jira", Enterprise: "/api/v3", GitLab: "/api/v4", SelfManaged: "/git/api/v4"}[kind]
+	switch s.URL = "http://" + s.http.Listener.Addr().String() + base; {
+	case kind.IsJira():
 		s.routeJira(base)
-	} else {
+	case kind.IsGitLab():
+		s.routeGitLab(base)
+	default:
 		s.routeGitHub(base)
 	}
 	s.invent(issues)
@@ -103,16 +118,26 @@ func (s *Server) InitArgs() []string {
 	if s.Kind.IsJira() {
 		return []string{"--jira", s.URL, "--project", Project}
 	}
+	if s.Kind.IsGitLab() {
+		return []string{"--gitlab", GitLabProject, "--api-url", s.URL}
+	}
 	return []string{"--github", Repository, "--api-url", s.URL}
+}
+
+// Site is where people browse the server.
+func (s *Server) Site() string {
+	return strings.TrimSuffix(strings.TrimSuffix(s.URL, "/api/v3"), "/api/v4")
 }
 
 // Env holds the variables that log in to this server.
 func (s *Server) Env() []string {
 	return map[Kind][]string{
-		Cloud:      {"JIRA_USER=" + User, "JIRA_API_TOKEN=" + Token},
-		DataCenter: {"JIRA_API_TOKEN=" + Token},
-		GitHub:     {"GH_TOKEN=" + Token},
-		Enterprise: {"GH_ENTERPRISE_TOKEN=" + Token},
+		Cloud:       {"JIRA_USER=" + User, "JIRA_API_TOKEN=" + Token},
+		DataCenter:  {"JIRA_API_TOKEN=" + Token},
+		GitHub:      {"GH_TOKEN=" + Token},
+		Enterprise:  {"GH_ENTERPRISE_TOKEN=" + Token},
+		GitLab:      {"GITLAB_TOKEN=" + Token},
+		SelfManaged: {"GITLAB_TOKEN=" + Token},
 	}[s.Kind]
 }
 
@@ -170,13 +195,13 @@ func (s *Server) answer(w http.ResponseWriter, r *http.Request) {
 	if s.Kind == DataCenter {
 		w.Header().Set("Retry-After", "0")
 	}
-	if !s.throttle(w) {
+	if !s.throttle(w, r) {
 		s.routes.ServeHTTP(w, r)
 	}
 }
 
 // throttle refuses a request past the quota, in the service's own way.
-func (s *Server) throttle(w http.ResponseWriter) bool {
+func (s *Server) throttle(w http.ResponseWriter, r *http.Request) bool {
 	if s.now().After(s.quotaEnd) {
 		s.quotaEnd, s.spent = s.now().Add(time.Minute).Truncate(time.Second), 0
 	}
@@ -190,10 +215,20 @@ func (s *Server) throttle(w http.ResponseWriter) bool {
 	case DataCenter:
 		header.Set("Retry-After", strconv.Itoa(int(s.quotaEnd.Sub(s.now()).Seconds())+1))
 		jiraError(w, http.StatusTooManyRequests, "Rate limit exceeded.")
+	case GitLab, SelfManaged:
+		header.Set("RateLimit-Remaining", "0")
+		if header.Set("RateLimit-Reset", strconv.FormatInt(s.quotaEnd.Unix(), 10)); s.Kind == GitLab {
+			header.Set("Retry-After", strconv.Itoa(int(s.quotaEnd.Sub(s.now()).Seconds())+1))
+		}
+		http.Error(w, "Retry later", http.StatusTooManyRequests)
 	default:
 		header.Set("X-RateLimit-Remaining", "0")
 		header.Set("X-RateLimit-Reset", strconv.FormatInt(s.quotaEnd.Unix(), 10))
-		gitHubError(w, http.StatusForbidden, "API rate limit exceeded")
+		if strings.HasSuffix(r.URL.Path, "/graphql") {
+			GraphQLError("RATE_LIMIT")(w, r, nil)
+		} else {
+			gitHubError(w, http.StatusForbidden, "API rate limit exceeded")
+		}
 	}
 	return true
 }

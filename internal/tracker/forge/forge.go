@@ -2,6 +2,7 @@
 package forge
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -13,6 +14,9 @@ type Remote struct {
 	Site string // such as https://github.com; never with credentials
 	Host string // without a port
 	Path string // such as OWNER/REPO
+
+	IsSSH  bool // so the site is a guess
+	GitLab bool // the server runs GitLab, as far as its name tells
 }
 
 // Parse reads a remote's URL in any form that git takes. A local path gives the zero Remote.
@@ -21,13 +25,17 @@ func Parse(url string) Remote {
 	if err != nil || endpoint.Host == "" || endpoint.Protocol == "file" {
 		return Remote{}
 	}
-	host := strings.ToLower(endpoint.Host)
-	// A second account is often set up as an ssh alias such as github.com-work.
-	if host == "ssh.github.com" || host == "www.github.com" || endpoint.Protocol == "ssh" && isAlias(host) {
-		host = "github.com"
+	host, isSSH := strings.ToLower(endpoint.Host), endpoint.Protocol == "ssh"
+	for _, public := range []string{"github.com", "gitlab.com"} {
+		// A second account is often set up as an ssh alias such as github.com-work.
+		account, isAlias := strings.CutPrefix(host, public+"-")
+		if slices.Contains([]string{"ssh." + public, "altssh." + public, "www." + public}, host) || isSSH && isAlias && !strings.Contains(account, ".") {
+			host = public
+		}
 	}
 	path, _, _ := strings.Cut(endpoint.Path, "?")
-	remote := Remote{Site: "https://" + host, Host: host, Path: strings.TrimSuffix(strings.Trim(path, "/"), ".git")}
+	remote := Remote{Site: "https://" + host, Host: host, Path: strings.TrimSuffix(strings.Trim(path, "/"), ".git"),
+		IsSSH: isSSH, GitLab: strings.Contains(host, "gitlab")}
 	if strings.HasPrefix(endpoint.Protocol, "http") {
 		remote.Site = endpoint.Protocol + "://" + host
 		if endpoint.Port != 0 {
@@ -37,9 +45,15 @@ func Parse(url string) Remote {
 	return remote
 }
 
-func isAlias(host string) bool {
-	account, found := strings.CutPrefix(host, "github.com-")
-	return found && !strings.Contains(account, ".")
+// ParseRewritten reads a remote that url.*.insteadOf may have rewritten. That may spell out a short
+// form, or else lead to a mirror or to SSH, where the address as written says more about the forge.
+func ParseRewritten(written, rewritten string) Remote {
+	before, after := Parse(written), Parse(rewritten)
+	isPublic := func(r Remote) bool { return r.OnGitHub() || r.OnGitLab() || r.Host == "bitbucket.org" }
+	if !isPublic(after) && (isPublic(before) || after.IsSSH && before.Path != "" && !before.IsSSH || after.Path == "" && strings.Contains(before.Host, ".")) {
+		return before
+	}
+	return after
 }
 
 // URL is the repository's page, or "".
@@ -55,6 +69,8 @@ func (r Remote) CommitURL(id string) string {
 	switch {
 	case r.Path == "":
 		return ""
+	case r.GitLab:
+		return r.URL() + "/-/commit/" + id
 	case r.Host == "bitbucket.org":
 		return r.URL() + "/commits/" + id
 	}
@@ -65,6 +81,12 @@ func (r Remote) CommitURL(id string) string {
 func (r Remote) OnGitHub() bool {
 	return r.Host == "github.com" || strings.HasSuffix(r.Host, ".ghe.com")
 }
+
+// OnGitLab reports a project on GitLab's own servers.
+func (r Remote) OnGitLab() bool { return r.Host == "gitlab.com" }
+
+// GitLabAPIPath is where a GitLab site has its API.
+const GitLabAPIPath = "/api/v4"
 
 // GitHubAPI is the address of the REST API of a site such as https://github.com.
 func GitHubAPI(site string) string {

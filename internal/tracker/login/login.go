@@ -11,20 +11,14 @@ import (
 	"time"
 
 	"github.com/git-easylink/git-easylink/internal/git"
+	"github.com/git-easylink/git-easylink/issues"
 )
-
-// Account is a credential. The zero Account is anonymous.
-type Account struct {
-	User, Secret string
-	IsPassword   bool   // not a token
-	Source       string // where it was found, for messages
-}
 
 // Helper is the Source of a credential that git keeps. It may be a password that no API takes.
 const Helper = "git's credential helper"
 
 // Jira finds the account for the site that the user has configured.
-func Jira(ctx context.Context, repo *git.Repo, site *url.URL) Account {
+func Jira(ctx context.Context, repo *git.Repo, site *url.URL) issues.Account {
 	account := fromEnvironment("JIRA_API_TOKEN")
 	if account.Secret == "" {
 		account = fromEnvironment("JIRA_PASSWORD")
@@ -38,7 +32,7 @@ func Jira(ctx context.Context, repo *git.Repo, site *url.URL) Account {
 }
 
 // GitHub finds the token for a site, in the order of gh.
-func GitHub(ctx context.Context, repo *git.Repo, site, api *url.URL) Account {
+func GitHub(ctx context.Context, repo *git.Repo, site, api *url.URL) issues.Account {
 	if account := fromEnvironment(GitHubVariables(site, api)...); account.Secret != "" {
 		return account
 	}
@@ -47,7 +41,7 @@ func GitHub(ctx context.Context, repo *git.Repo, site, api *url.URL) Account {
 	gh := exec.CommandContext(limited, "gh", "auth", "token", "--hostname", site.Host)
 	gh.WaitDelay = time.Second
 	if token, err := gh.Output(); err == nil && len(strings.Fields(string(token))) == 1 {
-		return Account{Secret: strings.TrimSpace(string(token)), Source: "gh"}
+		return issues.Account{Secret: strings.TrimSpace(string(token)), Source: "gh"}
 	}
 	return fromHelper(ctx, repo, site)
 }
@@ -72,7 +66,7 @@ func enterpriseVariables() []string {
 }
 
 // EnterpriseToken is the environment's token for a GitHub Enterprise Server. It does not say for which.
-func EnterpriseToken() Account { return fromEnvironment(enterpriseVariables()...) }
+func EnterpriseToken() issues.Account { return fromEnvironment(enterpriseVariables()...) }
 
 // NamesGitHubHost reports whether the environment says that a site such as https://git.example.org runs GitHub.
 func NamesGitHubHost(site string) bool {
@@ -82,21 +76,21 @@ func NamesGitHubHost(site string) bool {
 
 const programTimeout = 3 * time.Second
 
-func fromEnvironment(names ...string) Account {
+func fromEnvironment(names ...string) issues.Account {
 	for _, name := range names {
 		if secret := strings.TrimSpace(os.Getenv(name)); secret != "" {
-			return Account{Secret: secret, Source: name}
+			return issues.Account{Secret: secret, Source: name}
 		}
 	}
-	return Account{}
+	return issues.Account{}
 }
 
-func fromHelper(ctx context.Context, repo *git.Repo, site *url.URL) Account {
+func fromHelper(ctx context.Context, repo *git.Repo, site *url.URL) issues.Account {
 	ctx, cancel := context.WithTimeout(ctx, programTimeout)
 	defer cancel()
 	user, secret := repo.Credential(ctx, site.Scheme, site.Host)
 	if secret == "" {
-		return Account{}
+		return issues.Account{}
 	}
-	return Account{User: user, Secret: secret, Source: Helper}
+	return issues.Account{User: user, Secret: secret, Source: Helper}
 }

@@ -26,16 +26,6 @@ type Policy struct {
 // ErrRateLimit means that the server wants a longer wait than the policy allows.
 var ErrRateLimit = errors.New("the rate limit is used up")
 
-// Pause waits as the policy would between two tries.
-func (p Policy) Pause(ctx context.Context, wait time.Duration) error {
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case <-time.After(p.announce(wait, false)):
-		return nil
-	}
-}
-
 func (p Policy) announce(wait time.Duration, rateLimit bool) time.Duration {
 	if p.OnWait == nil {
 		return wait

@@ -10,7 +10,6 @@ import (
 	"github.com/git-easylink/git-easylink/internal/record/cite"
 	"github.com/git-easylink/git-easylink/internal/record/decisions"
 	"github.com/git-easylink/git-easylink/internal/record/links"
-	"github.com/git-easylink/git-easylink/internal/tracker"
 	"github.com/git-easylink/git-easylink/issues"
 )
 
@@ -26,15 +25,15 @@ type Options struct {
 
 // Issue is an issue with what it is to show.
 type Issue struct {
-	Key  issues.Key
-	Wish tracker.Wish
+	Key issues.Key
+	issues.Publication
 }
 
 // Held counts the recorded links that are neither published nor withdrawn, by reason.
 type Held struct{ Automatic, Unpushed, Lost int }
 
-// Wishes lists, in the order of their keys, the issues that have links or once had.
-func Wishes(linkSet *links.Set, options Options) (list []Issue, held Held) {
+// Publications lists, in the order of their keys, the issues that have links or once had.
+func Publications(linkSet *links.Set, options Options) (list []Issue, held Held) {
 	now, earlier := byIssue(linkSet, linkSet.Decisions), byIssue(linkSet, options.Earlier)
 	keys := slices.Clone(options.Only)
 	for at, key := range keys {
@@ -50,7 +49,7 @@ func Wishes(linkSet *links.Set, options Options) (list []Issue, held Held) {
 	}
 	slices.SortFunc(keys, issues.Key.Compare)
 	for _, key := range slices.Compact(keys) {
-		list = append(list, Issue{key, wish(linkSet, now[key], earlier[key], options, &held)})
+		list = append(list, Issue{key, publication(linkSet, now[key], earlier[key], options, &held)})
 	}
 	return list, held
 }
@@ -66,7 +65,7 @@ func byIssue(linkSet *links.Set, list []decisions.Decision) map[issues.Key][]dec
 	return grouped
 }
 
-func wish(linkSet *links.Set, now, earlier []decisions.Decision, options Options, held *Held) (wish tracker.Wish) {
+func publication(linkSet *links.Set, now, earlier []decisions.Decision, options Options, held *Held) (wanted issues.Publication) {
 	h := linkSet.History
 	rejections := slices.DeleteFunc(slices.Clone(now), func(d decisions.Decision) bool { return d.Verb != decisions.Reject })
 	var shown []index.Pos
@@ -93,13 +92,13 @@ func wish(linkSet *links.Set, now, earlier []decisions.Decision, options Options
 	}
 	slices.Sort(shown)
 	for _, p := range slices.Compact(shown) {
-		wish.Commits = append(wish.Commits, tracker.Commit{ID: h.ID(p), Subject: cite.Subject(h.Commit(p).Message), URL: options.URL(h.ID(p))})
+		wanted.Commits = append(wanted.Commits, issues.Commit{ID: h.ID(p), Subject: cite.Subject(h.Commit(p).Message), URL: options.URL(h.ID(p))})
 	}
 	// A link that this clone has never had may be a colleague's, not yet pulled.
-	wish.TakenBack = func(id string) bool {
+	wanted.TakenBack = func(id string) bool {
 		return !isAbout(linkSet, waiting, id) && (options.Prune || isAbout(linkSet, slices.Concat(now, earlier), id))
 	}
-	return wish
+	return wanted
 }
 
 // isAbout reports whether any of the decisions is on a commit or a twin of it.

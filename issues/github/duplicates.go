@@ -1,0 +1,89 @@
+package github
+
+import (
+	"context"
+	"errors"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/git-easylink/git-easylink/internal/tracker"
+	"github.com/git-easylink/git-easylink/issues"
+)
+
+var duplicateOf = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?im)^(?:(?:closing|closed)(?: this)?(?: issue)? as |this is )?(?:a )?dup(?:licate|e)? of:? +(\S*\d)\.?(?:\s|$)`)
+})
+
+func (i *rawIssue) isClosedAsDuplicate() bool {
+	return !i.isOpen() && (i.reason() == "duplicate" ||
+		slices.ContainsFunc(i.Labels, func(l label) bool { return tracker.ResolutionOf([]string{l.Name}) == "duplicate" }))
+}
+
+// related is the issue's original, which is the only relation that GitHub has. It is nil if the comments are not known.
+func (i *rawIssue) related() []issues.Relation {
+	if i.Comments.list == nil {
+		return nil
+	}
+	if i.isOpen() {
+		return []issues.Relation{}
+	}
+	syntax := issues.Syntax{Numbers: true, GitHub: i.repository()}
+	for _, c := range slices.Backward(i.Comments.list) {
+		// Anyone can type the words, so they need the team's, or the reporter's own, behind them.
+		if !c.isByTeam() && !i.isClosedAsDuplicate() && (i.reporter() == "" || c.convert().Author != i.reporter()) {
+			continue
+		}
+		if m := duplicateOf().FindStringSubmatch(c.Body); m != nil && strings.ContainsAny(m[1], "#/") {
+			if original, err := syntax.Parse(m[1]); err == nil && original.Project() == "" {
+				return tracker.DuplicateOf(original)
+			}
+		}
+	}
+	return append([]issues.Relation{}, i.storedRelated...)
+}
+
+const originalQuery = `query($owner: String!, $name: String!, $number: Int!) {
+  repository(owner: $owner, name: $name) { issue(number: $number) {
+    timelineItems(itemTypes: [MARKED_AS_DUPLICATE_EVENT, UNMARKED_AS_DUPLICATE_EVENT], last: 20) { nodes {
+      __typename
+      ... on MarkedAsDuplicateEvent { isCrossRepository canonical { ...issue } duplicate { ...issue } }
+      ... on UnmarkedAsDuplicateEvent { duplicate { ...issue } }
+    } }
+  } }
+}
+fragment issue on Issue { number }`
+
+// addOriginal asks GraphQL what an issue duplicates, as one that was closed so from the menu has no comment to say it.
+func (c *Client) addOriginal(ctx context.Context, raw *rawIssue, issue *issues.Issue) error {
+	if len(issue.Related) > 0 || issue.Resolution != "duplicate" {
+		return nil
+	}
+	if issue.Related = nil; c.Account().Secret == "" {
+		return nil
+	}
+	var answer struct {
+		Issue struct {
+			TimelineItems struct {
+				Nodes []struct {
+					IsCrossRepository    bool
+					Canonical, Duplicate struct{ Number int }
+				}
+			}
+		}
+	}
+	if err := c.ask(ctx, originalQuery, raw.repository(), raw.Number, &answer); errors.Is(err, errRefused) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	for _, event := range answer.Issue.TimelineItems.Nodes {
+		if event.Duplicate.Number == raw.Number {
+			if issue.Related = []issues.Relation{}; event.Canonical.Number != 0 && !event.IsCrossRepository {
+				issue.Related = tracker.DuplicateOf(tracker.Numbered(event.Canonical.Number))
+			}
+		}
+	}
+	return nil
+}
