@@ -124,26 +124,47 @@ type origin struct {
 	verdict  rank.Verdict
 }
 
-// origins looks commits up, and guesses at those that have no issue on record. It counts those that it left unguessed.
-func (c *call) origins(request ExplainRequest, linkSet *links.Set, commits []index.Pos) (found map[index.Pos]*origin, unguessed int, err error) {
-	found = map[index.Pos]*origin{}
-	var open []index.Pos
-	for _, p := range slices.Backward(slices.Sorted(slices.Values(commits))) {
+// recordedOrigins looks commits up.
+func (c *call) recordedOrigins(linkSet *links.Set, commits []index.Pos, found map[index.Pos]*origin) error {
+	linkSet.Prepare(withTwins(linkSet.History, commits))
+	for _, p := range commits {
 		a := newAnswer(rank.Fused, rank.Result{Verdict: rank.None})
 		if err := errors.Join(a.recordIssues(linkSet, p), c.ctx.Err()); err != nil {
-			return nil, 0, err
+			return err
 		}
-		if found[p] = (&origin{recorded: a.Recorded, verdict: a.Verdict}); a.Verdict != VerdictRecorded {
-			open = append(open, p)
-		}
+		found[p] = &origin{recorded: a.Recorded, verdict: a.Verdict}
 	}
+	return linkSet.Err()
+}
+
+func withTwins(h *index.History, commits []index.Pos) (all []index.Pos) {
+	for _, p := range commits {
+		all = append(all, h.Twins(p)...)
+	}
+	return all
+}
+
+// unrecorded keeps the commits that have no issue on record, the newest first.
+func unrecorded(commits []index.Pos, found map[index.Pos]*origin) []index.Pos {
+	open := slices.DeleteFunc(slices.Clone(commits), func(p index.Pos) bool { return found[p] != nil && found[p].verdict == VerdictRecorded })
+	slices.SortFunc(open, func(a, b index.Pos) int { return cmp.Compare(b, a) })
+	return open
+}
+
+// completeOrigins looks up the commits that found has no issue for, and guesses at those that have none on record.
+// It counts the commits that it left unguessed.
+func (c *call) completeOrigins(request ExplainRequest, linkSet *links.Set, commits []index.Pos, found map[index.Pos]*origin) (unguessed int, err error) {
+	if err := c.recordedOrigins(linkSet, unrecorded(commits, found), found); err != nil {
+		return 0, err
+	}
+	open := unrecorded(commits, found)
 	guessed := open[:min(len(open), cmp.Or(max(request.MaxGuessed, 0), len(open)))]
 	if len(open) == 0 || request.NoGuess || !c.hasIssues(linkSet) {
-		return found, len(open), linkSet.Err()
+		return len(open), nil
 	}
 	ranker, err := c.ranker(rank.Fused, Servers{})
 	if err != nil {
-		return nil, 0, err
+		return 0, err
 	}
 	progress := term.NewProgress(c.events(), "Guessing the issues", len(guessed))
 	defer progress.Done()
@@ -164,5 +185,5 @@ func (c *call) origins(request ExplainRequest, linkSet *links.Set, commits []ind
 		})
 	}
 	err = group.Wait()
-	return found, len(open) - len(guessed), cmp.Or(err, linkSet.Err())
+	return len(open) - len(guessed), cmp.Or(err, linkSet.Err())
 }

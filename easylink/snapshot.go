@@ -51,6 +51,15 @@ func (c *call) store() (store *issues.Store, err error) {
 
 // linkSet returns what is on record about issues and commits, with the decisions as they are now.
 func (c *call) linkSet() (*links.Set, error) {
+	stated, err := c.statedLinks()
+	if err != nil {
+		return nil, err
+	}
+	return stated.WithPatches(c.ctx, c.repo), nil
+}
+
+// statedLinks is linkSet without the reverts and copies that only patches show. Calls share it.
+func (c *call) statedLinks() (*links.Set, error) {
 	history, err := c.history()
 	if err != nil {
 		return nil, err
@@ -59,17 +68,13 @@ func (c *call) linkSet() (*links.Set, error) {
 	if err != nil {
 		return nil, err
 	}
-	shared, err := c.owner.linkSets.get(c, source[*links.Set]{
+	return c.owner.linkSets.get(c, source[*links.Set]{
 		key: [...]any{history, fresh.Store},
 		current: func(s *links.Set) bool {
 			return s.Err() == nil && reflect.DeepEqual(s.Syntax, fresh.Syntax) && reflect.DeepEqual(s.Decisions, fresh.Decisions)
 		},
 		open: func() (*links.Set, error) { return fresh, nil },
 	})
-	if err != nil {
-		return nil, err
-	}
-	return shared.WithPatches(c.ctx, c.repo), nil
 }
 
 func (c *call) linkSetOf(history *index.History) (*links.Set, error) {

@@ -42,56 +42,75 @@ const mostFilesOfAMove = 40
 const linesAround = 20
 
 func (c *call) whyFile(request ExplainRequest, path string, span git.Span) (*FileAnswer, error) {
-	options := git.BlameOptions{Path: path, Origin: true}
-	if span != (git.Span{First: 1}) { // git refuses even that span of an empty file
-		wider := git.Span{First: max(span.First-linesAround, 1)}
-		if span.Last > 0 {
-			wider.Last = span.Last + linesAround
-		}
-		options.Spans = []git.Span{wider}
-	}
 	var lines []git.Line
-	var blaming errgroup.Group
-	blaming.Go(func() (err error) {
-		lines, err = c.blame(options, request.Offline)
+	var tracing errgroup.Group
+	tracing.Go(func() (err error) {
+		lines, err = c.blame(git.BlameOptions{Path: path, Spans: widened(span), Origin: true}, request.Offline)
 		return err
 	})
-	linkSet, err := c.linkSet()
-	if err := cmp.Or(err, blaming.Wait()); err != nil {
-		return nil, err
-	}
-	h := linkSet.History
-	err = c.repo.FollowMoves(c.ctx, path, lines, func(id string) bool {
-		p := h.Lookup(id)
-		return p != index.None && h.Commit(p).FileCount > 1 && h.Commit(p).FileCount <= mostFilesOfAMove
-	})
-	if err != nil {
+	stated, err := c.statedLinks()
+	if err := cmp.Or(err, tracing.Wait()); err != nil {
 		return nil, err
 	}
 	if len(lines) > 0 && lines[len(lines)-1].Number < span.First {
 		return nil, KindNotFound.errorf("%s has only %s", path, term.Count(lines[len(lines)-1].Number, "line"))
 	}
-	lines = slices.DeleteFunc(lines, func(l git.Line) bool { return l.Number < span.First || span.Last > 0 && l.Number > span.Last })
-	a := &FileAnswer{Version: 1, File: path, Runs: []Run{}, Commits: map[string]*CommitInfo{}}
-	var commits []index.Pos
-	for _, line := range lines {
-		if line.Commit != "" && a.Commits[line.Commit] == nil {
-			p, err := placeOf(h, line.Commit)
-			if err != nil {
-				return nil, err
-			}
-			commits, a.Commits[line.Commit] = append(commits, p), commitInfo(h, p)
-		}
-	}
-	origins, unguessed, err := c.origins(request, linkSet, commits)
+	h, origins := stated.History, map[index.Pos]*origin{}
+	commits, err := commitsOf(h, lines)
 	if err != nil {
 		return nil, err
 	}
-	a.Unguessed = unguessed
+	tracing.Go(func() error {
+		return c.repo.FollowMoves(c.ctx, path, lines, func(id string) bool {
+			files := h.Commit(h.Lookup(id)).FileCount
+			return files > 1 && files <= mostFilesOfAMove
+		})
+	})
+	// A commit that names its issue was written for it, so patches, which take far longer, are compared only for the others.
+	if err := cmp.Or(c.recordedOrigins(stated, commits, origins), tracing.Wait()); err != nil {
+		return nil, err
+	}
+	lines = slices.DeleteFunc(lines, func(l git.Line) bool { return l.Number < span.First || span.Last > 0 && l.Number > span.Last })
+	if commits, err = commitsOf(h, lines); err != nil {
+		return nil, err
+	}
+	a := &FileAnswer{Version: 1, File: path, Runs: []Run{}, Commits: map[string]*CommitInfo{}}
+	if a.Unguessed, err = c.completeOrigins(request, stated.WithPatches(c.ctx, c.repo), commits, origins); err != nil {
+		return nil, err
+	}
+	for _, p := range commits {
+		a.Commits[h.ID(p)] = commitInfo(h, p)
+	}
 	for _, line := range lines {
 		a.add(line, cmp.Or(origins[h.Lookup(line.Commit)], &origin{recorded: []Match{}, verdict: rank.None}))
 	}
 	return a, nil
+}
+
+// widened is what to blame for a span.
+func widened(span git.Span) []git.Span {
+	if span.First = max(span.First-linesAround, 1); span.Last > 0 {
+		span.Last += linesAround
+	}
+	if span == (git.Span{First: 1}) { // git refuses even that span of an empty file
+		return nil
+	}
+	return []git.Span{span}
+}
+
+// commitsOf lists, each once, the commits that lines come from.
+func commitsOf(h *index.History, lines []git.Line) (commits []index.Pos, _ error) {
+	listed := map[string]bool{"": true}
+	for _, line := range lines {
+		if !listed[line.Commit] {
+			p, err := placeOf(h, line.Commit)
+			if err != nil {
+				return nil, err
+			}
+			commits, listed[line.Commit] = append(commits, p), true
+		}
+	}
+	return commits, nil
 }
 
 // add puts a line in the last run, or starts another with it.

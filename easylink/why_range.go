@@ -50,7 +50,8 @@ func (c *call) whyRange(request ExplainRequest, startID, endID string) (*RangeAn
 	if err != nil {
 		return nil, err
 	}
-	origins, unguessed, err := c.origins(request, linkSet, commits)
+	origins := map[index.Pos]*origin{}
+	unguessed, err := c.completeOrigins(request, linkSet, commits, origins)
 	if err != nil {
 		return nil, err
 	}
@@ -96,6 +97,7 @@ func commitsBetween(linkSet *links.Set, startID, endID string) (commits []index.
 			commits = append(commits, p)
 		}
 	}
+	linkSet.Prepare(withTwins(h, commits))
 	linked := map[issues.Key]bool{}
 	for _, p := range commits {
 		if !h.IsMerge(p) {

@@ -1,11 +1,11 @@
 package git
 
 import (
-	"bufio"
 	"bytes"
 	"context"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 )
@@ -15,6 +15,8 @@ const (
 	leastMovedLines   = 3
 	leastMovedLetters = 40
 )
+
+const largestMoveSource = 1 << 20
 
 // FollowMoves gives the lines that came from another file the commits that wrote them there, in place. Only the
 // commits for which worthReading is true are searched.
@@ -71,36 +73,70 @@ func blocksOf(lines []Line, wanted func(Line) bool) (blocks [][]Line) {
 	return blocks
 }
 
-// readRemoved fills in, for each commit, the lines that it took out of any file.
+// readRemoved fills in, for each commit, the lines that it took out of the files that it made smaller.
+// Sizes are cheap to ask for, and leave a quarter or so of the changed files to be read.
 func (r *Repo) readRemoved(ctx context.Context, removed map[string]map[string]bool) error {
-	if len(removed) == 0 {
-		return nil
-	}
-	cmd := r.command(ctx, "-c", "core.bigFileThreshold=1m", "diff-tree", "--stdin", "-r", "--patch", "--unified=0", "-w",
-		"--no-renames", "--diff-filter=MD", "--no-ext-diff", "--no-textconv")
-	var stderr bytes.Buffer
-	cmd.Stdin, cmd.Stderr = strings.NewReader(strings.Join(slices.Collect(maps.Keys(removed)), "\n")+"\n"), &stderr
-	stdout, err := cmd.StdoutPipe()
-	if err == nil {
-		err = cmd.Start()
-	}
-	if err != nil {
-		return failure(ctx, "diff-tree", err, &stderr)
-	}
-	var current map[string]bool
-	for diff := bufio.NewReader(stdout); err == nil; { // a failed read shows as git's own failure
-		var line string
-		line, err = diff.ReadString('\n')
-		if text, isRemoved := strings.CutPrefix(line, "-"); isRemoved && current != nil {
-			current[squeezed(text)] = true
-		} else if next := removed[strings.TrimSuffix(line, "\n")]; next != nil {
-			current, next[""] = next, true // -w hides blank lines
-		}
-	}
-	if err := failure(ctx, "diff-tree", cmd.Wait(), &stderr); ctx.Err() != nil {
+	edits, err := r.shrinkingEdits(ctx, slices.Sorted(maps.Keys(removed)))
+	if err != nil || len(edits) == 0 {
 		return err
 	}
-	return nil // a clone that lacks a blob gives what it has
+	var blobs []string
+	for _, e := range edits {
+		blobs = append(blobs, e.after, e.before)
+	}
+	kept := map[string]int{}
+	return r.ReadBlobs(ctx, blobs, largestMoveSource, func(at int, content []byte) {
+		isAfter, lines := at%2 == 0, removed[edits[at/2].commit]
+		if lines[""] = true; isAfter {
+			clear(kept)
+		}
+		for line := range strings.Lines(string(content)) {
+			if line = strings.TrimSpace(line); isAfter {
+				kept[line]++
+			} else if kept[line]--; kept[line] < 0 {
+				lines[squeezed(line)] = true
+			}
+		}
+	})
+}
+
+// edit is a change to one file, by the ids of its blobs. After a deletion the id is all zeros.
+type edit struct{ commit, before, after string }
+
+func (r *Repo) shrinkingEdits(ctx context.Context, commits []string) (edits []edit, err error) {
+	out, err := r.answers(ctx, commits, "diff-tree", "--stdin", "-r", "--no-renames", "--diff-filter=MD")
+	var commit string
+	var blobs []string
+	for _, line := range out {
+		if fields := strings.Fields(line); len(fields) == 1 {
+			commit = line
+		} else if len(fields) > 4 { // modes, ids, status and path
+			edits, blobs = append(edits, edit{commit, fields[2], fields[3]}), append(blobs, fields[2], fields[3])
+		}
+	}
+	if err == nil {
+		out, err = r.answers(ctx, blobs, "cat-file", "--buffer", "--batch-check=%(objectsize)")
+	}
+	if err != nil {
+		return nil, err
+	}
+	sizes := map[string]int{}
+	for i, size := range out {
+		sizes[blobs[i]], _ = strconv.Atoi(size) // 0 for what is missing
+	}
+	return slices.DeleteFunc(edits, func(e edit) bool { return sizes[e.after] >= sizes[e.before] }), nil
+}
+
+// answers runs git with lines for its input, and returns the lines of its output.
+func (r *Repo) answers(ctx context.Context, input []string, args ...string) ([]string, error) {
+	if len(input) == 0 {
+		return nil, nil
+	}
+	cmd := r.command(ctx, args...)
+	var stderr bytes.Buffer
+	cmd.Stdin, cmd.Stderr = strings.NewReader(strings.Join(input, "\n")+"\n"), &stderr
+	out, err := cmd.Output()
+	return strings.FieldsFunc(string(out), func(c rune) bool { return c == '\n' }), failure(ctx, args[0], err, &stderr)
 }
 
 func squeezed(line string) string { return strings.Join(strings.Fields(line), "") }
