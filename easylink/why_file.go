@@ -61,7 +61,7 @@ func (c *call) whyFile(request ExplainRequest, path string, span git.Span) (*Fil
 		return nil, err
 	}
 	tracing.Go(func() error {
-		return c.repo.FollowMoves(c.ctx, path, lines, func(id string) bool {
+		return c.repo.FollowMoves(c.ctx, lines, func(id string) bool {
 			files := h.Commit(h.Lookup(id)).FileCount
 			return files > 1 && files <= mostFilesOfAMove
 		})

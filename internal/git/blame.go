@@ -21,6 +21,10 @@ type Line struct {
 	Number int
 	Text   string
 	Commit string // empty if the line is not committed yet
+
+	// Where that commit has it.
+	path   string // from the top of the tree
+	number int
 }
 
 // Span is the lines from First to Last. A Last of 0 is the end of the file.
@@ -97,13 +101,19 @@ func (r *Repo) ignoredRevisions(ctx context.Context) []string {
 // parseBlame reads the porcelain format: for each line a header, perhaps facts about its commit, and its text after a tab.
 func parseBlame(out []byte) (lines []Line) {
 	var header []string
+	paths := map[string]string{} // by commit; git names one only when it is new
 	for text := range strings.Lines(string(out)) {
 		content, isContent := strings.CutPrefix(text, "\t")
+		path, isPath := strings.CutPrefix(strings.TrimSuffix(text, "\n"), "filename ")
 		switch {
-		case !isContent && header == nil:
+		case !isContent && len(header) < 3:
 			header = strings.Fields(text)
+		case isPath:
+			unquoted, _ := strconv.Unquote(path)
+			paths[header[0]] = cmp.Or(unquoted, path)
 		case isContent && len(header) >= 3:
-			line := Line{Text: strings.TrimRight(content, "\r\n")}
+			line := Line{Text: strings.TrimRight(content, "\r\n"), path: paths[header[0]]}
+			line.number, _ = strconv.Atoi(header[1])
 			if line.Number, _ = strconv.Atoi(header[2]); strings.Trim(header[0], "0") != "" {
 				line.Commit = header[0]
 			}

@@ -2,12 +2,17 @@ package git
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"maps"
+	"path/filepath"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
+
+	"golang.org/x/sync/errgroup"
 )
 
 // A block of lines counts as moved from this size on. The letters are git's own threshold.
@@ -23,7 +28,7 @@ const largestMoveSource = 1 << 20
 //
 // Blame's -C does this, but for a whole file it takes about eight times as long as plain blame. So it is run only
 // on the blocks whose commit took the same lines out of a file.
-func (r *Repo) FollowMoves(ctx context.Context, path string, lines []Line, worthReading func(id string) bool) error {
+func (r *Repo) FollowMoves(ctx context.Context, lines []Line, worthReading func(id string) bool) error {
 	if r.Partial() { // it would download other files
 		return nil
 	}
@@ -37,19 +42,40 @@ func (r *Repo) FollowMoves(ctx context.Context, path string, lines []Line, worth
 	if err := r.readRemoved(ctx, removed); err != nil {
 		return err
 	}
-	options := BlameOptions{Path: path, Origin: true}
+	moved := map[[2]string][][]Line{} // by commit and path
 	for _, block := range blocks {
 		if len(blocksOf(block, func(l Line) bool { return removed[l.Commit][squeezed(l.Text)] })) > 0 {
-			options.Spans = append(options.Spans, Span{block[0].Number, block[len(block)-1].Number})
+			from := [2]string{block[0].Commit, block[0].path}
+			moved[from] = append(moved[from], block)
 		}
 	}
-	if len(options.Spans) == 0 {
-		return nil
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for _, blocks := range moved {
+		group.Go(func() error { return r.traceBack(ctx, blocks) })
 	}
-	traced, err := r.blame(ctx, options, "-C")
+	return group.Wait()
+}
+
+// traceBack blames blocks of one commit and path from that commit on, which spares walking the later history again.
+func (r *Repo) traceBack(ctx context.Context, blocks [][]Line) error {
+	first := blocks[0][0]
+	options := BlameOptions{Path: first.path, Origin: true}
+	if r.WorkTree != "" {
+		options.Path = filepath.Join(r.WorkTree, first.path)
+	}
+	for _, block := range blocks {
+		byNumber := func(a, b Line) int { return a.number - b.number }
+		options.Spans = append(options.Spans, Span{slices.MinFunc(block, byNumber).number, slices.MaxFunc(block, byNumber).number})
+	}
+	traced, err := r.blame(ctx, options, "-C", first.Commit)
+	commits := map[int]string{}
 	for _, line := range traced {
-		if at, found := slices.BinarySearchFunc(lines, line.Number, func(l Line, number int) int { return l.Number - number }); found {
-			lines[at].Commit = line.Commit
+		commits[line.Number] = line.Commit
+	}
+	for _, block := range blocks {
+		for i, line := range block {
+			block[i].Commit = cmp.Or(commits[line.number], line.Commit)
 		}
 	}
 	return err
@@ -59,7 +85,7 @@ func (r *Repo) FollowMoves(ctx context.Context, path string, lines []Line, worth
 func blocksOf(lines []Line, wanted func(Line) bool) (blocks [][]Line) {
 	for start, end := 0, 0; start < len(lines); start = max(end, start+1) {
 		letters := 0
-		for end = start; end < len(lines) && lines[end].Commit == lines[start].Commit && wanted(lines[end]); end++ {
+		for end = start; end < len(lines) && lines[end].Commit == lines[start].Commit && lines[end].path == lines[start].path && wanted(lines[end]); end++ {
 			for _, r := range lines[end].Text {
 				if unicode.IsLetter(r) || unicode.IsDigit(r) {
 					letters++

@@ -3,6 +3,7 @@ package git
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -84,7 +85,7 @@ func TestResolveAndBlame(t *testing.T) {
 			t.Errorf("%q: got %q, %v", revision, got, err)
 		}
 	}
-	want := []Line{{1, "1", first}, {2, "not committed", ""}}
+	want := []Line{{1, "1", first, "-file", 1}, {2, "not committed", "", "-file", 2}}
 	if got, err := repo.Blame(t.Context(), BlameOptions{Path: "-file"}); err != nil || !slices.Equal(got, want) {
 		t.Errorf("got %v, %v", got, err)
 	}
@@ -145,5 +146,40 @@ func TestAKnownRepositoryIsOpenedAsItIsNow(t *testing.T) {
 	}
 	if other, err := Open(ctx, origin.Dir); err != nil || other.GitDir == known.GitDir {
 		t.Errorf("another folder gives %+v, %v", other, err)
+	}
+}
+
+func TestMovesAreFollowedAsBlameWould(t *testing.T) {
+	r := testrepo.New(t)
+	block := func(name string) (text string) {
+		for i := range 4 {
+			text += fmt.Sprintf("call(%s_number_%d, with, arguments)\n", name, i)
+		}
+		return text
+	}
+	commit := func(files ...string) {
+		for pair := range slices.Chunk(files, 2) {
+			r.Write(pair[0], pair[1])
+		}
+		r.Git("add", "-A")
+		r.Do("commit", "-m", "Change")
+	}
+	commit("sub/é one", block("own"), "source", block("first"), "other", "stays\n")
+	commit("source", block("first")+block("second"))
+	commit("source", block("second"), "other", "stays\n"+block("first"))
+	commit("source", "", "other", "stays\n", "sub/é one", block("second")+block("own")+block("first"))
+	r.Git("mv", "sub/é one", "sub/two")
+	commit("sub/two", "new\n"+block("second")+block("own")+block("first"))
+	for dir, path := range map[string]string{filepath.Join(r.Dir, "sub"): "two", r.Clone("--bare").Dir: "sub/two"} {
+		repo := open(t, dir)
+		options := BlameOptions{Path: path, Origin: true}
+		got, err := repo.Blame(t.Context(), options)
+		plain := slices.Clone(got)
+		want, wantErr := repo.blame(t.Context(), options, "-C")
+		err = errors.Join(err, wantErr, repo.FollowMoves(t.Context(), got, func(string) bool { return true }))
+		same := func(a, b Line) bool { return a.Commit == b.Commit }
+		if err != nil || !slices.EqualFunc(got, want, same) || slices.EqualFunc(got, plain, same) {
+			t.Errorf("got %v, %v\nwant %v", got, err, want)
+		}
 	}
 }
