@@ -68,7 +68,7 @@ func (c *call) whyRange(request ExplainRequest, startID, endID string) (*RangeAn
 		return &a.Issues[at]
 	}
 	for _, p := range commits {
-		commit, origin := commitInfo(linkSet.History, p), origins[p]
+		commit, origin := recordedCommit(linkSet, p), origins[p]
 		for _, link := range origin.recorded {
 			issue := under(&link, commit)
 			issue.Recorded = append(issue.Recorded, link)

@@ -11,8 +11,8 @@ func mcpCommand() *cli.Command {
 		Name:  "mcp",
 		Usage: "serve editors and agents over the Model Context Protocol",
 		Description: `A client starts this command, and speaks to it on standard input and output. Its
-tools find, search, ask why, audit, and read an issue or a commit. It records
-nothing unless you give --allow-link.
+tools are find, search, why, contains, audit, read_issue and read_commit. It
+records nothing unless you give --allow-link.
 
 Examples:
    git easylink mcp

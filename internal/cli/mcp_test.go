@@ -80,6 +80,8 @@ func TestMCPAnswersAndSeesWhatIsNew(t *testing.T) {
 	fix := r.Commit("APP-1 Speed the timer up", "timer.go")
 	a.answers("find", `{"issue":"APP-1"}`, `"recorded":\[\{[^]]*`+fix)
 	a.answers("audit", `{"version":"1.1","shipped":true}`, `"shipped":\[\{[^}]*APP-1`)
+	a.answers("contains", `{"revision":"HEAD","issues":["APP-1","APP-2"]}`, `"all":false.*"state":"yes".*"state":"unknown"`)
+	a.answers("contains", `{"revision":"v1.0","issues":["APP-1"]}`, `"state":"no"`)
 	a.answers("search", `{"text":"parser","limit":1}`, `Mend the parser`)
 	a.answers("why", `{"subject":"HEAD"}`, `"verdict":"recorded"`)
 	a.answers("why", `{"subject":"v1.0..HEAD"}`, `"issue":"APP-1"`)

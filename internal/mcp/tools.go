@@ -27,6 +27,8 @@ func (s *server) addTools(ctx context.Context) {
 		`It needs no issue. Every result is a guess.`), search)
 	addTool(ctx, s, reading("why", false, `Find the issue behind a commit or a line, list a range of commits by issue, or give blame by issue for a file or some `+
 		`of its lines. "recorded" has links on record, and "candidates" guesses. Of a range or a file, the newest 20 commits without a link are guessed at.`), why)
+	addTool(ctx, s, reading("contains", true, `Tell whether a release, a branch or a commit has the fixes of some issues, counting backports and reverts. Each "state" is `+
+		`yes, partly, no, reverted, or unknown if no fix is on record; find can guess at those. "all" is true if every state is yes.`), contains)
 	addTool(ctx, s, reading("audit", true, `Check a release against the tracker: fixes that are missing or were reverted, and issues and commits that lack each other. `+
 		`"fails" tells whether the release passes, and "warnings" why the result may be incomplete. With no argument it audits from the latest release to HEAD.`), audit)
 	addTool(ctx, s, reading("read_issue", true, `Read one issue: its title, body, state, versions and comments.`), readIssue)
@@ -81,6 +83,15 @@ type whyArguments struct {
 func why(ctx context.Context, engine *easylink.Repository, in whyArguments) (any, error) {
 	// Offline, since git might ask for a password to download a file.
 	return engine.Explain(ctx, easylink.ExplainRequest{Subject: in.Subject, Limit: min(in.Limit, mostGuesses), MaxGuessed: mostGuessed, Offline: true})
+}
+
+type containsArguments struct {
+	Revision string   `json:"revision" jsonschema:"a tag, a version, a branch or a commit"`
+	Issues   []string `json:"issues" jsonschema:"keys such as APP-812, numbers or URLs"`
+}
+
+func contains(ctx context.Context, engine *easylink.Repository, in containsArguments) (any, error) {
+	return engine.Contains(ctx, easylink.ContainsRequest{Revision: in.Revision, Issues: in.Issues})
 }
 
 type auditArguments struct {
