@@ -4,39 +4,12 @@ import (
 	"context"
 	"slices"
 
-	"github.com/git-easylink/git-easylink/internal/git"
 	"github.com/git-easylink/git-easylink/internal/record/decisions"
 	"github.com/git-easylink/git-easylink/internal/record/links"
 	"github.com/git-easylink/git-easylink/internal/release/audit"
-	"github.com/git-easylink/git-easylink/internal/release/finding"
-	"github.com/git-easylink/git-easylink/internal/release/report"
 	"github.com/git-easylink/git-easylink/internal/text/term"
 	"github.com/git-easylink/git-easylink/issues"
 	"github.com/git-easylink/git-easylink/rank"
-)
-
-// The parts of an audit's result.
-type (
-	// AuditReport is where a tracker and a history disagree, and what shipped.
-	AuditReport = report.Document
-	// AuditTotals measure how much of a release is accounted for.
-	AuditTotals = audit.Totals
-	// AuditIssue is what a report shows of an issue.
-	AuditIssue = report.Issue
-	// AuditCommit is what a report shows of a commit.
-	AuditCommit = report.Commit
-	// AuditCommitRef is a commit that JSON gives by its id.
-	AuditCommitRef = report.Ref
-	// AuditCandidate is a guessed pair.
-	AuditCandidate = report.Candidate
-	// Finding is one disagreement.
-	Finding = report.Finding
-	// FindingKind is a way to disagree, such as "no-commit".
-	FindingKind = finding.Kind
-	// Shipment is an issue whose fix is in effect.
-	Shipment = report.Shipment
-	// Folded is a commit that needs no issue.
-	Folded = report.Folded
 )
 
 // AuditRequest says what to audit. With neither a Range nor a Version, that is the latest release to HEAD.
@@ -46,11 +19,15 @@ type AuditRequest struct {
 	Unlinked bool   // every fixed issue that has no commit, in place of a release
 	Rules    AuditRules
 
+	// For one package of a monorepo. Each replaces its setting.
+	Paths      []string // git's pathspecs: only the commits that change them
+	Components []string // only the issues with one of these components or labels
+
 	NoGuess bool    // report what is on record, and guess nothing
 	Accept  float64 // record the guesses of this confidence or more as automatic links: 0.5 to 1, or 0 for none
 
-	// Review settles findings before the report is made, and returns the decisions that it saved.
-	Review func(context.Context, *git.Repo, *links.Set, []*audit.Finding) ([]decisions.Decision, error)
+	// Review is called if there are findings, to settle them before the report is made.
+	Review func(*Review) error
 }
 
 // Audit holds a release's history against its tracker. Findings are no error: see the report's Fails.
@@ -77,26 +54,28 @@ func (r *Repository) Audit(ctx context.Context, request AuditRequest) (*AuditRep
 	if err != nil {
 		return nil, err
 	}
-	document := report.New(run.result, report.Sites{Issue: c.issueURL, Commit: c.commitURL})
-	document.BadLines = c.badLines
-	return document, nil
+	return run.report(), nil
 }
 
 // auditRun is an audit that can be taken again after decisions.
 type auditRun struct {
 	*call
-	request AuditRequest
-	scope   *audit.Scope
-	rules   audit.Rules
-	ranker  *rank.Ranker // opened when a guess is first needed
+	request  AuditRequest
+	settings *settings
+	scope    *audit.Scope
+	rules    audit.Rules
+	ranker   *rank.Ranker // opened when a guess is first needed
 
 	linkSet *links.Set
 	result  *audit.Report
 }
 
 func (c *call) startAudit(request AuditRequest) (run *auditRun, err error) {
-	run = &auditRun{call: c, request: request, scope: audit.Unlinked()}
-	if run.rules, err = c.auditRules(request.Rules); err != nil {
+	run = &auditRun{call: c, request: request}
+	if run.settings, err = c.settings(); err != nil {
+		return nil, err
+	}
+	if run.rules, err = run.settings.auditRules(request.Rules); err != nil {
 		return nil, err
 	}
 	if run.linkSet, err = c.linkSet(); err != nil {
@@ -105,13 +84,10 @@ func (c *call) startAudit(request AuditRequest) (run *auditRun, err error) {
 	if err := audit.Ready(run.linkSet.Store.Info()); err != nil {
 		return nil, KindNotReady.mark(err)
 	}
-	if !request.Unlinked {
-		asked := audit.Request{Revisions: request.Range, Version: request.Version, ReleaseTags: c.releaseTags()}
-		if run.scope, err = audit.Resolve(c.ctx, c.repo, run.linkSet, asked); err != nil {
-			return nil, KindNotFound.mark(err)
-		}
+	if err := run.resolveRelease(false); err != nil {
+		return nil, err
 	}
-	if run.result, err = audit.Check(run.linkSet, run.scope, run.rules); err != nil {
+	if run.result, err = audit.Check(run.ctx, run.linkSet, run.scope, run.rules); err != nil {
 		return nil, err
 	}
 	// The tracker may know a pull request or a commit that no message names.
@@ -135,7 +111,7 @@ func (run *auditRun) again() (err error) {
 	if run.linkSet, err = run.call.linkSet(); err != nil {
 		return err
 	}
-	if run.result, err = audit.Check(run.linkSet, run.scope, run.rules); err != nil {
+	if run.result, err = audit.Check(run.ctx, run.linkSet, run.scope, run.rules); err != nil {
 		return err
 	}
 	return run.guess()
@@ -168,19 +144,5 @@ func (run *auditRun) accept(least float64) error {
 		return err
 	}
 	run.notify("Recorded %s in %s; look them over with git diff.", term.Count(len(list), "automatic link"), decisions.Name)
-	return run.again()
-}
-
-func (run *auditRun) review() error {
-	if len(run.result.Findings) == 0 {
-		return nil
-	}
-	made, err := run.request.Review(run.ctx, run.repo, run.linkSet, run.result.Findings)
-	if len(made) == 0 {
-		return err
-	}
-	if run.notify("Saved %s in %s; commit it to share them.", term.Count(len(made), "decision"), decisions.Name); err != nil {
-		return err
-	}
 	return run.again()
 }

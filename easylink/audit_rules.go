@@ -1,7 +1,6 @@
 package easylink
 
 import (
-	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -11,46 +10,72 @@ import (
 	"github.com/git-easylink/git-easylink/internal/release/finding"
 )
 
-// AuditRules are a team's choices. The lists add to those in git config.
+// AuditRules are a team's choices. The lists add to those in git config, and either overrides the TeamFile.
 type AuditRules struct {
-	FailOn        string   // the kinds that fail the audit, with commas between, or "all" or "none"; empty follows easylink.failOn
+	FailOn        string   // what fails the audit, with commas between: kinds, "all" of them, "unchecked" or "none"; empty follows easylink.failOn
 	Ignore        []string // regular expressions for the subjects of commits that need no issue
 	IgnoreAuthors []string // likewise, matched against "Name <address>"
-	IgnorePaths   []string // as in .gitignore; a commit that changes nothing else needs no issue
+	IgnorePaths   []string // as in .gitignore; a commit that changes nothing else has no findings
 	IgnoreLabels  []string // an issue with such a label, type or component has no findings
 }
 
-func (c *call) auditRules(given AuditRules) (rules audit.Rules, err error) {
-	// An empty value would match everything.
-	all := func(key string, more []string) []string {
-		values := slices.Concat(c.repo.ConfigAll("easylink."+key), more)
-		return slices.DeleteFunc(values, func(value string) bool { return value == "" })
-	}
+// ignoring reads the rules for what needs no issue.
+func (s *settings) ignoring(given AuditRules) (rules audit.Rules, err error) {
 	compile := func(flag, key string, more []string) (compiled []*regexp.Regexp, err error) {
-		for _, pattern := range all(key, more) {
+		for _, pattern := range s.adding(key, more...) {
 			if _, err := regexp.Compile(pattern); err != nil {
-				return nil, fmt.Errorf("--%s or easylink.%s is no regular expression: %w", flag, key, err)
+				return nil, fmt.Errorf("%s is no regular expression: %w", s.source(flag, key), err)
 			}
 			compiled = append(compiled, regexp.MustCompile("(?i)"+pattern))
 		}
 		return compiled, nil
 	}
-	rules.Paths, rules.Labels = all("ignorePath", given.IgnorePaths), all("ignoreLabel", given.IgnoreLabels)
+	rules.Paths = audit.ParsePaths(s.adding("ignorePath", given.IgnorePaths...))
 	if rules.Subjects, err = compile("ignore", "ignore", given.Ignore); err != nil {
 		return rules, err
 	}
-	if rules.Authors, err = compile("ignore-author", "ignoreAuthor", given.IgnoreAuthors); err != nil {
+	rules.Authors, err = compile("ignore-author", "ignoreAuthor", given.IgnoreAuthors)
+	return rules, err
+}
+
+func (s *settings) auditRules(given AuditRules) (audit.Rules, error) {
+	rules, err := s.ignoring(given)
+	if err != nil {
 		return rules, err
 	}
-	failing := cmp.Or(given.FailOn, strings.Join(c.repo.ConfigAll("easylink.failOn"), ","))
-	switch strings.ToLower(strings.TrimSpace(failing)) {
-	case "", "all":
-		rules.Failing = finding.Kinds
-	case "none":
-	default:
-		if rules.Failing, err = finding.ParseKinds(failing); err != nil {
-			err = fmt.Errorf("--fail-on or easylink.failOn: %w", err)
-		}
+	rules.Labels = s.adding("ignoreLabel", given.IgnoreLabels...)
+	var asked []string
+	if given.FailOn != "" {
+		asked = []string{given.FailOn}
 	}
-	return rules, err
+	names := strings.Fields(strings.ReplaceAll(strings.ToLower(strings.Join(s.replacing("failOn", asked...), " ")), ",", " "))
+	all := len(names) == 0 || slices.Contains(names, "all")
+	rules.FailUnchecked = slices.Contains(names, "unchecked")
+	names = slices.DeleteFunc(names, func(name string) bool { return name == "all" || name == "unchecked" || name == "none" })
+	if rules.Failing, err = finding.ParseKinds(strings.Join(names, ",")); err != nil {
+		return rules, fmt.Errorf("%s: %w; it also takes all, unchecked and none", s.source("fail-on", "failOn"), err)
+	}
+	if all {
+		rules.Failing = finding.Kinds
+	}
+	return rules, nil
+}
+
+// resolveRelease works out what the request covers.
+func (run *auditRun) resolveRelease(forNotes bool) (err error) {
+	s, request := run.settings, run.request
+	asked := audit.Request{
+		Revisions: request.Range, Version: request.Version, VersionMayBeTag: forNotes,
+		Paths: s.replacing("path", request.Paths...), Components: s.replacing("component", request.Components...),
+	}
+	// A setting cannot know the folder in which the command will run.
+	if asked.PathsFromTop = len(request.Paths) == 0; request.Unlinked {
+		run.scope, err = audit.Unlinked(run.ctx, run.repo, run.linkSet, asked)
+	} else if asked.ReleaseTags, err = s.releaseTags(); err == nil {
+		run.scope, err = audit.Resolve(run.ctx, run.repo, run.linkSet, asked)
+	}
+	if err != nil && len(s.used) > 0 && run.ctx.Err() == nil {
+		err = fmt.Errorf("%w (%s)", err, strings.TrimSuffix(s.assumed()[0], "."))
+	}
+	return KindNotFound.mark(err)
 }

@@ -1,9 +1,32 @@
 package easylink
 
-import "github.com/git-easylink/git-easylink/internal/release/catalog"
+import (
+	"fmt"
+	"path"
+	"strings"
+
+	"github.com/git-easylink/git-easylink/internal/release/catalog"
+)
 
 // releaseTags returns the patterns that name the release tags, or none if they are to be guessed.
-func (c *call) releaseTags() []string { return c.repo.ConfigAll("easylink.releaseTags") }
+func (s *settings) releaseTags() (patterns []string, err error) {
+	for _, value := range s.adding("releaseTags") {
+		for pattern := range strings.FieldsSeq(value) {
+			if _, err := path.Match(pattern, ""); err != nil {
+				return nil, fmt.Errorf("%s: %q is no pattern; write it as for git tag --list, such as v*", s.source("", "releaseTags"), pattern)
+			}
+			patterns = append(patterns, pattern)
+		}
+	}
+	return patterns, nil
+}
+
+// releaseTags is for what must work whatever the settings, as a hook must. Where releases are shown, a fault is reported.
+func (c *call) releaseTags() []string {
+	s, _ := c.settings()
+	patterns, _ := s.releaseTags()
+	return patterns
+}
 
 // releases returns the release tags and branches of the call's history.
 func (c *call) releases() (*catalog.Catalog, error) {
@@ -11,8 +34,19 @@ func (c *call) releases() (*catalog.Catalog, error) {
 	if err != nil {
 		return nil, err
 	}
+	s, err := c.settings()
+	if err != nil {
+		return nil, err
+	}
+	patterns, err := s.releaseTags()
+	if err != nil {
+		return nil, err
+	}
+	for _, sentence := range s.assumed() {
+		c.toldOfTeam.Do(func() { c.notify("%s", sentence) })
+	}
 	return c.owner.catalogs.get(c, source[*catalog.Catalog]{
 		key:  history,
-		open: func() (*catalog.Catalog, error) { return catalog.New(history, c.releaseTags()), nil },
+		open: func() (*catalog.Catalog, error) { return catalog.New(history, patterns), nil },
 	})
 }

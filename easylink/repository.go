@@ -96,6 +96,8 @@ type call struct {
 	commitURLs   func(id string) string
 	badLines     []string
 	cleanups     []func()
+	team         map[string][]string // the TeamFile
+	toldOfTeam   sync.Once
 }
 
 func (r *Repository) begin(ctx context.Context) *call {

@@ -56,7 +56,20 @@ func (h *History) orderTags() (ordered []Ref) {
 			}
 		}
 	}
-	slices.SortFunc(tagged, func(a, b Pos) int { return cmp.Or(cmp.Compare(dates[a], dates[b]), cmp.Compare(a, b)) })
+	versions := map[Pos]release.Version{}
+	versionOf := func(p Pos) release.Version {
+		if _, known := versions[p]; !known {
+			versions[p], _ = release.Parse(names[p][0])
+		}
+		return versions[p]
+	}
+	slices.SortFunc(tagged, func(a, b Pos) int {
+		if byTime := cmp.Compare(h.Time(dates[a]), h.Time(dates[b])); byTime != 0 {
+			return byTime
+		}
+		// A script makes several releases in one second.
+		return cmp.Or(versionOf(a).Compare(versionOf(b)), cmp.Compare(a, b))
+	})
 	seen := make([]bool, h.Len())
 	for _, start := range tagged {
 		for stack := []Pos{start}; len(stack) > 0; {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/git-easylink/git-easylink/easylink"
 	"github.com/git-easylink/git-easylink/internal/cli/review"
+	"github.com/git-easylink/git-easylink/internal/release/report"
 	"github.com/git-easylink/git-easylink/internal/text/term"
 )
 
@@ -25,7 +26,8 @@ func auditCommand() *cli.Command {
 		Description: `Reports where the tracker and the history disagree, and guesses the missing links.
 Either a range or a version is enough where tags and versions correspond. With
 neither, it audits from the latest release to HEAD. It exits with 1 if there are
-findings, and with 2 if the audit cannot be trusted.
+findings, and with 2 if the audit cannot be trusted. What it could not check is
+reported as unchecked, and fails it only with --fail-on unchecked.
 
 Examples:
    git easylink audit --version 2.4.0
@@ -35,20 +37,27 @@ Examples:
 		Flags: slices.Concat([]cli.Flag{
 			&cli.StringFlag{Name: "version", Usage: "audit the fix version or milestone `NAME`"},
 			&cli.BoolFlag{Name: "unlinked", Usage: "list every fixed issue that has no commit, whatever its version"},
-			withChoices(&cli.StringFlag{Name: "format", Value: "text", Usage: "print as `FORMAT`: " + strings.Join(auditFormats, ", ")}, auditFormats...),
+			formatFlag(auditFormats),
 			&cli.BoolFlag{Name: "json", Usage: "the same as --format json"},
-			&cli.BoolFlag{Name: "all", Usage: "cut no list short; as text, also list what shipped"},
+			&cli.BoolFlag{Name: "all", Usage: "cut no list short; as text, also list what shipped and what was folded away"},
 			&cli.BoolFlag{Name: "review", Usage: "settle the findings one by one, in the terminal"},
 			&cli.StringFlag{Name: "accept", Usage: "record the guesses of `CONFIDENCE` or more, marked as automatic"},
 			&cli.BoolFlag{Name: "no-guess", Usage: "report what is on record, and guess nothing"},
-		}, ruleFlags(), []cli.Flag{modelFlag()}),
+		}, partFlags(), ruleFlags(), []cli.Flag{modelFlag()}),
 		Action: inRepository(runAudit),
+	}
+}
+
+func partFlags() []cli.Flag {
+	return []cli.Flag{
+		repeatableFlag("path", "cover only the commits that change `PATH` (easylink.path)"),
+		repeatableFlag("component", "cover only the issues with the component or label `NAME` (easylink.component)"),
 	}
 }
 
 func ruleFlags() []cli.Flag {
 	return []cli.Flag{
-		&cli.StringFlag{Name: "fail-on", Usage: "exit with 1 only for these `KINDS`, or none (easylink.failOn)"},
+		&cli.StringFlag{Name: "fail-on", Usage: "exit with 1 only for these `KINDS`, all, unchecked or none (easylink.failOn)"},
 		repeatableFlag("ignore", "fold away commits whose subject matches `REGEXP` (easylink.ignore)"),
 		repeatableFlag("ignore-author", "fold away commits whose author matches `REGEXP` (easylink.ignoreAuthor)"),
 		repeatableFlag("ignore-path", "fold away commits that change only what `GLOB` matches (easylink.ignorePath)"),
@@ -57,7 +66,7 @@ func ruleFlags() []cli.Flag {
 }
 
 func runAudit(in *invocation) error {
-	format, err := in.auditFormat()
+	format, err := in.chosenFormat(auditFormats)
 	if err != nil {
 		return err
 	}
@@ -75,12 +84,28 @@ func runAudit(in *invocation) error {
 	return errFindings
 }
 
-func (in *invocation) auditFormat() (string, error) {
+// formatFlag offers some formats, of which the first is the default.
+func formatFlag(formats []string) cli.Flag {
+	return withChoices(&cli.StringFlag{Name: "format", Value: formats[0], Usage: "print as `FORMAT`: " + strings.Join(formats, ", ")}, formats...)
+}
+
+// checkRelease checks how the line names a release.
+func (in *invocation) checkRelease() error {
+	switch {
+	case in.flags.NArg() > 1:
+		return misuse(in.flags, "give one range, as OLD..NEW; a path goes after --path")
+	case in.flags.IsSet("version") && strings.TrimSpace(in.flags.String("version")) == "":
+		return misuse(in.flags, "--version is empty")
+	}
+	return nil
+}
+
+func (in *invocation) chosenFormat(formats []string) (string, error) {
 	format := strings.ToLower(in.flags.String("format"))
 	format = cmp.Or(map[string]string{"md": "markdown"}[format], format)
 	switch {
-	case !slices.Contains(auditFormats, format):
-		return "", misuse(in.flags, "%q is not a format; choose from %s", format, strings.Join(auditFormats, ", "))
+	case !slices.Contains(formats, format):
+		return "", misuse(in.flags, "%q is not a format; choose from %s", format, strings.Join(formats, ", "))
 	case !in.flags.Bool("json"):
 		return format, nil
 	case in.flags.IsSet("format") && format != "json":
@@ -93,6 +118,7 @@ func (in *invocation) auditRequest() (easylink.AuditRequest, error) {
 	flags := in.flags
 	request := easylink.AuditRequest{
 		Range: flags.Args().First(), Version: flags.String("version"), Unlinked: flags.Bool("unlinked"), NoGuess: flags.Bool("no-guess"),
+		Paths: in.repeated("path"), Components: in.repeated("component"),
 		Rules: easylink.AuditRules{
 			Ignore: in.repeated("ignore"), IgnoreAuthors: in.repeated("ignore-author"),
 			IgnorePaths: in.repeated("ignore-path"), IgnoreLabels: in.repeated("ignore-label"),
@@ -104,16 +130,11 @@ func (in *invocation) auditRequest() (easylink.AuditRequest, error) {
 	if confidence := in.given("accept"); confidence != nil {
 		request.Accept = parseConfidence(*confidence)
 	}
-	switch {
-	case flags.NArg() > 1:
-		return request, misuse(flags, "give one range, as OLD..NEW")
-	case flags.IsSet("version") && strings.TrimSpace(request.Version) == "":
-		return request, misuse(flags, "--version is empty")
-	case flags.Bool("review"):
-		request.Review = review.At(in.stdin, in.stdout, in.style())
-		return request, review.Possible(in.stdin, in.stdout)
+	if err := in.checkRelease(); err != nil || !flags.Bool("review") {
+		return request, err
 	}
-	return request, nil
+	request.Review = review.At(in.ctx, in.stdin, in.stdout, in.style())
+	return request, review.Possible(in.stdin, in.stdout)
 }
 
 // parseConfidence reads 0.98, 0,98 or 98%. What is no confidence comes out negative.
@@ -126,8 +147,8 @@ func parseConfidence(text string) float64 {
 	return cmp.Or(confidence, -1)
 }
 
-func (in *invocation) printAudit(document *easylink.AuditReport, format string) error {
-	all := in.flags.Bool("all")
+func (in *invocation) printAudit(result *easylink.AuditReport, format string) error {
+	document, all := report.Audit{AuditReport: result}, in.flags.Bool("all")
 	if format == "text" {
 		return in.show(func(out io.Writer, style term.Style) error { return document.Text(out, style, all) })
 	}
@@ -144,5 +165,5 @@ func (in *invocation) printAudit(document *easylink.AuditReport, format string) 
 	case "html":
 		return document.HTML(in.stdout)
 	}
-	return printJSON(in.stdout, document)
+	return printJSON(in.stdout, result)
 }

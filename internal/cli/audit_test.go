@@ -32,7 +32,7 @@ func newRelease(t *testing.T) rig {
 	r.Author = "B Dev"
 	r.Commit("Refresh the session token on user activity", "session/token.go")
 	r.Author, r.Now = "C Writer", r.Now.AddDate(0, 1, 0)
-	r.Commit("Explain, in brief", "docs/guide.md")
+	r.Commit("Explain, in brief", "web/guide.html")
 	r.Git("tag", "v1.1")
 	r.Commit("APP-3 Retry uploads")
 	r.Write(".git/issues.jsonl", releaseIssues)
@@ -110,7 +110,7 @@ func TestAuditFollowsATeamsRules(t *testing.T) {
 		{"--ignore", "ignore", "^explain, i{1,2}n", exitFindings, "no-commit APP-2, no-issue"},
 		{"--ignore", "ignore", "", exitFindings, releaseFindings},
 		{"--ignore-author", "ignoreAuthor", "<c.writer@", exitFindings, "no-commit APP-2, no-issue"},
-		{"--ignore-path", "ignorePath", "docs/", exitFindings, "no-commit APP-2, no-issue"},
+		{"--ignore-path", "ignorePath", "web/", exitFindings, "no-commit APP-2, no-issue"},
 		{"--ignore-label", "ignoreLabel", "Wiki", exitFindings, "no-issue, no-issue"},
 		{"--fail-on", "failOn", "none", exitOK, releaseFindings},
 		{"--fail-on", "failOn", "reverted, not-in-range", exitOK, releaseFindings},

@@ -16,7 +16,7 @@ func commands() []*cli.Command {
 		importCommand(),
 
 		// Releases.
-		auditCommand(),
+		auditCommand(), notesCommand(),
 		linkCommand(),
 		rejectCommand(),
 		waiveCommand(),

@@ -43,6 +43,9 @@ func (r *Repo) SetConfig(ctx context.Context, key string, values ...string) erro
 // lacksTrees reports a partial clone in which even file names would have to be downloaded.
 func (r *Repo) lacksTrees() bool { return r.hasFilter("tree:") }
 
+// KnowsPaths reports a clone that can tell which files a commit changes.
+func (r *Repo) KnowsPaths() bool { return !r.lacksTrees() }
+
 func (r *Repo) hasFilter(filter string) bool {
 	for key, values := range r.settings() {
 		if strings.HasSuffix(key, ".partialclonefilter") && strings.Contains(strings.Join(values, " "), filter) {
@@ -54,18 +57,23 @@ func (r *Repo) hasFilter(filter string) bool {
 
 func (r *Repo) settings() map[string][]string {
 	r.configOnce.Do(func() {
-		r.config = map[string][]string{}
 		// Config that git cannot read has already failed Open.
 		out, _ := r.Output(context.Background(), "config", "--list", "-z")
-		for entry := range strings.SplitSeq(strings.TrimSuffix(string(out), "\x00"), "\x00") {
-			key, value, hasValue := strings.Cut(entry, "\n")
-			if !hasValue {
-				value = "true"
-			}
-			r.config[key] = append(r.config[key], value)
-		}
+		r.config = parseConfigList(out)
 	})
 	return r.config
+}
+
+func parseConfigList(out []byte) map[string][]string {
+	config := map[string][]string{}
+	for entry := range strings.FieldsFuncSeq(string(out), func(r rune) bool { return r == 0 }) {
+		key, value, hasValue := strings.Cut(entry, "\n")
+		if !hasValue {
+			value = "true"
+		}
+		config[key] = append(config[key], value)
+	}
+	return config
 }
 
 // canonicalKey lowers the section and the name; a subsection keeps its case.

@@ -4,16 +4,15 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/git-easylink/git-easylink/index"
 	"github.com/git-easylink/git-easylink/internal/text/term"
 )
 
 const longestDiff = 2 << 20
 
-// showDiff pages through the chosen commit. git's pager would not do: it leaves at once if the diff is short.
-func (s *session) showDiff() error {
-	var commit index.Pos
-	if f, guesses := s.findings[s.at], s.guesses(); len(guesses) > 0 {
+// showDiff pages through the chosen guess, or the finding's own commit. git's pager would not do: it leaves at once if the diff is short.
+func (s *session) showDiff(own bool) error {
+	var commit string
+	if f, guesses := s.findings[s.at], s.guesses(); len(guesses) > 0 && !own {
 		commit = guesses[s.chosen].Commit
 	} else if len(f.Commits) > 0 {
 		commit = f.Commits[len(f.Commits)-1]
@@ -21,12 +20,12 @@ func (s *session) showDiff() error {
 		s.status = "There is no commit to show."
 		return nil
 	}
-	patch, cut, err := s.repo.Patch(s.ctx, s.linkSet.History.ID(commit), longestDiff)
+	patch, cut, err := s.review.Patch(commit, longestDiff)
 	if err != nil {
 		s.status = fmt.Sprintf("The diff cannot be shown: %v", err)
 		return s.ctx.Err()
 	}
-	lines := strings.Split(strings.ReplaceAll(term.Text(string(patch)), "\t", "    "), "\n")
+	lines := strings.Split(strings.ReplaceAll(term.Text(patch), "\t", "    "), "\n")
 	if cut {
 		lines = append(lines, "The diff is cut here; git show has all of it.")
 	}
@@ -40,7 +39,7 @@ func (s *session) showDiff() error {
 		}
 		s.terminal.draw(append(screen, s.terminal.style.Paint(term.Cyan, term.Fit("q back · ↑↓ scroll · space next page · b previous page", width))))
 		pressed, err := s.terminal.readKey(s.ctx)
-		if err != nil || pressed == "q" || pressed == "d" || pressed == interrupt {
+		if err != nil || pressed == "q" || pressed == "d" || pressed == "c" || pressed == interrupt {
 			return err
 		}
 		top += map[key]int{down: 1, "j": 1, enter: 1, up: -1, "k": -1, " ": rows, pageDown: rows, "b": -rows, pageUp: -rows}[pressed]

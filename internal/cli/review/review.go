@@ -3,42 +3,61 @@ package review
 
 import (
 	"context"
+	"errors"
+	"fmt"
+	"io"
 	"slices"
+	"strings"
 
-	"github.com/git-easylink/git-easylink/index"
-	"github.com/git-easylink/git-easylink/internal/git"
-	"github.com/git-easylink/git-easylink/internal/record/decisions"
-	"github.com/git-easylink/git-easylink/internal/record/links"
-	"github.com/git-easylink/git-easylink/internal/release/audit"
+	"github.com/git-easylink/git-easylink/easylink"
 	"github.com/git-easylink/git-easylink/internal/release/finding"
-	"github.com/git-easylink/git-easylink/rank"
+	"github.com/git-easylink/git-easylink/internal/text/term"
 )
 
 // session is one review. What is settled follows from its steps, so undoing one is dropping it.
 type session struct {
 	ctx      context.Context
-	repo     *git.Repo
-	linkSet  *links.Set
+	review   *easylink.Review
 	terminal *Terminal
-	findings []*audit.Finding
+	findings []easylink.Finding
 
 	at, chosen int // the finding, and the guess in it
 	steps      []step
 	status     string
+	prompt     string // the reason, while it is being typed
 }
 
 // step is what one key did.
 type step struct {
-	at             int
-	guess          rank.Candidate // for a link or a rejection
-	made, replaced []decisions.Decision
+	at     int
+	guess  easylink.AuditCandidate // for a link or a rejection
+	made   []easylink.Decision
+	waived finding.Kind // the kind whose remaining findings were all waived
 }
 
-func (s step) is(verb decisions.Verb) bool { return len(s.made) > 0 && s.made[0].Verb == verb }
+func (s step) is(verb easylink.Verb) bool { return len(s.made) > 0 && s.made[0].Verb == verb }
 
-// Run shows each finding in turn, and saves each decision as it is made. It returns those that stand.
-func Run(ctx context.Context, repo *git.Repo, linkSet *links.Set, findings []*audit.Finding, t *Terminal) (made []decisions.Decision, err error) {
-	s := &session{ctx: ctx, repo: repo, linkSet: linkSet, terminal: t, findings: findings}
+func (s step) summary() string {
+	if d := s.made[0]; s.waived == "" {
+		return strings.Join(strings.Fields(fmt.Sprintf("%s %s %.12s", d.Verb, d.Issue, d.Commit)), " ")
+	}
+	return term.Count(len(s.made), "waiver") + " of " + string(s.waived)
+}
+
+// At returns a function that holds a review on the terminal of some streams.
+func At(ctx context.Context, in io.Reader, out io.Writer, style term.Style) func(*easylink.Review) error {
+	return func(review *easylink.Review) error {
+		terminal, err := Open(in, out, style)
+		if err != nil {
+			return err
+		}
+		return errors.Join(Run(ctx, review, terminal), terminal.Close())
+	}
+}
+
+// Run shows each finding in turn, and saves each decision as it is made.
+func Run(ctx context.Context, review *easylink.Review, t *Terminal) (err error) {
+	s := &session{ctx: ctx, review: review, terminal: t, findings: review.Report.Findings}
 	for going := true; going && err == nil; {
 		var pressed key
 		t.draw(s.view())
@@ -46,10 +65,7 @@ func Run(ctx context.Context, repo *git.Repo, linkSet *links.Set, findings []*au
 			going, err = s.press(pressed)
 		}
 	}
-	for _, step := range s.steps {
-		made = append(made, step.made...)
-	}
-	return made, err
+	return err
 }
 
 func (s *session) press(pressed key) (going bool, err error) {
@@ -65,16 +81,21 @@ func (s *session) press(pressed key) (going bool, err error) {
 	guesses := s.guesses()
 	switch pressed {
 	case "a", "y":
-		err = s.decide(decisions.Link)
+		err = s.decide(easylink.Linked)
 	case "r", "n":
-		err = s.decide(decisions.Reject)
-	case "w":
-		err = s.waive()
+		err = s.decide(easylink.Rejected)
+	case "w", "W":
+		err = s.waive(pressed == "W", "")
+	case "m", "M":
+		var reason string
+		if reason, err = s.askReason(); reason != "" {
+			err = s.waive(pressed == "M", reason)
+		}
 	case "s", " ":
 		s.steps = append(s.steps, step{at: s.at})
 		s.advance()
-	case "d":
-		err = s.showDiff()
+	case "d", "c":
+		err = s.showDiff(pressed == "c")
 	case "j", down:
 		s.chosen = max(0, min(s.chosen+1, len(guesses)-1))
 	case "k", up:
@@ -84,35 +105,35 @@ func (s *session) press(pressed key) (going bool, err error) {
 }
 
 // guesses lists the present finding's guesses that have not been decided.
-func (s *session) guesses() []rank.Candidate {
-	return slices.DeleteFunc(slices.Clone(s.findings[s.at].Candidates), func(c rank.Candidate) bool {
-		return slices.ContainsFunc(s.steps, func(done step) bool {
-			return done.guess.Issue != nil && done.guess.Issue.Key == c.Issue.Key && s.same(done.guess.Commit, c.Commit)
-		})
+func (s *session) guesses() []easylink.AuditCandidate {
+	return slices.DeleteFunc(slices.Clone(s.findings[s.at].Candidates), func(c easylink.AuditCandidate) bool {
+		return slices.ContainsFunc(s.steps, func(done step) bool { return done.guess.Key == c.Key && s.same(done.guess.Commit, c.Commit) })
 	})
 }
 
-func (s *session) same(a, b index.Pos) bool {
-	return s.linkSet.History.Change(a) == s.linkSet.History.Change(b)
+func (s *session) same(a, b string) bool {
+	return s.review.Report.Commits[a].Change == s.review.Report.Commits[b].Change
 }
 
 // linkOf returns the step that linked a commit.
-func (s *session) linkOf(p index.Pos) (step, bool) {
-	at := slices.IndexFunc(s.steps, func(done step) bool { return done.is(decisions.Link) && s.same(done.guess.Commit, p) })
+func (s *session) linkOf(id string) (step, bool) {
+	at := slices.IndexFunc(s.steps, func(done step) bool { return done.is(easylink.Linked) && s.same(done.guess.Commit, id) })
 	if at < 0 {
 		return step{}, false
 	}
 	return s.steps[at], true
 }
 
-// isAnswered reports a finding that a link made for another one has settled too.
-func (s *session) isAnswered(f *audit.Finding) bool {
-	if f.Kind == finding.NoIssue {
-		_, linked := s.linkOf(f.Commits[0])
-		return linked
-	}
-	return f.SeeksCommit() && slices.ContainsFunc(s.steps, func(done step) bool {
-		return done.is(decisions.Link) && done.guess.Issue.Key == f.Issue.Key
+// isAnswered reports a finding that a decision on another one has settled too.
+func (s *session) isAnswered(f easylink.Finding) bool {
+	return slices.ContainsFunc(s.steps, func(done step) bool {
+		switch {
+		case !done.is(easylink.Linked):
+			return done.waived == f.Kind
+		case f.Kind == finding.NoIssue:
+			return slices.ContainsFunc(f.Commits, func(id string) bool { return s.same(done.guess.Commit, id) })
+		}
+		return f.Kind.SeeksCommit() && done.guess.Key == f.Key
 	})
 }
 
@@ -122,16 +143,16 @@ func (s *session) advance() {
 	}
 }
 
-func (s *session) decide(verb decisions.Verb) error {
+func (s *session) decide(verb easylink.Verb) error {
 	f, guesses := s.findings[s.at], s.guesses()
 	if len(guesses) == 0 {
 		s.status = "There is no guess here; waive the finding, or skip it."
 		return nil
 	}
 	guess := guesses[s.chosen]
-	made := []decisions.Decision{s.linkSet.Decide(verb, guess.Issue.Key, guess.Commit)}
-	if f.Kind == finding.UnknownKey && verb == decisions.Link {
-		made = append(made, s.linkSet.Decide(decisions.Reject, f.Issue.Key, guess.Commit))
+	made := []easylink.Decision{{Verb: verb, Issue: guess.Key, Commit: guess.Commit}}
+	if f.Kind == finding.UnknownKey && verb == easylink.Linked {
+		made = append(made, easylink.Decision{Verb: easylink.Rejected, Issue: f.Key, Commit: guess.Commit})
 	}
 	if err := s.save(step{at: s.at, guess: guess, made: made}); err != nil {
 		return err
@@ -139,29 +160,61 @@ func (s *session) decide(verb decisions.Verb) error {
 	// A fix may be several commits, so a good guess keeps its issue on the screen.
 	const good = 0.5
 	left := s.guesses()
-	if s.chosen = 0; verb == decisions.Link && (len(left) == 0 || left[0].Confidence < good) {
+	if s.chosen = 0; verb == easylink.Linked && (len(left) == 0 || left[0].Confidence < good) {
 		s.advance()
 	}
 	return nil
 }
 
-func (s *session) waive() error {
-	f := s.findings[s.at]
-	var d decisions.Decision
-	if f.Issue != nil {
-		d = decisions.Decision{Verb: decisions.Waive, Issue: f.Issue.Key, Note: f.Issue.Title}
-	} else {
-		d = s.linkSet.Decide(decisions.Waive, "", f.Commits[0])
+// waive waives the present finding, or every one of its kind from here on.
+func (s *session) waive(remaining bool, reason string) error {
+	done, kind := step{at: s.at}, s.findings[s.at].Kind
+	for i, f := range s.findings[s.at:] {
+		waiver := easylink.Decision{Verb: easylink.Waived, Issue: f.Key, Kinds: []finding.Kind{kind}, Note: reason}
+		switch {
+		case i > 0 && (!remaining || f.Kind != kind || s.isAnswered(f)):
+		case f.Key != "":
+			done.made = append(done.made, waiver)
+		default:
+			for _, waiver.Commit = range f.Commits {
+				done.made = append(done.made, waiver)
+			}
+		}
 	}
-	d.Kinds = []finding.Kind{f.Kind}
-	err := s.save(step{at: s.at, made: []decisions.Decision{d}})
+	if remaining {
+		done.waived = kind
+	}
+	err := s.save(done)
 	s.advance()
 	return err
 }
 
-func (s *session) save(done step) (err error) {
-	if done.replaced, err = s.linkSet.Save(s.ctx, s.repo, done.made...); err == nil {
-		s.steps, s.status = append(s.steps, done), "Saved: "+done.made[0].Summary()
+// askReason reads a line. It is empty if the person thinks better of it.
+func (s *session) askReason() (string, error) {
+	defer func() { s.prompt = "" }()
+	for typed := []rune{}; ; {
+		s.prompt = "Reason: " + string(typed) + "_"
+		s.terminal.draw(s.view())
+		pressed, err := s.terminal.readKey(s.ctx)
+		switch pasted, isPaste := strings.CutPrefix(string(pressed), string(pasteStart)); {
+		case err != nil || pressed == escape || pressed == interrupt:
+			return "", err
+		case pressed == enter:
+			return strings.TrimSpace(string(typed)), nil
+		case pressed == backspace || pressed == "\b":
+			typed = typed[:max(len(typed)-1, 0)]
+		case isPaste:
+			typed = append(typed, []rune(term.Line(pasted))...)
+		case len([]rune(pressed)) == 1 && pressed >= " ":
+			typed = append(typed, []rune(pressed)...)
+		}
+	}
+}
+
+func (s *session) save(done step) error {
+	err := s.review.Decide(done.made...)
+	if err == nil {
+		s.steps, s.status = append(s.steps, done), "Saved: "+done.summary()
 	}
 	return err
 }
@@ -173,19 +226,10 @@ func (s *session) undo() error {
 	}
 	last := s.steps[len(s.steps)-1]
 	if len(last.made) > 0 {
-		s.status = "Took back: " + last.made[0].Summary()
-		err := decisions.Edit(s.ctx, s.repo, s.linkSet.Syntax, func(f *decisions.File) error {
-			f.Remove(func(d decisions.Decision) bool {
-				return slices.ContainsFunc(last.made, func(made decisions.Decision) bool {
-					return made.Summary() == d.Summary() && slices.Equal(made.Kinds, d.Kinds)
-				})
-			})
-			f.Add(last.replaced...)
-			return nil
-		})
-		if err != nil {
+		if err := s.review.Undo(); err != nil {
 			return err
 		}
+		s.status = "Took back: " + last.summary()
 	}
 	s.steps, s.at, s.chosen = s.steps[:len(s.steps)-1], last.at, 0
 	return nil

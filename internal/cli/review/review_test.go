@@ -5,6 +5,8 @@ package review
 import (
 	"fmt"
 	"io"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -14,16 +16,12 @@ import (
 	"github.com/mattn/go-runewidth"
 	xterm "golang.org/x/term"
 
-	"github.com/git-easylink/git-easylink/index"
-	"github.com/git-easylink/git-easylink/internal/git"
+	"github.com/git-easylink/git-easylink/easylink"
 	"github.com/git-easylink/git-easylink/internal/record/decisions"
-	"github.com/git-easylink/git-easylink/internal/record/links"
-	"github.com/git-easylink/git-easylink/internal/release/audit"
 	"github.com/git-easylink/git-easylink/internal/release/finding"
 	"github.com/git-easylink/git-easylink/internal/testkit/testrepo"
 	"github.com/git-easylink/git-easylink/internal/text/term"
 	"github.com/git-easylink/git-easylink/issues"
-	"github.com/git-easylink/git-easylink/rank"
 )
 
 func must[T any](value T, err error) T {
@@ -38,34 +36,37 @@ func must[T any](value T, err error) T {
 type desk struct {
 	*testrepo.Repo
 	t        *testing.T
-	repo     *git.Repo
-	linkSet  *links.Set
-	findings []*audit.Finding
+	engine   *easylink.Repository
+	commits  []string
+	findings []easylink.Finding
 }
 
 func newDesk(t *testing.T, title string) desk {
 	d := desk{Repo: testrepo.New(t), t: t}
 	d.Write("timer.go", "refresh()\n\x1b[31m"+strings.Repeat("filler\n", 40)+"last()\n")
 	d.Git("add", ".")
-	d.Do("commit", "-m", "Refresh the token")
-	d.Commit("Shorten the timeout " + title)
-	d.Commit("APP-22 Sharpen the logo")
-	session, logo := &issues.Issue{Key: "APP-1", Title: title, Body: "Steps to see it. " + title}, &issues.Issue{Key: "APP-2", Title: "The logo is blurred"}
-	store := must(issues.OpenStore(t.TempDir()))
-	t.Cleanup(func() { _ = store.Close() })
-	must(store.Put(t.Context(), []*issues.Issue{session, logo}))
-	d.repo = must(git.Open(t.Context(), d.Dir))
-	d.linkSet = &links.Set{History: must(index.Open(t.Context(), d.Dir, index.Options{})), Syntax: issues.Syntax{Projects: []string{"APP"}}, Store: store}
-	guesses := []rank.Candidate{
-		{Commit: 0, Issue: session, Confidence: 0.97, Reasons: []string{"by the assignee"}},
-		{Commit: 1, Issue: session, Confidence: 0.2, Reasons: []string{title}},
+	d.commits = []string{d.Do("commit", "-m", "Refresh the token"), d.Commit("Shorten the timeout " + title), d.Commit("APP-22 Sharpen the logo")}
+	store := must(issues.OpenStore(filepath.Join(d.Dir, ".git", "easylink")))
+	defer store.Close()
+	must(store.Put(t.Context(), []*issues.Issue{
+		{Key: "APP-1", Title: title, Body: "Steps to see it. " + title}, {Key: "APP-2", Title: "The logo is blurred"}, {Key: "APP-3", Status: "Done", FixVersions: []string{"1.0"}},
+	}))
+	d.engine = must(easylink.Open(t.Context(), d.Dir, easylink.Options{}))
+	t.Cleanup(func() { _ = d.engine.Close() })
+	session, logo := easylink.AuditIssue{Key: "APP-1", Title: title}, easylink.AuditIssue{Key: "APP-2", Title: "The logo is blurred"}
+	guesses := []easylink.AuditCandidate{
+		{Commit: d.commits[0], AuditIssue: session, Confidence: 0.97, Reasons: []string{"by the assignee"}},
+		{Commit: d.commits[1], AuditIssue: session, Confidence: 0.2, Reasons: []string{title}},
 	}
-	d.findings = []*audit.Finding{
-		{Kind: finding.NoCommit, Issue: session, Candidates: guesses},
-		{Kind: finding.NoCommit, Issue: logo},
-		{Kind: finding.UnknownKey, Issue: &issues.Issue{Key: "APP-22"}, Commits: []index.Pos{2}, Candidates: []rank.Candidate{{Commit: 2, Issue: logo, Confidence: 0.8}}},
-		{Kind: finding.NoIssue, Commits: []index.Pos{0}, Candidates: guesses[:1]},
-		{Kind: finding.NoIssue, Commits: []index.Pos{1}, Candidates: guesses[1:]},
+	d.findings = []easylink.Finding{
+		{Kind: finding.NoCommit, AuditIssue: session, Candidates: guesses},
+		{Kind: finding.NoCommit, AuditIssue: logo},
+		{
+			Kind: finding.UnknownKey, AuditIssue: easylink.AuditIssue{Key: "APP-22"}, Commits: d.commits[2:],
+			Candidates: []easylink.AuditCandidate{{Commit: d.commits[2], AuditIssue: logo, Confidence: 0.8}},
+		},
+		{Kind: finding.NoIssue, Commits: d.commits[:1], Candidates: guesses[:1]},
+		{Kind: finding.NoIssue, Commits: d.commits[1:2], Candidates: guesses[1:]},
 	}
 	return d
 }
@@ -84,7 +85,10 @@ func (d desk) review(keys string, width, height int) []string {
 	}()
 	terminal := must(Open(device, device, term.Style{}))
 	must(keyboard.WriteString(keys))
-	must(Run(d.t.Context(), d.repo, d.linkSet, d.findings, terminal))
+	must(d.engine.Audit(d.t.Context(), easylink.AuditRequest{NoGuess: true, Review: func(review *easylink.Review) error {
+		review.Report.Findings = d.findings
+		return Run(d.t.Context(), review, terminal)
+	}}))
 	must(0, terminal.Close())
 	if *must(xterm.GetState(int(device.Fd()))) != *before {
 		d.t.Error("the terminal is left in another mode")
@@ -94,12 +98,14 @@ func (d desk) review(keys string, width, height int) []string {
 	return strings.Split(drawn, "\x1b[H\x1b[J")[1:]
 }
 
+func (d desk) file() string { return string(must(os.ReadFile(filepath.Join(d.Dir, decisions.Name)))) }
+
 // saved spells the decisions in the file.
 func (d desk) saved() string {
 	var lines []string
-	for _, saved := range must(decisions.Read(d.t.Context(), d.repo, d.linkSet.Syntax)).Decisions() {
+	for _, saved := range must(decisions.Parse([]byte(d.file()), issues.Syntax{Projects: []string{"APP"}})).Decisions() {
 		if saved.Commit != "" {
-			saved.Commit = fmt.Sprint("c", d.linkSet.History.Lookup(saved.Commit))
+			saved.Commit = fmt.Sprint("c", slices.IndexFunc(d.commits, func(id string) bool { return strings.HasPrefix(id, saved.Commit) }))
 		}
 		saved.Change, saved.Note = 0, ""
 		lines = append(lines, saved.String())
@@ -117,6 +123,10 @@ func TestEachKey(t *testing.T) {
 		{"choose back", "j\x1bOAaq", "link APP-1 c0", "2 of 5"},
 		{"waive an issue", "wq", "waive APP-1 kind=no-commit", "2 of 5"},
 		{"waive a commit", "sssswq", "waive c1 kind=no-issue", "That was the last"},
+		{"waive the rest of a kind", "Wq", "waive APP-1 kind=no-commit; waive APP-2 kind=no-commit", "3 of 5"},
+		{"what was skipped is not the rest", "sWq", "waive APP-2 kind=no-commit", "3 of 5"},
+		{"undo all of those at once", "Wuq", "", "1 of 5"},
+		{"no reason, no waiver", "mwq\x03m\rq", "", "1 of 5"},
 		{"nothing to accept", "saq", "", "There is no guess here"},
 		{"the right key replaces the mistyped one", "ssaq", "link APP-2 c2; reject APP-22 c2", "4 of 5"},
 		{"a link settles its commit too", "assq", "link APP-1 c0", "5 of 5"},
@@ -138,9 +148,26 @@ func TestEachKey(t *testing.T) {
 
 func TestUndoBringsBackWhatADecisionReplaced(t *testing.T) {
 	d := newDesk(t, "Session expires")
-	d.Write(decisions.Name, "link APP-1 "+d.linkSet.History.ID(0)+" auto\n")
+	d.Write(decisions.Name, "link APP-1 "+d.commits[0]+" auto\n")
 	if d.review("ruq", 80, 24); d.saved() != "link APP-1 c0 auto" {
 		t.Error(d.saved())
+	}
+}
+
+func TestAWaiverTakesAReason(t *testing.T) {
+	d := newDesk(t, "Session expires")
+	d.review("Mfixedd\x7f in \x1b[200~the\nwiki\x1b[201~\rq", 80, 24)
+	if strings.Count(d.file(), "kind=no-commit  # fixed in the wiki\n") != 2 {
+		t.Error(d.file())
+	}
+}
+
+func TestAFindingShowsItsOwnCommitBesideItsGuesses(t *testing.T) {
+	d := newDesk(t, "Session expires")
+	d.findings[0].Kind, d.findings[0].Commits = finding.NotInRange, d.commits[2:]
+	screens := d.review("cqq", 80, 24)
+	if !strings.Contains(screens[0], d.commits[2][:10]) || !strings.Contains(screens[1], d.commits[2]) {
+		t.Error(screens)
 	}
 }
 

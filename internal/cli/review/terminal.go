@@ -69,6 +69,8 @@ type key string
 const (
 	enter      key = "\r"
 	interrupt  key = "\x03"
+	escape     key = "\x1b"
+	backspace  key = "\x7f"
 	up         key = "[A"
 	down       key = "[B"
 	pageUp     key = "[5~"
@@ -77,14 +79,17 @@ const (
 	pasteEnd   key = "[201~"
 )
 
-// readKey waits for a key. Pasted text is dropped, as each of its letters would be a decision.
+// readKey waits for a key. Pasted text comes whole after pasteStart, as each of its letters would be a decision.
 func (t *Terminal) readKey(ctx context.Context) (key, error) {
 	pressed := make(chan key, 1)
 	go func() {
 		k := t.next()
 		if k == pasteStart {
-			for k != pasteEnd && k != interrupt {
-				k = t.next()
+			const longest = 1 << 10
+			for next := t.next(); next != pasteEnd && next != interrupt; next = t.next() {
+				if len(k) < longest {
+					k += next
+				}
 			}
 		}
 		pressed <- k
@@ -98,18 +103,18 @@ func (t *Terminal) readKey(ctx context.Context) (key, error) {
 }
 
 func (t *Terminal) next() key {
-	const escape, endOfInput = 0x1b, 0x04
+	const endOfInput = 0x04
 	r, _, err := t.keys.ReadRune()
 	if err != nil || r == endOfInput {
 		return interrupt
 	}
-	if r != escape || t.keys.Buffered() == 0 {
+	if key(r) != escape || t.keys.Buffered() == 0 {
 		return key(r)
 	}
 	// Arrows come as "ESC [ A" or "ESC O A", and a key with Alt as "ESC" and the key.
 	sequence := "["
 	if first, _ := t.keys.ReadByte(); first != '[' && first != 'O' {
-		return key(sequence)
+		return key(sequence + string(first))
 	}
 	for {
 		c, err := t.keys.ReadByte()

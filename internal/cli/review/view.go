@@ -8,12 +8,9 @@ import (
 
 	"github.com/mattn/go-runewidth"
 
-	"github.com/git-easylink/git-easylink/index"
-	"github.com/git-easylink/git-easylink/internal/record/cite"
-	"github.com/git-easylink/git-easylink/internal/release/audit"
+	"github.com/git-easylink/git-easylink/easylink"
 	"github.com/git-easylink/git-easylink/internal/text/term"
 	"github.com/git-easylink/git-easylink/issues"
-	"github.com/git-easylink/git-easylink/rank"
 )
 
 const (
@@ -75,11 +72,7 @@ func (s *session) view() []string {
 	f := s.findings[s.at]
 	head.add(term.Bold, "", fmt.Sprintf("%d of %d · %s · %s", s.at+1, len(s.findings), f.Kind, f.Kind.Meaning()))
 	head.lines = append(head.lines, line{term.Dim, strings.Repeat("─", width)})
-	if len(s.guesses()) > 0 {
-		foot.add(term.Cyan, "", "a accept · r reject · w waive · s skip · u undo · d diff · ↑↓ choose · q quit")
-	} else {
-		foot.add(term.Cyan, "", "w waive · s skip · u undo · d diff · q quit")
-	}
+	s.addKeys(foot, f)
 	rows := max(height-len(head.lines)-len(foot.lines)-1, 0)
 
 	var body []string
@@ -112,32 +105,58 @@ func (s *session) frame(head *pane, body []string, foot *pane) []string {
 	return slices.Concat(painted(head), body, []string{""}, painted(foot))
 }
 
-// findingPane shows what a finding is about: its issue, or else its commit.
-func (s *session) findingPane(f *audit.Finding, width int) *pane {
-	p := &pane{width: width}
-	if f.Issue == nil || f.Issue.Title == "" && len(f.Commits) > 0 {
-		commit := s.linkSet.History.Commit(f.Commits[0])
+// addKeys says what can be pressed now.
+func (s *session) addKeys(foot *pane, f easylink.Finding) {
+	if s.prompt != "" {
+		// The end of a long reason stays in sight.
+		foot.add(term.Bold, "", runewidth.TruncateLeft(s.prompt, runewidth.StringWidth(s.prompt)-foot.width, ""))
+		foot.add(term.Cyan, "", "enter waive · esc back")
+		return
+	}
+	keys := "s skip · u undo · d diff · q quit"
+	if len(s.guesses()) > 0 {
+		if keys = "a accept · r reject · ↑↓ choose · " + keys; f.Kind.SeeksCommit() && len(f.Commits) > 0 {
+			keys += " · c its own commit"
+		}
+	}
+	foot.add(term.Cyan, "", keys)
+	foot.add(term.Cyan, "", "w waive · m with a reason · W, M all "+string(f.Kind)+" left")
+}
+
+// findingPane shows what a finding is about: its issue and its own commits, or else those alone.
+func (s *session) findingPane(f easylink.Finding, width int) *pane {
+	p, issue := &pane{width: width}, s.review.Issue(f.Key)
+	switch {
+	case issue != nil || len(f.Commits) == 0:
+		p.add(term.Bold, "", string(f.Key)+" "+f.Title)
+		p.add(term.Dim, "", facts(issue))
+	case f.Pull != nil && len(f.Commits) > 1:
+		p.add(term.Bold, "", "Pull request "+f.Pull.Name+" "+f.Pull.Title)
+	}
+	p.add(term.Yellow, "", f.Detail)
+	for _, id := range f.Commits {
+		if len(p.lines) == 0 {
+			s.commit(p, term.Bold, "", id)
+		} else {
+			s.commit(p, term.Plain, "  ", id)
+		}
+	}
+	if issue != nil {
+		p.prose(issue.Body)
+	} else if len(f.Commits) > 0 {
+		commit := s.review.Commit(f.Commits[0])
 		_, body, _ := strings.Cut(commit.Message, "\n")
-		s.commit(p, term.Bold, "", f.Commits[0])
-		p.add(term.Yellow, "", f.Remarks())
 		p.prose(body)
 		p.gap()
 		for _, file := range commit.Files {
 			p.add(term.Dim, "", file.Path)
 		}
-		return p
-	}
-	p.add(term.Bold, "", string(f.Issue.Key)+" "+f.Issue.Title)
-	p.add(term.Dim, "", facts(f.Issue))
-	p.add(term.Yellow, "", f.Remarks())
-	if whole, err := s.linkSet.Store.Get(f.Issue.Key); err == nil {
-		p.prose(whole.Body)
 	}
 	return p
 }
 
-// guessPane shows the guesses, scrolled so that the chosen one is within some rows, and then the commits on record.
-func (s *session) guessPane(f *audit.Finding, width, rows int) *pane {
+// guessPane shows the guesses, scrolled so that the chosen one is within some rows.
+func (s *session) guessPane(f easylink.Finding, width, rows int) *pane {
 	p, guesses, top := &pane{width: width}, s.guesses(), 0
 	for i, guess := range guesses {
 		start := len(p.lines)
@@ -148,45 +167,41 @@ func (s *session) guessPane(f *audit.Finding, width, rows int) *pane {
 	}
 	if len(guesses) == 0 {
 		p.add(term.Plain, "", f.Kind.Remedy())
-		p.gap()
-	}
-	if f.Issue != nil && len(f.Commits) > 0 {
-		p.add(term.Dim, "", "On record:")
-		for _, commit := range f.Commits {
-			s.commit(p, term.Plain, "  ", commit)
-		}
+		p.add(term.Plain, "", f.Next)
 	}
 	p.lines = p.lines[top:]
 	return p
 }
 
-func (s *session) guess(p *pane, f *audit.Finding, guess rank.Candidate, chosen bool) {
+func (s *session) guess(p *pane, f easylink.Finding, guess easylink.AuditCandidate, chosen bool) {
 	const indent = "       "
 	mark, ink, first := " ", term.Plain, len(p.lines)
 	if chosen {
 		mark, ink = ">", term.Bold
 	}
-	if f.SeeksCommit() {
+	if f.Kind.SeeksCommit() {
 		s.commit(p, ink, indent, guess.Commit)
 	} else {
-		p.add(ink, indent, string(guess.Issue.Key)+" "+guess.Issue.Title)
-		p.add(term.Dim, indent, facts(guess.Issue))
+		p.add(ink, indent, string(guess.Key)+" "+guess.Title)
+		p.add(term.Dim, indent, facts(s.review.Issue(guess.Key)))
 	}
 	p.lines[first].text = fmt.Sprintf("%s %3s  %s", mark, term.Chance(guess.Confidence), p.lines[first].text[len(indent):])
 	if done, linked := s.linkOf(guess.Commit); linked {
-		p.add(term.Yellow, indent, "you have just linked this commit to "+string(done.guess.Issue.Key))
+		p.add(term.Yellow, indent, "you have just linked this commit to "+string(done.guess.Key))
 	}
 	p.add(term.Plain, indent, strings.Join(guess.Reasons, " · "))
 }
 
-func (s *session) commit(p *pane, ink term.Ink, indent string, at index.Pos) {
-	h := s.linkSet.History
-	commit := h.Commit(at)
-	p.add(ink, indent, fmt.Sprintf("%.10s %s", h.ID(at), term.Fit(cite.Headline(commit.Message), 2*p.width)))
-	p.add(term.Dim, indent, fmt.Sprintf("%s, %s, %s", commit.Author, day(time.Unix(h.Time(at), 0)), term.Count(commit.FileCount, "file")))
+func (s *session) commit(p *pane, ink term.Ink, indent, id string) {
+	commit := s.review.Report.Commits[id]
+	p.add(ink, indent, fmt.Sprintf("%.10s %s", id, term.Fit(commit.Headline, 2*p.width)))
+	p.add(term.Dim, indent, fmt.Sprintf("%s, %s, %s", commit.Author, day(commit.Date), term.Count(s.review.Commit(id).FileCount, "file")))
 }
 
 func facts(issue *issues.Issue) string {
+	if issue == nil {
+		return ""
+	}
 	all := []string{issue.Type, issue.State(), day(issue.Resolved), issue.Assignee, strings.Join(issue.FixVersions, " ")}
 	return strings.Join(slices.DeleteFunc(all, func(fact string) bool { return fact == "" }), ", ")
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -33,40 +32,7 @@ func Read(ctx context.Context, repo *git.Repo, syntax issues.Syntax) (*File, err
 }
 
 func load(ctx context.Context, repo *git.Repo) (data []byte, perm fs.FileMode, err error) {
-	if repo.WorkTree == "" {
-		entry, err := repo.HeadEntry(ctx, Name)
-		if err != nil || entry.ID == "" {
-			return nil, 0, err
-		}
-		if err := check(entry.Regular, entry.Size); err != nil {
-			return nil, 0, err
-		}
-		data, err = repo.Output(ctx, "cat-file", "blob", entry.ID)
-		return data, 0, err
-	}
-	path := filepath.Join(repo.WorkTree, Name)
-	info, err := os.Lstat(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, 0o666, nil
-	} else if err != nil {
-		return nil, 0, err
-	}
-	if err := check(info.Mode().IsRegular(), info.Size()); err != nil {
-		return nil, 0, err
-	}
-	data, err = os.ReadFile(path)
-	return data, info.Mode().Perm(), err
-}
-
-// check keeps a stranger's clone from pointing us at another file, or filling the memory.
-func check(regular bool, size int64) error {
-	if !regular {
-		return fmt.Errorf("%s is a symbolic link or a folder, and is not followed; replace it with an ordinary file", Name)
-	}
-	if size > maxBytes {
-		return fmt.Errorf("%s is over %d MB; remove the decisions of old releases", Name, maxBytes>>20)
-	}
-	return nil
+	return repo.ReadCheckedIn(ctx, Name, maxBytes, "remove the decisions of old releases")
 }
 
 // Edit changes the file in the work tree, one writer at a time. It writes nothing if change fails or changes nothing.

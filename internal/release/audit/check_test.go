@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"testing"
@@ -158,12 +159,13 @@ func TestOnlyAFinishedSyncProvesAKeyUnknown(t *testing.T) {
 		"may be stale: they were last synced on 2024-02-28":       {"APP": {Finished: p.Now.AddDate(0, 0, -2)}},
 	} {
 		p.syncs = syncs
-		wantIn(t, p.want("v1.1", "shipped APP-50 "+fix).Warnings, words)
+		r := p.want("v1.1", "shipped APP-50 "+fix)
+		wantIn(t, fmt.Sprint(r.Warnings, r.Unchecked), words)
 	}
 	p.decided = "link APP-1 0123456789ab\nlink APP-1 " + fix + "\nreject APP-1 " + fix
-	warnings := p.audit("v1.1").Warnings
-	wantIn(t, warnings, "this clone lacks, on line 1")
-	wantIn(t, warnings, "both links and rejects a pair, on line 2")
+	r := p.audit("v1.1")
+	wantIn(t, r.Unchecked, "this clone lacks, on line 1")
+	wantIn(t, r.Warnings, "both links and rejects a pair, on line 2")
 }
 
 func TestIssuesThatWereNeverSyncedAreRefused(t *testing.T) {
@@ -178,7 +180,7 @@ func TestATeamsRules(t *testing.T) {
 	p := newProject(t)
 	p.rules = Rules{
 		Subjects: []*regexp.Regexp{regexp.MustCompile("^style:")}, Authors: []*regexp.Regexp{regexp.MustCompile("<weblate@")},
-		Paths: []string{"docs/", "*.md", "!SPEC.md"}, Labels: []string{"WIKI"},
+		Paths: ParsePaths([]string{"docs/", "*.md", "!SPEC.md"}), Labels: []string{"WIKI"},
 	}
 	p.fixed("APP-1", "1.1").Labels = []string{"wiki"}
 	p.issue("APP-2", "", "1.1").Components = []string{"Wiki"}

@@ -1,56 +1,83 @@
 package audit
 
 import (
+	"cmp"
 	"maps"
+	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/git-easylink/git-easylink/index"
+	"github.com/git-easylink/git-easylink/internal/record/cite"
 	"github.com/git-easylink/git-easylink/internal/record/links"
 	"github.com/git-easylink/git-easylink/internal/release/finding"
 	"github.com/git-easylink/git-easylink/issues"
 )
 
-// checkCommits gathers the links of the range, and reports the commits that have none or a false one.
-func (a *auditor) checkCommits() {
-	h := a.history
+// commitsOfRange lists the commits that are audited, oldest first.
+func (a *auditor) commitsOfRange() (commits []index.Pos) {
+	for p := range index.Pos(a.history.Len()) {
+		if a.inRange(p) && !a.history.IsMerge(p) && a.ctx.Err() == nil && a.part.hasCommit(a.history.Commit(p)) {
+			commits = append(commits, p)
+		}
+	}
+	return commits
+}
+
+// gatherCommits gathers the links of the range, and the changes that have none or a false one.
+func (a *auditor) gatherCommits() {
+	commits := a.commitsOfRange()
+	a.linkSet.Prepare(commits)
 	var unlinked []index.Pos
-	unknown, unstored, counted := map[issues.Key][]index.Pos{}, map[issues.Key]bool{}, map[index.Pos]bool{}
-	for p := range index.Pos(h.Len()) {
-		if !a.inRange(p) || h.IsMerge(p) {
-			continue
+	counted, linkedPulls := map[index.Pos]bool{}, map[index.Pos]bool{}
+	for _, p := range commits {
+		if a.ctx.Err() != nil {
+			return
 		}
-		isNew := !counted[h.Change(p)] && !a.holds(a.inStart, p)
-		counted[h.Change(p)] = true
-		var linked, mistyped bool
-		for _, link := range a.linkSet.OfCommit(p) {
-			switch status := a.keyStatus(link); {
-			case status == noIssue:
-			case status == lacking:
-				if mistyped = true; isNew {
-					unknown[link.Issue] = append(unknown[link.Issue], p)
-				}
-			case link.Relation != links.Mentions:
-				linked, a.cited[link.Issue] = true, append(a.cited[link.Issue], link)
-				if status == unproven && isNew {
-					unstored[link.Issue] = true
-				}
-			}
+		isNew := !counted[a.linkSet.Change(p)] && !a.holds(a.inStart, p)
+		counted[a.linkSet.Change(p)] = true
+		linked, inPart := a.gatherLinks(p, isNew)
+		if linked && a.history.LandedBy(p) != index.None {
+			_, merge := a.linkSet.PullOf(p)
+			linkedPulls[merge] = merge != index.None
 		}
-		if !isNew {
+		if !isNew || linked && !inPart {
 			continue
 		}
 		if a.Totals.Commits++; linked {
 			a.Totals.LinkedCommits++
-		} else if !mistyped {
+		} else {
 			unlinked = append(unlinked, p)
 		}
 	}
-	a.Totals.Unstored = len(unstored)
-	for _, key := range slices.SortedFunc(maps.Keys(unknown), issues.Key.Compare) {
-		a.report(a.suggest(&Finding{Kind: finding.UnknownKey, Issue: a.issue(key), Commits: unknown[key]}, a.nearMisses(key)))
+	a.Totals.Unstored = len(a.unstored)
+	a.groupUnlinked(unlinked, a.cancelled(commits), linkedPulls)
+}
+
+// gatherLinks reports whether a commit is linked to an issue, and whether to one of the audited components.
+func (a *auditor) gatherLinks(p index.Pos, isNew bool) (linked, inPart bool) {
+	for _, link := range a.linkSet.OfCommit(p) {
+		switch status := a.keyStatus(link); {
+		case status == noIssue:
+		case status == lacking:
+			if isNew {
+				a.unknown[link.Issue] = append(a.unknown[link.Issue], p)
+			}
+		case link.Relation != links.Mentions:
+			linked, a.cited[link.Issue] = true, append(a.cited[link.Issue], link)
+			inPart = inPart || a.hasIssue(a.issue(link.Issue))
+			if status == unproven && isNew && !a.rules.Paths.coverAll(a.history.Commit(p)) {
+				a.unstored[link.Issue] = true
+			}
+		}
 	}
-	a.checkUnlinked(unlinked)
+	for key, fix := range a.inSubmodules {
+		if fix.pointer == p {
+			linked, inPart = true, inPart || a.hasIssue(a.issue(key))
+		}
+	}
+	return linked, inPart
 }
 
 // keyStatus is what is known of a cited key.
@@ -79,36 +106,117 @@ func (a *auditor) keyStatus(link links.Link) keyStatus {
 	return lacking
 }
 
-func (a *auditor) checkUnlinked(commits []index.Pos) {
-	cancelled := a.cancelled(commits)
+// groupUnlinked folds what needs no issue, and makes one change of the rest of each pull request.
+func (a *auditor) groupUnlinked(commits []index.Pos, cancelled, linkedPulls map[index.Pos]bool) {
+	type group struct {
+		merge  index.Pos
+		reason string
+	}
+	groups := map[group]int{}
 	for _, p := range commits {
-		reason := a.rules.fold(a.history.Commit(p))
-		if cancelled[a.history.Change(p)] {
-			reason = "undone within the range"
+		if a.ctx.Err() != nil {
+			return
 		}
-		if reason != "" {
-			a.Folded = append(a.Folded, Folded{p, reason})
+		pull, merge := a.pullOf(p)
+		reason := InLinkedPull
+		if cancelled[a.linkSet.Change(p)] {
+			reason = Undone
+		} else if !linkedPulls[merge] {
+			reason = a.fold(a.history.Commit(p), pull.Title)
+		}
+		if at, known := groups[group{merge, reason}]; known && merge != index.None {
+			a.Unlinked[at].Commits = append(a.Unlinked[at].Commits, p)
 		} else {
-			a.report(a.suggest(&Finding{Kind: finding.NoIssue, Commits: []index.Pos{p}}, a.misspelled(p)))
+			groups[group{merge, reason}], a.Unlinked = len(a.Unlinked), append(a.Unlinked, Change{[]index.Pos{p}, pull, reason})
 		}
 	}
 }
 
-// cancelled returns the changes that a revert among them cancels, and those reverts.
-func (a *auditor) cancelled(commits []index.Pos) map[index.Pos]bool {
-	h, cancelled := a.history, map[index.Pos]bool{}
-	for _, p := range commits {
-		cancelled[h.Change(p)] = false
+var (
+	pullSuffix   = regexp.MustCompile(` \([#!]\d+\)$`)
+	titledMerge  = regexp.MustCompile(`^Merge(?:d PR| \S*#) ?\d+: (.+)`)
+	mergeWording = regexp.MustCompile(`^(Merge|See merge request)\b`)
+)
+
+func (a *auditor) pullOf(p index.Pos) (_ Pull, merge index.Pos) {
+	number, merge := a.linkSet.PullOf(p)
+	if number == 0 {
+		return Pull{}, index.None
 	}
+	own := pullSuffix.ReplaceAllString(cite.Headline(a.history.Commit(p).Message), "")
+	if merge == index.None {
+		return Pull{number, own}, merge
+	}
+	for line := range strings.Lines(a.history.Commit(merge).Message) {
+		if m := titledMerge.FindStringSubmatch(line); m != nil {
+			return Pull{number, strings.TrimSpace(m[1])}, merge
+		} else if line = strings.TrimSpace(line); line != "" && !mergeWording.MatchString(line) {
+			return Pull{number, pullSuffix.ReplaceAllString(line, "")}, merge
+		}
+	}
+	return Pull{number, own}, merge
+}
+
+// cancelled returns the changes of the range that it also reverts or merges without their files, and those reverts.
+func (a *auditor) cancelled(commits []index.Pos) map[index.Pos]bool {
+	cancelled := map[index.Pos]bool{}
 	for _, p := range slices.Backward(commits) {
-		if cancelled[h.Change(p)] {
+		change := a.linkSet.Change(p)
+		if cancelled[change] || a.ctx.Err() != nil {
 			continue
 		}
-		for _, undone := range a.linkSet.Undoes(p) {
-			if _, among := cancelled[h.Change(undone)]; among {
-				cancelled[h.Change(p)], cancelled[h.Change(undone)] = true, true
+		undone := a.linkSet.Undoes(p)
+		fresh := slices.DeleteFunc(slices.Clone(undone), func(target index.Pos) bool { return !a.holds(a.inEnd, target) || a.holds(a.inStart, target) })
+		for _, target := range fresh {
+			cancelled[a.linkSet.Change(target)] = true
+		}
+		cancelled[change] = len(fresh) > 0 && len(fresh) == len(undone) || a.isDropped(p)
+	}
+	return cancelled
+}
+
+// isDropped reports a commit that came into the range's history, and not into its files.
+func (a *auditor) isDropped(p index.Pos) bool {
+	if !slices.ContainsFunc(a.history.DroppedBy(p), a.inEnd.Has) {
+		return false
+	}
+	var copies []links.Link
+	for _, twin := range a.linkSet.Twins(p) {
+		copies = append(copies, links.Link{Commit: twin, Relation: links.Fixes})
+	}
+	return !slices.ContainsFunc(a.linkSet.Timelines(copies), func(t links.Timeline) bool { return t.InEffect(a.inEnd.Has) })
+}
+
+// checkCommits reports the commits that have no link or a false one.
+func (a *auditor) checkCommits() {
+	mistyped := map[index.Pos]bool{}
+	for _, key := range slices.SortedFunc(maps.Keys(a.unknown), issues.Key.Compare) {
+		for _, p := range a.unknown[key] {
+			mistyped[p] = true
+		}
+		if !a.onlyIgnoredPaths(a.unknown[key]) {
+			a.report(a.suggest(&Finding{Kind: finding.UnknownKey, Issue: a.issue(key), Commits: a.unknown[key]}, a.nearMisses(key)))
+		}
+	}
+	for _, change := range a.Unlinked {
+		switch commits := slices.DeleteFunc(slices.Clone(change.Commits), func(p index.Pos) bool { return mistyped[p] }); {
+		case len(commits) == 0:
+		case change.Reason == "":
+			a.report(a.suggest(&Finding{Kind: finding.NoIssue, Commits: commits, Pull: change.Pull}, a.misspelled(commits[0])))
+		default:
+			for _, p := range commits {
+				a.Folded = append(a.Folded, Folded{Commit: p, Reason: change.Reason})
 			}
 		}
 	}
-	return cancelled
+	slices.SortStableFunc(a.Folded, func(a, b Folded) int { return cmp.Compare(a.Commit, b.Commit) })
+}
+
+func (a *auditor) onlyIgnoredPaths(commits []index.Pos) bool {
+	return len(a.rules.Paths) > 0 && a.all(commits, a.rules.Paths.coverAll)
+}
+
+// all reports some commits, each of which passes a test.
+func (a *auditor) all(commits []index.Pos, test func(*index.Commit) bool) bool {
+	return len(commits) > 0 && !slices.ContainsFunc(commits, func(p index.Pos) bool { return !test(a.history.Commit(p)) })
 }

@@ -10,7 +10,7 @@ import (
 
 // holds reports a set with a commit or a twin of it.
 func (a *auditor) holds(set index.CommitSet, p index.Pos) bool {
-	return slices.ContainsFunc(a.history.Twins(p), set.Has)
+	return slices.ContainsFunc(a.linkSet.Twins(p), set.Has)
 }
 
 // fixState is what became of an issue's fix in a range. Each list is oldest first.
@@ -23,6 +23,10 @@ type fixState struct {
 
 	undoneInRange bool
 	wasInStart    bool // a withdrawn change was in effect at the start
+
+	outsidePart bool   // it has commits, and none changes the audited paths
+	mention     string // the id of a commit that only mentions the issue
+	where       string // " in the submodule lib", or ""
 }
 
 func (f fixState) inEffect() bool { return len(f.shipped)+len(f.earlier) > 0 }

@@ -35,7 +35,7 @@ func (o opinions) Why(_ context.Context, q rank.WhyQuery) (rank.Result, error) {
 }
 
 func (p *project) guess(linkSet *links.Set, scope *Scope, pairs []rank.Candidate) *Report {
-	r := must(Check(linkSet, scope, p.rules))
+	r := must(Check(p.t.Context(), linkSet, scope, p.rules))
 	must(0, r.Guess(p.t.Context(), linkSet, opinions{pairs: pairs}, io.Discard))
 	return r
 }

@@ -25,8 +25,7 @@ type project struct {
 	syncs   map[string]issues.Sync // nil for issues that were imported
 	decided string
 	rules   Rules
-
-	releaseTags []string
+	request Request
 }
 
 func newProject(t *testing.T) *project {
@@ -75,23 +74,25 @@ func (p *project) linkSet() *links.Set {
 	} else {
 		must(store.Save(p.t.Context(), issues.Pull{Issues: p.issues, Syncs: p.syncs}))
 	}
-	return &links.Set{
+	linkSet := &links.Set{
 		History: must(index.Open(p.t.Context(), p.Dir, index.Options{})), Syntax: p.syntax, Store: store,
 		Decisions: must(decisions.Parse([]byte(p.decided), p.syntax)).Decisions(),
 	}
+	return linkSet.WithPatches(p.t.Context(), must(git.Open(p.t.Context(), p.Dir)))
 }
 
 func (p *project) resolve(linkSet *links.Set, revisions, version string) (*Scope, error) {
-	return Resolve(p.t.Context(), must(git.Open(p.t.Context(), p.Dir)), linkSet, Request{Revisions: revisions, Version: version, ReleaseTags: p.releaseTags})
+	p.request.Revisions, p.request.Version = revisions, version
+	return Resolve(p.t.Context(), must(git.Open(p.t.Context(), p.Dir)), linkSet, p.request)
 }
 
 // audit checks a range, or every unlinked issue if that is "".
 func (p *project) audit(revisions string) *Report {
-	linkSet, scope := p.linkSet(), Unlinked()
+	linkSet, scope := p.linkSet(), &Scope{unlinked: true, start: index.None, end: index.None}
 	if revisions != "" {
 		scope = must(p.resolve(linkSet, revisions, ""))
 	}
-	return must(Check(linkSet, scope, p.rules))
+	return must(Check(p.t.Context(), linkSet, scope, p.rules))
 }
 
 // want audits a range, and compares what shipped and all the findings, each spelled "KIND KEY ID...".

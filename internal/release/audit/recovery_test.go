@@ -75,7 +75,7 @@ func measureRecovery(t *testing.T, dir string, sources rank.Sources, tallies ...
 	random, hidden := rand.New(rand.NewPCG(*seed, 0)), map[issues.Key]string{}
 	versions := largestReleases(t, repo, written)
 	for _, version := range versions {
-		r := must(Check(written, must(Resolve(ctx, repo, written, Request{Version: version})), Rules{}))
+		r := must(Check(t.Context(), written, must(Resolve(ctx, repo, written, Request{Version: version})), Rules{}))
 		linked := slices.DeleteFunc(slices.Concat(r.Shipped, r.Earlier), func(s Shipment) bool {
 			return s.Issue.Outcome() != issues.Fixed || !slices.Contains(s.Issue.FixVersions, version) || hidden[s.Issue.Key] != ""
 		})
@@ -89,7 +89,7 @@ func measureRecovery(t *testing.T, dir string, sources rank.Sources, tallies ...
 	ranker := rank.New(sources)
 	t.Logf("%s: releases %q", filepath.Base(dir), versions)
 	for _, version := range versions {
-		r := must(Check(linkSet, must(Resolve(ctx, repo, linkSet, Request{Version: version})), Rules{}))
+		r := must(Check(t.Context(), linkSet, must(Resolve(ctx, repo, linkSet, Request{Version: version})), Rules{}))
 		must(0, r.Guess(ctx, linkSet, ranker, io.Discard))
 		for _, key := range slices.Sorted(maps.Keys(hidden)) {
 			if hidden[key] == version {

@@ -5,8 +5,11 @@
 package audit
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/git-easylink/git-easylink/index"
 	"github.com/git-easylink/git-easylink/internal/release/finding"
@@ -17,12 +20,14 @@ import (
 // Report is the result of an audit.
 type Report struct {
 	*Scope
-	History  *index.History
-	Warnings []string // why the result may be incomplete, a sentence each
+	History   *index.History
+	Warnings  []string // why the result may be incomplete, a sentence each
+	Unchecked []Unchecked
 
 	Findings []*Finding // the most useful first
 	Shipped  []Shipment
 	Earlier  []Shipment // fixes in the range or the version that the start had already
+	Unlinked []Change   // what shipped with no issue, whether or not it needs one
 	Folded   []Folded
 	Totals   Totals
 }
@@ -32,12 +37,15 @@ type Finding struct {
 	Kind       finding.Kind
 	Issue      *issues.Issue // nil for no-issue; with only a key if it is not stored
 	Commits    []index.Pos
+	Pull       Pull       // for no-issue: that of the Commits
+	FollowUp   bool       // the Commits add to a fix that had shipped before
 	Detail     string     // what is wrong in this case, where the kind does not say it all
 	Suggestion issues.Key // what a mistyped key may have meant
 	Candidates []rank.Candidate
 	Fails      bool // its kind fails the build
 
 	nearMisses []issues.Key
+	lead       string // where the record points, for no-commit
 }
 
 // Remarks is the Detail and the Suggestion, as one phrase.
@@ -46,6 +54,15 @@ func (f *Finding) Remarks() string {
 		return f.Detail
 	}
 	return strings.TrimPrefix(f.Detail+"; did it mean "+string(f.Suggestion)+"?", "; ")
+}
+
+// NextStep says what to try for an issue with no commit and no guess worth showing.
+func (f *Finding) NextStep() string {
+	if f.Kind != finding.NoCommit || f.Confidence() >= rank.UnsureFrom {
+		return ""
+	}
+	return cmp.Or(f.lead, fmt.Sprintf("Try git easylink find %s, or find --text with its symptom. If it needed no commit here, run git easylink waive %[1]s -m REASON.",
+		commandName(f.Issue.Key)))
 }
 
 // Confidence is that of the best candidate.
@@ -59,30 +76,53 @@ func (f *Finding) Confidence() float64 {
 // Shipment is an issue and the commits by which its fix is in effect.
 type Shipment struct {
 	Issue     *issues.Issue
+	Parent    *issues.Issue // the task that it is a sub-task of, or nil
 	Commits   []index.Pos
 	Withdrawn []index.Pos // parts of the fix that were reverted, with their reverts
+	Pull      Pull        // that of the first commit
+	Planned   bool        // the tracker has it in this version
+	FollowUp  bool        // the Commits add to a fix that had shipped before
+	TestsOnly bool        // they change only tests, and the issue is not about tests
 }
 
-// Folded is a commit that needs no issue.
+// Change is a commit with no issue, or those of one pull request.
+type Change struct {
+	Commits []index.Pos
+	Pull    Pull
+	Reason  string // why it needs no issue, or ""
+}
+
+// Pull is a pull request. The zero Pull is none.
+type Pull struct {
+	Number int
+	Title  string
+}
+
+// Folded is a commit that needs no issue or, if it has one, asks for no change in the tracker.
 type Folded struct {
 	Commit index.Pos
+	Issue  issues.Key
 	Reason string
 }
 
 // Totals measure how much of a release is accounted for.
 type Totals struct {
-	Commits       int `json:"commits"` // in the range: merges and changes that the start had are left out, and twins count once
-	LinkedCommits int `json:"linked_commits"`
-	FixedIssues   int `json:"fixed_issues"`  // fixed in the version
-	LinkedIssues  int `json:"linked_issues"` // those whose fix is in effect at the range's end
-	Waived        int `json:"waived"`        // findings
-	Unstored      int `json:"unstored_keys"` // keys that commits cite and the store lacks, though the tracker may have them
+	Commits       int // in the range: merges and changes that the start had are left out, and twins count once
+	LinkedCommits int
+	FixedIssues   int // fixed in the version
+	LinkedIssues  int // those whose fix is in effect at the range's end
+	Waived        int // findings
+	Unstored      int // keys that commits cite and the store lacks, though the tracker may have them
 }
 
-// Fails reports a finding of a kind that fails the build.
+// Fails reports a finding, or something unchecked, that fails the build.
 func (r *Report) Fails() bool {
-	return slices.ContainsFunc(r.Findings, func(f *Finding) bool { return f.Fails })
+	return slices.ContainsFunc(r.Findings, func(f *Finding) bool { return f.Fails }) ||
+		slices.ContainsFunc(r.Unchecked, func(u Unchecked) bool { return u.Fails })
 }
+
+// Date is that of the range's last commit.
+func (r *Report) Date() time.Time { return time.Unix(r.History.Time(r.end), 0).UTC() }
 
 // WantsGuesses reports a finding that Guess could add to.
 func (r *Report) WantsGuesses() bool {
@@ -94,6 +134,4 @@ func (f *Finding) wantsGuess() bool {
 }
 
 // SeeksCommit reports a finding whose candidates are commits. Those of the others are issues.
-func (f *Finding) SeeksCommit() bool {
-	return f.Kind == finding.NoCommit || f.Kind == finding.NotInRange
-}
+func (f *Finding) SeeksCommit() bool { return f.Kind.SeeksCommit() }

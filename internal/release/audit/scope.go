@@ -13,28 +13,67 @@ import (
 	"github.com/git-easylink/git-easylink/internal/record/links"
 	"github.com/git-easylink/git-easylink/internal/release"
 	"github.com/git-easylink/git-easylink/internal/release/catalog"
+	"github.com/git-easylink/git-easylink/issues"
 )
 
 // Scope is what an audit covers.
 type Scope struct {
 	Range    string   // as git spells it
+	Name     string   // the tracker's version, or else the range's end
 	Versions []string // the tracker's, the audited one first; none if the tracker has no version for the range
 	Assumed  []string // what the user left unsaid, a sentence each
 
-	start, end index.Pos       // start is None for all that end descends from
-	passed     map[string]bool // versions of other products, and others that were released within the range
-	unmatched  *Unchecked      // why there are no Versions
-	unlinked   bool            // every fixed issue, in place of a release
+	start, end   index.Pos // start is None for all that end descends from
+	unlinked     bool      // every fixed issue, in place of a release
+	part         part
+	pathsUnknown bool // the clone has no trees
+
+	store  *issues.Store
+	issues []*issues.Issue // all that it holds, without bodies
+
+	passed       map[string]bool // versions of other products, and others that were released within the range
+	older        map[string]bool // versions up to the start's
+	unmatched    *Unchecked      // why there are no Versions
+	isOwnVersion func(product, number string) bool
+
+	inSubmodules map[issues.Key]submoduleFix
+	unread       []unreadSubmodule
 }
 
-// Unlinked is the scope of every fixed issue, whatever its version.
-func Unlinked() *Scope { return &Scope{unlinked: true, start: index.None, end: index.None} }
+// readIssues walks a store, unless it has already.
+func (s *Scope) readIssues(store *issues.Store) error {
+	if s.store == store {
+		return nil
+	}
+	s.store, s.issues = store, make([]*issues.Issue, 0, store.Info().Count())
+	for issue, err := range store.All() {
+		if err != nil {
+			return err
+		}
+		s.issues = append(s.issues, issue)
+	}
+	return nil
+}
 
 // Request names a release by a range, by the tracker's version, by both or by neither.
 type Request struct {
-	Revisions   string
-	Version     string
-	ReleaseTags []string // patterns that name the release tags, if they are not to be guessed
+	Revisions       string
+	Version         string
+	VersionMayBeTag bool     // a Version that the tracker lacks is no error if there is a tag for it
+	ReleaseTags     []string // patterns that name the release tags, if they are not to be guessed
+
+	Paths        []string // pathspecs: only the commits that change them
+	PathsFromTop bool     // and not from the folder in which git runs
+	Components   []string // only the issues with one of these components or labels
+}
+
+// Unlinked is the scope of every fixed issue, whatever its version.
+func Unlinked(ctx context.Context, repo *git.Repo, linkSet *links.Set, request Request) (*Scope, error) {
+	r := &resolver{ctx: ctx, repo: repo, linkSet: linkSet, scope: Scope{unlinked: true, start: index.None, end: index.None}}
+	if err := r.scope.readIssues(linkSet.Store); err != nil {
+		return nil, err
+	}
+	return &r.scope, r.narrow(request)
 }
 
 // endpoint is one end of a range.
@@ -61,7 +100,7 @@ type resolver struct {
 
 // Resolve completes a request.
 func Resolve(ctx context.Context, repo *git.Repo, linkSet *links.Set, request Request) (*Scope, error) {
-	r := &resolver{ctx: ctx, repo: repo, linkSet: linkSet, scope: Scope{passed: map[string]bool{}}}
+	r := &resolver{ctx: ctx, repo: repo, linkSet: linkSet, scope: Scope{pathsUnknown: !repo.KnowsPaths()}}
 	if err := r.read(request.ReleaseTags); err != nil {
 		return nil, err
 	}
@@ -74,7 +113,10 @@ func Resolve(ctx context.Context, repo *git.Repo, linkSet *links.Set, request Re
 	var end endpoint
 	var err error
 	if request.Version != "" {
-		if r.scope.Versions, err = r.named(request.Version); err != nil {
+		r.scope.Versions, err = r.named(request.Version)
+		if _, isTag := r.tagOf(r.match.Read(request.Version)); err != nil && isTag && request.VersionMayBeTag {
+			r.scope.Versions = []string{request.Version}
+		} else if err != nil {
 			return nil, err
 		}
 	}
@@ -102,15 +144,27 @@ func Resolve(ctx context.Context, repo *git.Repo, linkSet *links.Set, request Re
 		r.chooseVersion(start, end)
 	}
 	r.addCoveredVersions(start, end, request.Version)
-	return &r.scope, cmp.Or(ctx.Err(), linkSet.Err())
+	if r.scope.Name = end.name; end.name == "HEAD" && request.Version == "" {
+		r.scope.Name = "Unreleased"
+	} else if len(r.scope.Versions) > 0 && (end.tag.Final() || request.Version != "") {
+		r.scope.Name = r.scope.Versions[0]
+	}
+	if err := r.narrow(request); err != nil {
+		return nil, err
+	}
+	if end.tag.IsPackage() && len(request.Paths) == 0 && r.releases.HasPackages() {
+		r.assume("%s is one package of several; --path keeps to its folder.", end.name)
+	}
+	r.scope.isOwnVersion = r.isOwnVersion
+	return &r.scope, cmp.Or(r.readSubmodules(), linkSet.Err())
 }
 
 func (r *resolver) read(patterns []string) error {
+	if err := r.scope.readIssues(r.linkSet.Store); err != nil {
+		return err
+	}
 	seen := map[string]bool{}
-	for issue, err := range r.linkSet.Store.All() {
-		if err != nil {
-			return err
-		}
+	for _, issue := range r.scope.issues {
 		for _, version := range issue.FixVersions {
 			seen[version] = true
 		}

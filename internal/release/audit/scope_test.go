@@ -138,7 +138,7 @@ func TestEachSchemeOfNames(t *testing.T) {
 func TestTheSettingNamesTheReleaseTags(t *testing.T) {
 	p := newProject(t)
 	p.release("v1.1", "v1.5", "v2.0")
-	p.releaseTags = []string{"!v1.5"}
+	p.request.ReleaseTags = []string{"!v1.5"}
 	p.wantScopes([]string{"2.0"}, map[string]string{"|": "v1.1..v2.0 [2.0]"})
 }
 
@@ -153,7 +153,7 @@ func TestOtherPartsAndPackagesAreLeftAlone(t *testing.T) {
 	p.Commit("APP-4 Fix")
 	p.release("@acme/web@1.2.0", "v2.4.0")
 	linkSet := p.linkSet()
-	if r := must(Check(linkSet, must(p.resolve(linkSet, "", "2.4.0 Backend")), p.rules)); len(r.Findings) > 0 || len(r.Versions) != 1 {
+	if r := must(Check(t.Context(), linkSet, must(p.resolve(linkSet, "", "2.4.0 Backend")), p.rules)); len(r.Findings) > 0 || len(r.Versions) != 1 {
 		t.Errorf("%q has %d findings", r.Versions, len(r.Findings))
 	}
 	if r := p.audit("v2.4.0"); len(r.Findings) != 1 || r.Findings[0].Issue.Key != "APP-3" {

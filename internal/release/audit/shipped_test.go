@@ -12,29 +12,38 @@ import (
 	"github.com/git-easylink/git-easylink/issues"
 )
 
-// FuzzWhatShipped lets git pick, revert and merge at random. Each fix adds a file named for its issue,
-// so the model of what shipped is plain: the files that the range's end has and its start lacks.
+// FuzzWhatShipped lets git pick, revert and merge at random, under random wordings and a random scheme of tags. Each fix adds
+// a file named for its issue, so the model of what shipped is plain: the files that the range's end has and its start lacks.
 func FuzzWhatShipped(f *testing.F) {
-	for seed := range uint64(12) {
+	for seed := range uint64(len(tagSchemes)) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, seed uint64) {
 		p := newProject(t)
-		trees := p.randomHistory(rand.New(rand.NewPCG(seed, 0)))
+		p.Git("tag", "--delete", "v1.0")
+		g := &generator{project: p, random: rand.New(rand.NewPCG(seed, 0)), scheme: tagSchemes[seed%uint64(len(tagSchemes))]}
+		g.run()
 		linkSet := p.linkSet()
-		for _, start := range trees {
-			for _, end := range trees {
-				scope := &Scope{Versions: []string{"all"}, start: linkSet.History.Lookup(start.commit), end: linkSet.History.Lookup(end.commit)}
-				if linkSet.History.Ancestry(scope.start).Has(scope.end) {
-					continue
-				}
-				got := outcomes(must(Check(linkSet, scope, p.rules)))
-				for _, issue := range p.issues {
-					if want := modelOutcome(string(issue.Key), start, end); got[issue.Key] != want {
-						t.Fatalf("%.7s..%.7s: %s is %q, want %q\n%s", start.commit, end.commit, issue.Key, got[issue.Key], want, p.graph())
-					}
+		check := func(scope *Scope, start, end tree) {
+			got := outcomes(must(Check(t.Context(), linkSet, scope, p.rules)))
+			for _, issue := range p.issues {
+				if want := modelOutcomes(string(issue.Key), start, end); !slices.Contains(want, got[issue.Key]) {
+					t.Fatalf("%.7s..%.7s: %s is %q, want %q\n%s", start.commit, end.commit, issue.Key, got[issue.Key], want, p.graph())
 				}
 			}
+		}
+		h := linkSet.History
+		for _, start := range g.trees {
+			for _, end := range g.trees {
+				if scope := (&Scope{Versions: g.versions, start: h.Lookup(start.commit), end: h.Lookup(end.commit)}); !h.Ancestry(scope.start).Has(scope.end) {
+					check(scope, start, end)
+				}
+			}
+		}
+		// A release is named by its tag or its version alone, and the rest must be inferred.
+		for i := 1; i < len(g.releases); i++ {
+			check(must(p.resolve(linkSet, fmt.Sprintf(g.scheme.tag, i+1), "")), g.releases[i-1], g.releases[i])
+			check(must(p.resolve(linkSet, "", g.versions[i])), g.releases[i-1], g.releases[i])
 		}
 	})
 }
@@ -42,18 +51,21 @@ func FuzzWhatShipped(f *testing.F) {
 type tree struct {
 	commit     string
 	files, had []string // now, and in any ancestor
+	dropped    bool     // a merge has left out a branch's files, so that a change can be gone with no revert
 }
 
-func modelOutcome(file string, start, end tree) finding.Kind {
+func modelOutcomes(file string, start, end tree) []finding.Kind {
 	switch {
 	case slices.Contains(end.files, file) && slices.Contains(start.files, file):
-		return "earlier"
+		return []finding.Kind{"earlier"}
 	case slices.Contains(end.files, file):
-		return "shipped"
+		return []finding.Kind{"shipped"}
+	case slices.Contains(end.had, file) && end.dropped:
+		return []finding.Kind{finding.Reverted, finding.NotInRange}
 	case slices.Contains(end.had, file):
-		return finding.Reverted
+		return []finding.Kind{finding.Reverted}
 	}
-	return finding.NotInRange
+	return []finding.Kind{finding.NotInRange}
 }
 
 func outcomes(r *Report) map[issues.Key]finding.Kind {
@@ -72,41 +84,101 @@ func outcomes(r *Report) map[issues.Key]finding.Kind {
 	return all
 }
 
-// randomHistory returns some of the trees that it passed through.
-func (p *project) randomHistory(random *rand.Rand) (trees []tree) {
+// tagScheme spells the nth release as a tag and in the tracker, and a tag that is moved along or made beside it.
+type tagScheme struct{ tag, version, beside string }
+
+var (
+	tagSchemes = []tagScheme{
+		{"v1.%d.0", "1.%d.0", "v1"}, {"APP_2_0_%d", "App 2.0.%d", "nightly-2024-03-0N"}, {"v2024020%d", "2024-02-0%d", "latest"},
+		{"sprint-%d", "Sprint %d", "staging-N"}, {"@acme/api@1.%d.0", "api-1.%d.0", "@acme/web@1.N.0"}, {"1.2.0-hotfix%d", "1.2.0 Hotfix %d", "1.2"},
+	}
+	// KEY is the issue, and WHAT the change.
+	fixWordings = []string{"KEY WHAT", "[KEY] WHAT", "fix: WHAT (KEY)", "KEY: WHAT (#PULL)", "WHAT (#PULL)\n\nFixes KEY"}
+	// SUBJECT and ID are those of the commit that is reverted or picked. An empty wording is git's own.
+	revertWordings = []string{"", "", `Revert "SUBJECT"`, "revert: SUBJECT", "KEY: Revert the change", "Back this out for now", "revert: not ready\n\nRefs: ID"}
+	pickWordings   = []string{"", "", "SUBJECT\n\n(cherry picked from commit ID)", "[1.x] SUBJECT", "Port it to the branch"}
+)
+
+// generator makes a random history.
+type generator struct {
+	*project
+	random *rand.Rand
+	scheme tagScheme
+
+	commits         []string
+	trees, releases []tree // some that it passed through, and the tagged ones
+	versions        []string
+	dropped         bool
+}
+
+func (g *generator) oneOf(list []string) string { return list[g.random.IntN(len(list))] }
+
+func (g *generator) run() {
 	const steps, mostIssues = 40, 6
 	branches := []string{"main", "one", "two"}
-	p.Git("branch", "one")
-	p.Git("branch", "two")
-	var commits []string
+	g.Git("branch", "one")
+	g.Git("branch", "two")
 	for step := range steps {
-		p.Git("switch", "-q", branches[random.IntN(len(branches))])
-		var args []string
-		switch roll := random.IntN(10); {
-		case commits == nil || roll < 2 && len(p.issues) < mostIssues:
-			key := fmt.Sprint("APP-", len(p.issues)+1)
-			p.fixed(issues.Key(key), "all")
-			commits = append(commits, p.Commit(key+" Fix", key))
-		case roll < 4:
-			args = []string{"cherry-pick", []string{"-x", "--no-ff"}[random.IntN(2)], commits[random.IntN(len(commits))]}
+		g.Git("switch", "-q", g.oneOf(branches))
+		g.Now = g.Now.Add(time.Hour)
+		switch roll := g.random.IntN(20); {
+		case g.commits == nil || roll < 4 && len(g.issues) < mostIssues:
+			key := fmt.Sprint("APP-", len(g.issues)+1)
+			g.fixed(issues.Key(key))
+			words := strings.NewReplacer("KEY", key, "WHAT", fmt.Sprint("Mend part ", step), "PULL", fmt.Sprint(100+step))
+			g.commits = append(g.commits, g.Commit(words.Replace(g.oneOf(fixWordings)), key))
 		case roll < 8:
-			args = []string{"revert", commits[random.IntN(len(commits))]}
+			g.apply("cherry-pick", g.oneOf(pickWordings))
+		case roll < 15:
+			g.apply("revert", g.oneOf(revertWordings))
+		case roll < 19:
+			g.try("merge", "--no-ff", g.oneOf(branches))
 		default:
-			args = []string{"merge", "--no-ff", branches[random.IntN(len(branches))]}
-		}
-		if p.Now = p.Now.Add(time.Hour); args != nil {
-			// git refuses what would change nothing.
-			if _, err := p.Try(args...); err != nil {
-				p.Git("reset", "--hard")
-			} else if args[0] != "merge" {
-				commits = append(commits, p.Git("rev-parse", "HEAD"))
-			}
+			g.dropped = g.try("merge", "--no-ff", "-s", "ours", g.oneOf(branches)) || g.dropped
 		}
 		if step%4 == 3 {
-			trees = append(trees, tree{
-				p.Git("rev-parse", "HEAD"), strings.Fields(p.Git("ls-files")), strings.Fields(p.Git("log", "--format=", "--name-only")),
-			})
+			g.trees = append(g.trees, g.tree())
+		}
+		if step%10 == 9 {
+			g.tag()
 		}
 	}
-	return trees
+	for _, issue := range g.issues {
+		issue.FixVersions = g.versions
+	}
+}
+
+// try reports whether git did it; it refuses what would change nothing.
+func (g *generator) try(args ...string) bool {
+	_, err := g.Try(args...)
+	if err != nil {
+		g.Git("reset", "--hard")
+	}
+	return err == nil
+}
+
+// apply picks or reverts an earlier commit.
+func (g *generator) apply(command, wording string) {
+	target := g.oneOf(g.commits)
+	if !g.try(command, target) {
+		return
+	}
+	subject, change, _ := strings.Cut(g.Git("show", "--format=%s", "--name-status", target), "\n\n")
+	// To revert a revert is no way to revert an issue.
+	if status, key, _ := strings.Cut(change, "\t"); wording != "" && (status == "A" || !strings.Contains(wording, "KEY")) {
+		g.Git("commit", "--amend", "--reset-author", "-m", strings.NewReplacer("SUBJECT", subject, "ID", target, "KEY", key).Replace(wording))
+	}
+	g.commits = append(g.commits, g.Git("rev-parse", "HEAD"))
+}
+
+func (g *generator) tree() tree {
+	return tree{g.Git("rev-parse", "HEAD"), strings.Fields(g.Git("ls-files")), strings.Fields(g.Git("log", "--full-history", "--format=", "--name-only")), g.dropped}
+}
+
+func (g *generator) tag() {
+	n := len(g.releases) + 1
+	g.Git("switch", "-q", "main")
+	g.release(fmt.Sprintf(g.scheme.tag, n))
+	g.Git("tag", "--force", strings.ReplaceAll(g.scheme.beside, "N", fmt.Sprint(n)))
+	g.releases, g.versions = append(g.releases, g.tree()), append(g.versions, fmt.Sprintf(g.scheme.version, n))
 }

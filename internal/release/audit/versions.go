@@ -77,8 +77,7 @@ func (r *resolver) chooseVersion(start, end endpoint) {
 		}
 		remedy = "Name one with --version; the nearest are " + strings.Join(r.nearest(near.Version), ", ") + "."
 	}
-	r.assume("No version in the tracker matches %s, so only the commits are checked; --version names one.", end.name)
-	r.scope.unmatched = &Unchecked{NoVersion, fmt.Sprintf("No version in the tracker matches %s, so no issue was checked for its fix or its version.", end.name), remedy}
+	r.scope.unmatched = &Unchecked{Reason: NoVersion, Detail: fmt.Sprintf("No version in the tracker matches %s, so no issue was checked for its fix or its version.", end.name), Remedy: remedy}
 }
 
 // upcoming guesses which version an untagged commit is to be: of those not released yet,
@@ -116,6 +115,7 @@ func (r *resolver) upcoming(start, end endpoint) release.Names {
 // addCoveredVersions adds the versions that belong to the audited one: its other spellings, and its alphas and betas
 // since the start. A range may also pass whole releases, which are audited too unless the user asked for one.
 func (r *resolver) addCoveredVersions(start, end endpoint, asked string) {
+	r.scope.passed, r.scope.older = map[string]bool{}, map[string]bool{}
 	if len(r.scope.Versions) == 0 {
 		return
 	}
@@ -135,7 +135,9 @@ func (r *resolver) addCoveredVersions(start, end endpoint, asked string) {
 			r.scope.passed[n.Text] = other != product && r.releases.Counts(other)
 		case isSame && isPart && n.Label != label:
 			r.scope.passed[n.Text] = true
-		case n.Compare(v.Version) > 0 || start.isRelease() && n.Compare(start.tag.Version) <= 0 && n.Compare(v.Version) < 0:
+		case n.Compare(v.Version) > 0:
+		case start.isRelease() && n.Compare(start.tag.Version) <= 0 && n.Compare(v.Version) < 0:
+			r.scope.older[n.Text] = true
 		case isSame:
 			r.scope.Versions = append(r.scope.Versions, n.Text)
 		case !released:
@@ -150,6 +152,24 @@ func (r *resolver) addCoveredVersions(start, end endpoint, asked string) {
 	if more := r.scope.Versions[1:]; len(more) > 0 {
 		r.assume("The range also covers %s.", nameSome(more))
 	}
+}
+
+// isOwnVersion reports a product's name and a number that are those of a tag or of a version in the tracker.
+// Where those have no name, the number must be near the audited one, since a library may share an old one.
+func (r *resolver) isOwnVersion(product, number string) bool {
+	plain, ok := release.Parse(number)
+	if !ok || plain.Product != "" || !strings.Contains(number, ".") {
+		return false
+	}
+	named := r.match.Read(product + " " + number)
+	if len(r.releases.Of(named.Product)) > 0 || slices.ContainsFunc(r.match.Versions, func(n release.Name) bool { return n.Product == named.Product }) {
+		return true
+	}
+	from, to, _ := strings.Cut(r.scope.Range, "..")
+	return slices.ContainsFunc(append([]string{from, to}, r.scope.Versions...), func(name string) bool {
+		v, ok := release.Parse(name)
+		return ok && v.SameLine(plain)
+	})
 }
 
 // nameSome lists a few names, and counts the rest.

@@ -27,25 +27,12 @@ func Ready(info issues.Info) error {
 		"run 'git easylink init' and 'git easylink sync', or 'git easylink import FILE'")
 }
 
-// warn says what the audit could not see.
+// warn says why the audit may be out of date.
 func (a *auditor) warn() {
 	info := a.linkSet.Store.Info()
 	say := func(format string, args ...any) { a.Warnings = append(a.Warnings, fmt.Sprintf(format, args...)) }
-	projects := slices.Clone(a.linkSet.Syntax.Projects)
-	if a.linkSet.Syntax.Numbers {
-		projects = append(projects, "")
-	}
-	partial := slices.ContainsFunc(projects, func(project string) bool { return !info.Whole(project) })
-	unstored := term.Count(a.Totals.Unstored, "cited key")
-	switch {
-	case partial && info.Imported.IsZero():
-		say("A sync has not finished, so the issues are partial, and lack %s; run 'git easylink sync'.", unstored)
-	case partial && a.Totals.Unstored > 0:
-		say("The imported issues are partial: %s not imported, and not checked.", unstored)
-	case partial:
+	if a.isPartial() && !info.Imported.IsZero() && len(a.unstored) == 0 {
 		say("The issues were imported, so they may be partial.")
-	case a.Totals.Unstored > 0:
-		say("The issues lack %s from commits made since the last sync.", unstored)
 	}
 
 	fresh, how, remedy := info.Imported, "imported", "import a new export"
@@ -58,11 +45,31 @@ func (a *auditor) warn() {
 		say("The issues may be stale: they were %s on %s; %s.", how, fresh.UTC().Format("2006-01-02 at 15:04 UTC"), remedy)
 	}
 
-	if lost := a.linkSet.Lost(); len(lost) > 0 {
-		say("%s names commits that this clone lacks, on %s; fetch their branches, or unlink them.", decisions.Name, lineNumbers(lost))
-	}
 	if disputed := a.linkSet.Disputed(); len(disputed) > 0 {
 		say("%s both links and rejects a pair, on %s; the rejection holds.", decisions.Name, lineNumbers(disputed))
+	}
+}
+
+// warnOfContents says what the notes of a release may lack.
+func (a *auditor) warnOfContents() {
+	a.listUnchecked()
+	for _, u := range a.Unchecked {
+		if u.Reason == Submodule || u.Reason == LostDecision {
+			a.Warnings = append(a.Warnings, u.Detail+" "+u.Remedy)
+		}
+	}
+	if len(a.unstored) > 0 {
+		a.Warnings = append(a.Warnings, fmt.Sprintf("The stored issues lack %s, for which a commit's subject stands in; sync, or import them.",
+			term.Count(len(a.unstored), "cited key")))
+	}
+	var withdrawn []issues.Key
+	for key, f := range a.fixStates {
+		if f.wasInStart && !f.inEffect() {
+			withdrawn = append(withdrawn, key)
+		}
+	}
+	if slices.SortFunc(withdrawn, issues.Key.Compare); len(withdrawn) > 0 {
+		a.Warnings = append(a.Warnings, fmt.Sprintf("The release takes back what had shipped for %s; its users may want to know.", nameSome(withdrawn)))
 	}
 }
 

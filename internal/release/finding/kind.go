@@ -46,6 +46,9 @@ func Join(kinds []Kind, separator string) string {
 	return strings.Join(names, separator)
 }
 
+// SeeksCommit reports a kind whose guesses are commits. Those of the others are issues.
+func (k Kind) SeeksCommit() bool { return k == NoCommit || k == NotInRange }
+
 // Meaning says in a phrase what is wrong.
 func (k Kind) Meaning() string { return wording[k].meaning }
 

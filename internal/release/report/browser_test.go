@@ -40,7 +40,7 @@ func newTab(t *testing.T) tab {
 }
 
 // open shows a report, and returns the count of requests for anything else.
-func (b tab) open(d *Document) *atomic.Int32 {
+func (b tab) open(d Audit) *atomic.Int32 {
 	var others atomic.Int32
 	page := printed(d.HTML)
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -80,16 +80,16 @@ func (b tab) shows(counts string, items ...string) {
 }
 
 func TestThePageInABrowser(t *testing.T) {
-	b, r := newTab(t), sample(t)
+	b := newTab(t)
 	click := func(selector string) { b.do(chromedp.Click(chromedp.CSS(selector))) }
 	typeIn := func(keys string) { b.do(chromedp.SendKeys(chromedp.CSS("#words"), keys)) }
 	for _, width := range []int64{1280, 360} {
 		b.do(chromedp.EmulateViewport(width, 800))
-		others := b.open(New(r, sites))
-		all := []string{"APP-2", "APP-3", "APP-132", "Refresh", "Tidy"}
+		others := b.open(sample())
+		all := []string{"APP-2", "APP-3", "APP-132", "Refresh", "Rework"}
 		b.shows("2 1 2 1 1", all...)
 		click(`label:has([value="no-issue"])`)
-		b.shows("2", "Refresh", "Tidy")
+		b.shows("2", "Refresh", "Rework")
 		click("#likely")
 		b.shows("1", "Refresh")
 		click(`label:has([value=""])`)
@@ -109,7 +109,7 @@ func TestThePageInABrowser(t *testing.T) {
 			t.Error("the page asked for something more")
 		}
 
-		others = b.open(saying(r, strings.Join(hostile, " ")+strings.Repeat("unbroken", 40)))
+		others = b.open(saying(strings.Join(hostile, " ") + strings.Repeat("unbroken", 40)))
 		if title := evaluate[string](b, "document.title"); !strings.HasPrefix(title, "Audit of version <script>") || others.Load() > 0 {
 			t.Errorf("the title is %q, after %d requests", title, others.Load())
 		}

@@ -3,7 +3,6 @@ package report
 import (
 	"encoding/csv"
 	"io"
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -12,35 +11,43 @@ import (
 
 var csvHeader = []string{
 	"kind", "fails", "issue", "title", "state", "detail", "suggestion", "commits", "subject", "issue_url", "commit_url",
-	"guessed_issue", "guessed_commit", "guessed_text", "confidence", "reasons",
+	"guessed_issue", "guessed_commit", "guessed_text", "confidence", "reasons", "pull_request", "follow_up", "next",
 }
 
-// CSV prints a row for each finding, with its best guess. The columns are a released format: only add to them.
-func (d *Document) CSV(w io.Writer) error {
+// CSV prints a row for each finding, with its best guess, and one of the kind "unchecked" for each thing
+// that was not checked. The columns are a released format: only add to them.
+func (d Audit) CSV(w io.Writer) error {
 	rows := [][]string{csvHeader}
-	for _, f := range d.Findings {
-		first := &Commit{}
-		if len(f.Commits) > 0 {
-			first = f.Commits[0].Commit
+	add := func(cells map[string]string) {
+		row := make([]string, len(csvHeader))
+		for i, column := range csvHeader {
+			row[i] = term.Cell(cells[column])
 		}
-		ids := strings.Join(each(f.Commits, func(c Ref) string { return c.ID }), " ")
-		guess := make([]string, 5)
+		rows = append(rows, row)
+	}
+	for _, f := range d.Findings {
+		cells := map[string]string{
+			"kind": string(f.Kind), "fails": strconv.FormatBool(f.Fails), "issue": string(f.Key), "title": f.Title, "state": f.State,
+			"detail": f.Detail, "suggestion": string(f.Suggestion), "commits": strings.Join(f.Commits, " "), "issue_url": f.URL,
+			"follow_up": strconv.FormatBool(f.FollowUp), "next": f.Next,
+		}
+		if len(f.Commits) > 0 {
+			cells["subject"], cells["commit_url"] = d.Commits[f.Commits[0]].Subject, d.Commits[f.Commits[0]].URL
+		}
+		if f.Pull != nil {
+			cells["pull_request"], cells["title"] = f.Pull.Name, f.Pull.Title
+		}
 		if len(f.Candidates) > 0 {
-			c := f.Candidates[0]
-			if guess = []string{string(c.Key), c.Commit.ID, c.Title, strconv.FormatFloat(c.Confidence, 'f', -1, 64), c.Why()}; f.SeeksCommit {
-				guess[2] = c.Subject
+			g := Guess{f.Candidates[0]}
+			cells["guessed_issue"], cells["guessed_commit"], cells["guessed_text"] = string(g.Key), g.Commit, g.Title
+			if cells["confidence"], cells["reasons"] = strconv.FormatFloat(g.Confidence, 'f', -1, 64), g.Why(); f.Kind.SeeksCommit() {
+				cells["guessed_text"] = g.Subject
 			}
 		}
-		rows = append(rows, each(append([]string{
-			string(f.Kind), strconv.FormatBool(f.Fails), string(f.Key), f.Title, f.State, f.Detail, string(f.Suggestion),
-			ids, first.Subject, f.URL, first.URL,
-		}, guess...), cell))
+		add(cells)
+	}
+	for _, u := range d.Unchecked {
+		add(map[string]string{"kind": "unchecked", "fails": strconv.FormatBool(u.Fails), "detail": u.Detail, "next": u.Remedy})
 	}
 	return csv.NewWriter(w).WriteAll(rows)
 }
-
-// A spreadsheet that splits at semicolons, as many locales do, starts a cell after one too.
-var formulaStart = regexp.MustCompile(`(^|;)(["\s]*[=+\-@＝＋－＠])`)
-
-// cell keeps a spreadsheet from running text as a formula.
-func cell(text string) string { return formulaStart.ReplaceAllString(term.Line(text), "$1'$2") }

@@ -5,15 +5,12 @@ import (
 	"fmt"
 	"io"
 	"strings"
-	"testing"
+	"time"
 
-	"github.com/git-easylink/git-easylink/index"
-	"github.com/git-easylink/git-easylink/internal/release/audit"
+	"github.com/git-easylink/git-easylink/easylink"
 	"github.com/git-easylink/git-easylink/internal/release/finding"
-	"github.com/git-easylink/git-easylink/internal/testkit/testrepo"
 	"github.com/git-easylink/git-easylink/internal/text/term"
 	"github.com/git-easylink/git-easylink/issues"
-	"github.com/git-easylink/git-easylink/rank"
 )
 
 func must[T any](value T, err error) T {
@@ -23,56 +20,75 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-var sites = Sites{
-	Issue:  func(key issues.Key) string { return "https://tracker.example/browse/" + string(key) },
-	Commit: func(id string) string { return "https://forge.example/commit/" + id },
+const (
+	shipped  = "f26e707257e67df308dc15cc0fdcbe7bf659bb88"
+	guessed  = "0850daf28b0160dcd3f135ad2fa15dcc83ddd74a"
+	bare     = "cd372288111a15815d2f5501c9d8643a52d8c544"
+	mistyped = "357f869e176194e8ffaa033b86a6579e119f3706"
+	chore    = "dc9c8925f2287fd6fcd1e6d523cd8ebddeae09c4"
+)
+
+func issue(key issues.Key, title string) easylink.AuditIssue {
+	return easylink.AuditIssue{Key: key, Title: title, State: "Fixed", URL: "https://tracker.example/browse/" + string(key)}
+}
+
+func sampleCommits() map[string]*easylink.AuditCommit {
+	commits, date := map[string]*easylink.AuditCommit{}, time.Date(2024, 3, 1, 10, 0, 0, 0, time.UTC)
+	for i, subject := range []string{
+		"APP-1 Shorten the idle timeout", "Refresh the token on user activity", "Tidy the parser", "APP-132 Retry the upload", "[release] v1.1",
+	} {
+		id := []string{shipped, guessed, bare, mistyped, chore}[i]
+		commits[id] = &easylink.AuditCommit{
+			Subject: subject, Headline: subject, Author: "A Dev", Date: date.Add(time.Duration(i) * time.Hour), Release: "v1.1", URL: "https://forge.example/commit/" + id,
+		}
+	}
+	return commits
 }
 
 // sample is an audit with each part that a report can have.
-func sample(t *testing.T) *audit.Report {
-	repo := testrepo.New(t)
-	for _, subject := range []string{
-		"APP-1 Shorten the idle timeout", "Refresh the token on user activity", "Tidy the parser", "APP-132 Retry the upload", "[release] v1.1",
-	} {
-		repo.Commit(subject)
+func sample() Audit {
+	commits, session := sampleCommits(), issue("APP-2", "Session expires while the tab is active")
+	guess := func(issue easylink.AuditIssue, id string, confidence float64, reasons ...string) easylink.AuditCandidate {
+		return easylink.AuditCandidate{AuditIssue: issue, Commit: id, Subject: commits[id].Subject, Confidence: confidence, Reasons: append([]string{}, reasons...)}
 	}
-	repo.Git("tag", "v1.1")
-	const shipped, guessed, bare, mistyped, chore = 0, 1, 2, 3, 4
-	issue := func(key issues.Key, title string) *issues.Issue {
-		return &issues.Issue{Key: key, Title: title, Status: "Closed", Resolution: "Fixed"}
-	}
-	session := issue("APP-2", "Session expires while the tab is active")
-	likely := rank.Candidate{Commit: guessed, Issue: session, Confidence: 0.97128, Reasons: []string{"by the assignee", "shares token"}}
-	return &audit.Report{
-		Scope:    &audit.Scope{Range: "v1.0..v1.1", Versions: []string{"1.1"}, Assumed: []string{"The release before v1.1 is v1.0."}},
-		History:  must(index.Open(t.Context(), repo.Dir, index.Options{})),
-		Warnings: []string{"The issues may be stale."},
-		Findings: []*audit.Finding{
-			{Kind: finding.NoCommit, Issue: session, Fails: true, Candidates: []rank.Candidate{likely, {Commit: bare, Issue: session, Confidence: 0.05}}},
-			{Kind: finding.NoCommit, Issue: issue("APP-3", "The logo is blurred"), Fails: true},
-			{Kind: finding.UnknownKey, Issue: &issues.Issue{Key: "APP-132"}, Commits: []index.Pos{mistyped}, Suggestion: "APP-123"},
-			{Kind: finding.NoIssue, Commits: []index.Pos{guessed}, Candidates: []rank.Candidate{likely}},
-			{Kind: finding.NoIssue, Commits: []index.Pos{bare}, Candidates: []rank.Candidate{
-				{Commit: bare, Issue: issue("APP-4", "Comments trip the parser"), Confidence: 0.89999, Reasons: []string{"shares parser"}},
-			}},
+	type guesses = []easylink.AuditCandidate
+	likely, unknown := guess(session, guessed, 0.9712, "by the assignee", "shares token"), issue("APP-132", "")
+	unknown.State = ""
+	return Audit{&easylink.AuditReport{
+		Version: 1, Range: "v1.0..v1.1", FixVersions: []string{"1.1"}, Assumed: []string{"The release before v1.1 is v1.0."},
+		Warnings: []string{"The issues may be stale."}, Fails: true, Commits: commits,
+		Unchecked: []easylink.Unchecked{{Reason: "submodule", Detail: "The submodule lib is not checked out.", Remedy: "Check it out."}},
+		Findings: []easylink.Finding{
+			{Kind: finding.NoCommit, AuditIssue: session, Fails: true, Commits: []string{}, Candidates: guesses{likely, guess(session, bare, 0.05)}},
+			{Kind: finding.NoCommit, AuditIssue: issue("APP-3", "The logo is blurred"), Next: "Try git easylink find APP-3.", Fails: true, Commits: []string{}, Candidates: guesses{}},
+			{Kind: finding.UnknownKey, AuditIssue: unknown, Commits: []string{mistyped}, Detail: "did it mean APP-123?", Suggestion: "APP-123", Candidates: guesses{}},
+			{Kind: finding.NoIssue, Commits: []string{guessed}, Candidates: guesses{likely}},
+			{
+				Kind: finding.NoIssue, Commits: []string{bare, mistyped}, Pull: &easylink.PullRequest{Number: 7, Name: "#7", Title: "Rework the parser"},
+				Candidates: guesses{guess(issue("APP-4", "Comments trip the parser"), bare, 0.8999, "shares parser")},
+			},
 		},
-		Shipped: []audit.Shipment{{Issue: issue("APP-1", "The idle timeout is too long"), Commits: []index.Pos{shipped}}},
-		Folded:  []audit.Folded{{Commit: chore, Reason: "release chore"}},
-		Totals:  audit.Totals{Commits: 5, LinkedCommits: 1, FixedIssues: 3, LinkedIssues: 1, Waived: 2},
-	}
+		Shipped: []easylink.Shipment{{AuditIssue: issue("APP-1", "The idle timeout is too long"), Type: "Bug", Commits: []string{shipped}, Withdrawn: []string{}}},
+		Earlier: []easylink.Shipment{},
+		Folded:  []easylink.Folded{{Commit: chore, Reason: "release chore"}},
+		Totals:  easylink.AuditTotals{Commits: 5, LinkedCommits: 1, FixedIssues: 3, LinkedIssues: 1, Waived: 2},
+	}}
 }
 
 // saying puts a text wherever a tracker, a commit or a tag chooses the words.
-func saying(r *audit.Report, text string) *Document {
-	d := New(r, sites)
+func saying(text string) Audit {
+	d := sample()
 	d.Range, d.FixVersions, d.Assumed, d.Warnings = text, []string{text}, []string{text}, []string{text}
+	d.Unchecked[0].Detail, d.Unchecked[0].Remedy = text, text
 	for _, c := range d.Commits {
 		c.Subject, c.Headline, c.Author, c.Release = text, text, text, text
 	}
 	d.Shipped[0].Title, d.Shipped[0].State = text, text
 	for i := range d.Findings {
 		f := &d.Findings[i]
-		f.Title, f.State, f.Detail = text, text, text
+		if f.Title, f.State, f.Detail = text, text, text; f.Pull != nil {
+			f.Pull.Title = text
+		}
 		for j := range f.Candidates {
 			c := &f.Candidates[j]
 			c.Title, c.State, c.Subject, c.Reasons = text, text, text, []string{text}
@@ -82,16 +98,15 @@ func saying(r *audit.Report, text string) *Document {
 }
 
 // crowded has many findings of two kinds.
-func crowded(t *testing.T, count int) *Document {
-	r := sample(t)
-	r.Findings = nil
+func crowded(count int) Audit {
+	d := sample()
+	d.Findings = nil
 	for _, kind := range []finding.Kind{finding.NoCommit, finding.StillOpen} {
 		for range count {
-			issue := &issues.Issue{Key: issues.Key(fmt.Sprint("APP-", len(r.Findings)+100)), Title: strings.Repeat("word ", 40)}
-			r.Findings = append(r.Findings, &audit.Finding{Kind: kind, Issue: issue})
+			d.Findings = append(d.Findings, easylink.Finding{Kind: kind, AuditIssue: issue(issues.Key(fmt.Sprint("APP-", len(d.Findings)+100)), strings.Repeat("word ", 40))})
 		}
 	}
-	return New(r, sites)
+	return d
 }
 
 func printed(format func(io.Writer) error) string {
@@ -99,10 +114,10 @@ func printed(format func(io.Writer) error) string {
 	return must(&out, format(&out)).String()
 }
 
-func asText(d *Document, width int, all bool) string {
+func asText(d Audit, width int, all bool) string {
 	return printed(func(w io.Writer) error { return d.Text(w, term.Style{Width: width}, all) })
 }
 
-func asMarkdown(d *Document, all bool) string {
+func asMarkdown(d Audit, all bool) string {
 	return printed(func(w io.Writer) error { return d.Markdown(w, all) })
 }

@@ -14,6 +14,7 @@ import (
 	markdownHTML "github.com/yuin/goldmark/renderer/html"
 	"golang.org/x/net/html"
 
+	"github.com/git-easylink/git-easylink/easylink"
 	"github.com/git-easylink/git-easylink/internal/text/term"
 )
 
@@ -71,15 +72,14 @@ func isControl(r rune) bool {
 }
 
 func TestHostileTextChangesNoMarkup(t *testing.T) {
-	r := sample(t)
 	const harmless = "harmless"
-	for name, format := range map[string]func(*Document) string{
-		"html":     func(d *Document) string { return printed(d.HTML) },
-		"markdown": func(d *Document) string { return rendered(asMarkdown(d, true)) },
+	for name, format := range map[string]func(Audit) string{
+		"html":     func(d Audit) string { return printed(d.HTML) },
+		"markdown": func(d Audit) string { return rendered(asMarkdown(d, true)) },
 	} {
-		want, _ := dissect(format(saying(r, harmless)))
+		want, _ := dissect(format(saying(harmless)))
 		for _, text := range hostile {
-			got, words := dissect(format(saying(r, text)))
+			got, words := dissect(format(saying(text)))
 			if !slices.EqualFunc(got, want, func(a, b html.Token) bool { return a.String() == b.String() }) {
 				t.Errorf("%s: %q changes the markup", name, text)
 			}
@@ -92,7 +92,7 @@ func TestHostileTextChangesNoMarkup(t *testing.T) {
 
 // A forge finds these in the rendered text.
 func TestMarkdownSummonsNobody(t *testing.T) {
-	page := rendered(asMarkdown(saying(sample(t), "@team #12 GH-13 other/repo#14"), true))
+	page := rendered(asMarkdown(saying("@team #12 GH-13 other/repo#14"), true))
 	for _, autolinked := range []string{"@team", "#12", "GH-13", "#14"} {
 		if strings.Contains(page, autolinked) {
 			t.Errorf("%s is left whole", autolinked)
@@ -101,20 +101,18 @@ func TestMarkdownSummonsNobody(t *testing.T) {
 }
 
 func TestHostileTextDoesNotDriveTheTerminal(t *testing.T) {
-	r := sample(t)
 	for _, text := range hostile {
-		if got := asText(saying(r, text), widest, true); strings.ContainsFunc(got, isControl) || !strings.Contains(got, term.Line(text)) {
+		if got := asText(saying(text), widest, true); strings.ContainsFunc(got, isControl) || !strings.Contains(got, term.Line(text)) {
 			t.Errorf("%q gave %q", text, got)
 		}
 	}
 }
 
 func TestHostileTextIsNoFormula(t *testing.T) {
-	r := sample(t)
 	for _, text := range hostile {
-		rows := must(csv.NewReader(strings.NewReader(printed(saying(r, text).CSV))).ReadAll())
+		rows := must(csv.NewReader(strings.NewReader(printed(saying(text).CSV))).ReadAll())
 		title := rows[1][slices.Index(csvHeader, "title")]
-		if len(rows) != 1+len(r.Findings) || strings.ReplaceAll(title, "'", "") != strings.ReplaceAll(term.Line(text), "'", "") {
+		if len(rows) != 1+len(sample().Findings)+len(sample().Unchecked) || strings.ReplaceAll(title, "'", "") != strings.ReplaceAll(term.Line(text), "'", "") {
 			t.Errorf("%q gave %q", text, rows)
 		}
 		for cell := range strings.SplitSeq(strings.Join(slices.Concat(rows...), ";"), ";") {
@@ -126,10 +124,9 @@ func TestHostileTextIsNoFormula(t *testing.T) {
 }
 
 func TestJSONKeepsTextWhole(t *testing.T) {
-	r := sample(t)
 	for _, text := range hostile {
-		var read struct{ Findings []Issue }
-		must(0, json.Unmarshal(must(json.Marshal(saying(r, text))), &read))
+		var read struct{ Findings []easylink.AuditIssue }
+		must(0, json.Unmarshal(must(json.Marshal(saying(text))), &read))
 		if got := read.Findings[0].Title; got != strings.ToValidUTF8(text, "\ufffd") {
 			t.Errorf("%q came back as %q", text, got)
 		}

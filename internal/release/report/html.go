@@ -21,13 +21,13 @@ var (
 )
 
 // HTML prints one page that needs nothing else. Its policy lets it load nothing, and run only its own script.
-func (d *Document) HTML(w io.Writer) error {
+func (d Audit) HTML(w io.Writer) error {
 	page, err := template.New("page").Funcs(template.FuncMap{"line": term.Line}).Parse(pageHTML)
 	if err != nil {
 		return err
 	}
 	return page.Execute(w, struct {
-		*Document
+		Audit
 		Policy string
 		Style  template.CSS
 		Script template.JS

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/git-easylink/git-easylink/easylink"
 	"github.com/git-easylink/git-easylink/internal/text/term"
 )
 
@@ -18,7 +19,7 @@ const (
 )
 
 // Markdown prints for a pull request or a job summary. Without all, it cuts the lists to fit a comment.
-func (d *Document) Markdown(w io.Writer, all bool) error {
+func (d Audit) Markdown(w io.Writer, all bool) error {
 	var out bytes.Buffer
 	fmt.Fprintf(&out, "## %s\n\n**%s**\n\n", plain(d.Heading()), d.Verdict())
 	facts := []string{d.Contents()}
@@ -33,8 +34,11 @@ func (d *Document) Markdown(w io.Writer, all bool) error {
 			fmt.Fprintf(&out, "- %s\n", plain(fact))
 		}
 	}
-	for _, warning := range d.Warnings {
+	for _, warning := range d.OtherWarnings() {
 		fmt.Fprintf(&out, "\n> **Warning:** %s\n", plain(warning))
+	}
+	for _, u := range d.Unchecked {
+		fmt.Fprintf(&out, "\n> **Unchecked:** %s %s\n", plain(u.Detail), plain(u.Remedy))
 	}
 	sections := d.Sections()
 	if len(sections) > 0 {
@@ -52,7 +56,10 @@ func (d *Document) Markdown(w io.Writer, all bool) error {
 		}
 		fmt.Fprintf(&out, "\n<details%s><summary><b>%s</b> (%d): %s</summary>\n\n", opened, s.Kind, len(s.Findings), s.Kind.Remedy())
 		for n, f := range findings {
-			item := markdownItem(f)
+			item := d.markdownItem(f)
+			if startsFollowUps(findings, n) {
+				item = "\n" + followUpsLead + "\n\n" + item
+			}
 			if !all && out.Len()+len(item) > limit {
 				fmt.Fprintf(&out, "- … and %d more; `--all` lists them\n", len(findings)-n)
 				break
@@ -68,37 +75,42 @@ func (d *Document) Markdown(w io.Writer, all bool) error {
 	return err
 }
 
-func markdownItem(f Finding) string {
+func (d Audit) markdownItem(f Finding) string {
 	var lines []string
 	if f.Key != "" {
-		lines = append(lines, markdownIssue(f.Issue))
+		lines = append(lines, markdownIssue(f.AuditIssue))
+	} else if f.IsGroup() {
+		lines = append(lines, "**"+hyperlink(plain("Pull request "+f.Pull.Name), f.Pull.URL)+"** "+plain(term.Fit(f.Pull.Title, cellWidth)))
 	}
 	for i, c := range f.Commits {
 		if i == commitsListed {
 			lines = append(lines, fmt.Sprintf("… and %d more", len(f.Commits)-i))
 			break
 		}
-		lines = append(lines, markdownCommit(c))
+		lines = append(lines, markdownCommit(d.Commit(c)))
 	}
 	if remarks := f.Remarks(); remarks != "" {
 		lines[0] += " (" + plain(remarks) + ")"
 	}
 	for _, c := range f.Shown() {
-		guess := markdownIssue(c.Issue)
-		if f.SeeksCommit {
-			guess = markdownCommit(c.Commit)
+		guess := markdownIssue(c.AuditIssue)
+		if f.Kind.SeeksCommit() {
+			guess = markdownCommit(d.Commit(c.Commit))
 		}
 		lines = append(lines, fmt.Sprintf("*Guess, %s:* %s<br><sub>%s</sub>", c.Percent(), guess, plain(c.Why())))
+	}
+	if f.Next != "" {
+		lines = append(lines, "*Next:* "+plain(f.Next))
 	}
 	return "- " + strings.Join(lines, "\n  - ") + "\n"
 }
 
-func markdownIssue(issue Issue) string {
+func markdownIssue(issue easylink.AuditIssue) string {
 	return "**" + hyperlink(plain(string(issue.Key)), issue.URL) + "** " + plain(term.Fit(issue.Title, cellWidth))
 }
 
-func markdownCommit(c Ref) string {
-	return hyperlink("`"+c.Short()+"`", c.URL) + " " + plain(term.Fit(c.Headline, cellWidth))
+func markdownCommit(c Commit) string {
+	return hyperlink("`"+c.Short+"`", c.URL) + " " + plain(term.Fit(c.Headline, cellWidth))
 }
 
 var inAddress = strings.NewReplacer("(", "%28", ")", "%29", " ", "%20", "<", "%3C", ">", "%3E", `\`, "%5C", "`", "%60")

@@ -8,6 +8,7 @@ import (
 
 	"github.com/mattn/go-runewidth"
 
+	"github.com/git-easylink/git-easylink/easylink"
 	"github.com/git-easylink/git-easylink/internal/release/finding"
 	"github.com/git-easylink/git-easylink/internal/text/term"
 )
@@ -21,24 +22,33 @@ const (
 
 type screen struct {
 	bytes.Buffer
+	audit Audit
 	style term.Style
 	all   bool
 }
 
 // Text prints for a terminal. With all, it cuts no list, and adds what shipped and what was folded away.
-func (d *Document) Text(w io.Writer, style term.Style, all bool) error {
+func (d Audit) Text(w io.Writer, style term.Style, all bool) error {
 	style.Width = min(style.Width, widest)
-	s := &screen{style: style, all: all}
+	s := &screen{audit: d, style: style, all: all}
 	s.paragraph(term.Bold, "", d.Heading())
 	s.paragraph(term.Dim, "", strings.Join(d.Assumed, " "))
 	s.WriteString("\n")
-	s.summary(d)
+	s.summary()
+	for i, u := range d.Unchecked {
+		if i == 0 {
+			s.title("unchecked", "")
+		}
+		s.paragraph(term.Yellow, "  ", u.Detail)
+		s.paragraph(term.Plain, "      ", u.Remedy)
+	}
 	for _, section := range d.Sections() {
-		s.section(d, section)
+		s.section(section)
 	}
 	if all {
-		s.shipments("Shipped", d.Shipped)
-		s.shipments("Shipped before", d.Earlier)
+		for _, shipments := range d.ShipmentLists() {
+			s.shipments(shipments)
+		}
 		s.folded(d.Folded)
 	}
 	if len(d.Findings) > 0 {
@@ -49,18 +59,21 @@ func (d *Document) Text(w io.Writer, style term.Style, all bool) error {
 	return err
 }
 
-func (s *screen) summary(d *Document) {
+func (s *screen) summary() {
+	d := s.audit
 	s.paragraph(term.Plain, "  ", d.Contents())
 	for _, c := range d.Coverages() {
 		s.paragraph(term.Plain, "  ", c.Sentence)
 	}
-	for _, warning := range d.Warnings {
+	for _, warning := range d.OtherWarnings() {
 		s.paragraph(term.Yellow, "  ", warning)
 	}
 	s.WriteString("\n")
 	ink := term.Green
 	if d.Fails {
 		ink = term.Red
+	} else if len(d.Unchecked) > 0 {
+		ink = term.Yellow
 	}
 	s.paragraph(ink, "", d.Verdict())
 	for _, section := range d.Sections() {
@@ -68,14 +81,17 @@ func (s *screen) summary(d *Document) {
 	}
 }
 
-func (s *screen) section(d *Document, section Section) {
+func (s *screen) section(section Section) {
 	s.title(string(section.Kind), section.Kind.Remedy())
-	findings, paired := d.unpaired(section)
+	findings, paired := s.audit.unpaired(section)
 	listed := len(findings)
-	if !s.all && d.Range != "" && listed > findingsListed+1 {
+	if !s.all && s.audit.Range != "" && listed > findingsListed+1 {
 		listed = findingsListed
 	}
-	for _, f := range findings[:listed] {
+	for i, f := range findings[:listed] {
+		if startsFollowUps(findings, i) {
+			s.paragraph(term.Dim, "  ", followUpsLead)
+		}
 		s.finding(f)
 	}
 	if more := len(findings) - listed; more > 0 {
@@ -90,44 +106,49 @@ func (s *screen) title(name, advice string) {
 }
 
 func (s *screen) finding(f Finding) {
-	if f.Kind == finding.NoIssue {
+	switch {
+	case f.IsGroup():
+		s.row("  pull request "+f.Pull.Name, term.Yellow, f.Pull.Title, "("+term.Count(len(f.Commits), "commit")+")")
+		if s.paragraph(term.Dim, "      ", f.Remarks()); s.all {
+			s.commits(f.Commits)
+		}
+	case f.Kind == finding.NoIssue:
 		s.commit("  ", f.Commits[0])
 		s.paragraph(term.Dim, "      ", f.Remarks())
-	} else {
-		s.issue("  ", f.Issue, f.Remarks())
+	default:
+		s.issue("  ", f.AuditIssue, f.Remarks())
 		s.commits(f.Commits)
 	}
 	for _, c := range f.Shown() {
 		lead := fmt.Sprintf("      %3s  ", c.Percent())
-		if f.SeeksCommit {
+		if f.Kind.SeeksCommit() {
 			s.commit(lead, c.Commit)
 		} else {
-			s.issue(lead, c.Issue, c.Remarks())
+			s.issue(lead, c.AuditIssue, c.Remarks())
 		}
 		s.paragraph(term.Dim, strings.Repeat(" ", len(lead)), c.Why())
 	}
+	s.paragraph(term.Dim, "      ", f.Next)
 }
 
-func (s *screen) shipments(title string, list []Shipment) {
-	for i, shipment := range list {
-		if i == 0 {
-			s.title(title, "")
-		}
-		s.issue("  ", shipment.Issue, shipment.Remarks())
+func (s *screen) shipments(shipments Shipments) {
+	s.title(shipments.Title, "")
+	for _, shipment := range shipments.List {
+		s.issue("  ", shipment.AuditIssue, shipment.Remarks())
 		s.commits(shipment.Commits)
 	}
 }
 
-func (s *screen) folded(list []Folded) {
+func (s *screen) folded(list []easylink.Folded) {
 	for i, f := range list {
 		if i == 0 {
 			s.title("Folded away", "")
 		}
-		s.row("  "+f.Commit.Short(), term.Yellow, f.Commit.Headline, "("+f.Reason+")")
+		s.row("  "+short(f.Commit), term.Yellow, s.audit.Commits[f.Commit].Headline, "("+f.Reason+")")
 	}
 }
 
-func (s *screen) commits(list []Ref) {
+func (s *screen) commits(list []string) {
 	for i, c := range list {
 		if i == commitsListed && len(list) > i+1 && !s.all {
 			s.paragraph(term.Dim, "      ", fmt.Sprintf("… and %d more", len(list)-i))
@@ -137,12 +158,13 @@ func (s *screen) commits(list []Ref) {
 	}
 }
 
-func (s *screen) commit(lead string, c Ref) {
-	s.row(lead+c.Short(), term.Yellow, c.Headline, "("+c.Byline()+")")
+func (s *screen) commit(lead, id string) {
+	c := s.audit.Commit(id)
+	s.row(lead+c.Short, term.Yellow, c.Headline, "("+c.Byline()+")")
 }
 
 // issue puts remarks that do not fit beside the title beneath it, since they say what is wrong.
-func (s *screen) issue(lead string, issue Issue, remarks string) {
+func (s *screen) issue(lead string, issue easylink.AuditIssue, remarks string) {
 	if remarks != "" {
 		remarks = "(" + remarks + ")"
 	}

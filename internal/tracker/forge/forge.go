@@ -77,6 +77,20 @@ func (r Remote) CommitURL(id string) string {
 	return r.URL() + "/commit/" + id
 }
 
+// PullRequest returns how the forge spells a pull request, and its page or "".
+func (r Remote) PullRequest(number int) (name, url string) {
+	name, page := "#", "/pull/"
+	if r.GitLab {
+		name, page = "!", "/-/merge_requests/"
+	} else if r.Host == "bitbucket.org" {
+		page = "/pull-requests/"
+	}
+	if r.Path != "" {
+		url = r.URL() + page + strconv.Itoa(number)
+	}
+	return name + strconv.Itoa(number), url
+}
+
 // OnGitHub reports a repository on GitHub's own servers.
 func (r Remote) OnGitHub() bool {
 	return r.Host == "github.com" || strings.HasSuffix(r.Host, ".ghe.com")

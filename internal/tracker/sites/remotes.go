@@ -42,5 +42,8 @@ func (c Clone) CommitURLs() func(id string) string {
 	if pattern := c.Repo.Config(commitURLKey); strings.HasPrefix(pattern, "https://") || strings.HasPrefix(pattern, "http://") {
 		return func(id string) string { return strings.ReplaceAll(pattern, "%H", id) }
 	}
-	return c.withGitLabSite(c.remote()).CommitURL
+	return c.Forge().CommitURL
 }
+
+// Forge returns the repository that the clone was made from, or the zero Remote.
+func (c Clone) Forge() forge.Remote { return c.withGitLabSite(c.remote()) }

@@ -1,0 +1,186 @@
+package audit
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+
+	"github.com/git-easylink/git-easylink/index"
+	"github.com/git-easylink/git-easylink/internal/record/cite"
+	"github.com/git-easylink/git-easylink/internal/record/decisions"
+	"github.com/git-easylink/git-easylink/internal/text/paths"
+	"github.com/git-easylink/git-easylink/issues"
+)
+
+// Why a commit needs no issue.
+const (
+	Ignored      = "ignored"
+	ByBot        = "by a bot"
+	Exempt       = "marked as needing no issue"
+	ReleaseChore = "release chore"
+	Empty        = "changes nothing"
+	Undone       = "undone within the range"
+	OnlyTests    = "changes only tests"
+	OnlyDocs     = "changes only documentation"
+	OnlyTooling  = "changes only tests, documentation or the build"
+	Cleanup      = "a cleanup, by its subject"
+	InLinkedPull = "its pull request is linked to an issue"
+)
+
+const versionNumber = `v?\d+(\.\d+)+[\w.+-]*`
+
+// pattern is compiled when it is first used, since most commands use none of these.
+func pattern(choices ...string) func(string) bool {
+	compiled := sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)` + strings.Join(choices, "|")) })
+	return func(text string) bool { return compiled().MatchString(text) }
+}
+
+var (
+	isReleaseChore = pattern(
+		`^\[(maven-release-plugin|gradle release plugin|artifactory-release|release)\]`,
+		`^(chore|build|ci)(\((release|deps|deps-dev)\)!?:|(\(\w+\))?: (release|bump|publish)\b)`,
+		`^\W*((new |version |releas(e|ed|ing):? |tag(ged|ging)? |publish |cut )*)`+versionNumber+`( release)?\W*$`,
+		`^(\S+ )?(prepar(e|ed|ing|ation)|prep|cut(ting)?|start(ing)?|back to|post)\b.{0,30}\b(release|development|snapshot|`+versionNumber+`)( \S+){0,2}$`,
+		`^(\S+:? )?(bump|rev|increment|increase|updat|set|chang)\w* (the |up |to )?(project |release |snapshot |package |pom |next )?versions?( numbers?| bump)?( (from|to|for|in|after)\b.*| `+versionNumber+`|\W*)$`,
+		`^(\S+: )?(version bump|bump(ed|ing)? to `+versionNumber+`|next (development|snapshot) version)`,
+		`^(\S+: )?((updat|add|edit)\w* (the )?)?(change ?log|release notes)(\.\w+)?( updates?| (for|with)\b.*|\W*)$`,
+		`^release `+versionNumber+`:`,
+	)
+	// IsBot reports an author, as "Name <address>", that is a program.
+	IsBot = pattern(`\[bot\]`, `(^|[ <._-])(ro)?bot( <|@)`, `\b(dependabot|renovate|greenkeeper|github-actions|teamcity|buildbot)\b[^<]*<`,
+		`^(asf |apache )?jenkins( (ci|user|build\w*|server))? <`)
+	// How authors say that a commit has no issue.
+	isExempt = pattern(`\bno[-_]?(jira|issue|ticket)\b`, `^\W*no (jira|issue|ticket)\W`, `^(\[(minor|trivial)\]|(minor|trivial):)`, `^ninja[ :-]`)
+	// How authors say that a commit changes no behaviour. "Refactor the pool" is not enough: much hides behind that.
+	isCleanup = pattern(
+		`^(docs?|doco|documentation|javadocs?|style|tests?|test cleanup|refactor(ing)?|ref|cleanup|ci|chore|lint)(\([^)]*\))?:`,
+		`^(minor|trivial|small|tiny|cosmetic) (code )?(refactor|clean ?up|tidy|doc|typo|style|format|renam)`,
+		`\b(javadocs?|godocs?|docstrings?|(doc|code|class) comments?)( examples?)?\W*$`,
+	)
+	// What users feel, whatever else the subject says.
+	isWeighty = pattern(`\b(cve-\d|vulnerab|exploit|security (fix|hole|issue)|breaking[ -]change\b|upgrad|bump|dependenc|deps\b)`, `^\w+(\([^)]*\))?!:`)
+	// A build file also holds the product's dependencies and platforms, so the subject must speak of the build itself.
+	isAboutBuild = pattern(`\b(ci|travis|jenkins|ide|eclipse|intellij|plugins?|gradle|maven|ant|makefile|warnings?|signing|lint\w*|checkstyle|findbugs|spotbugs|rat|coverage|tests?|(file )?permissions)\b`,
+		`\bbuild (files?|scripts?|fix|server|failures?)\b`, `\b(fix|the|main) build\b`, `^build(\([^)]*\))?:`)
+	isFeature    = pattern(`^feat\w*(\([^)]*\))?:`)
+	isAboutTests = pattern(`\btest`, `(?-i:[a-z\d]Test)`, `\b[dj]test`, `\bjunit`, `\bflak`)
+	// Files that tell of changes and make none.
+	isChangelog = pattern(`^(change_?log|changes|news|history|release[-_]?notes)(\.(md|txt|rst|adoc|html|xml))?$`)
+
+	// A subject of only these words, with one of the first kind, is a cleanup.
+	cosmeticWords = strings.Fields("typo typos spelling misspelling misspellings grammar wording formatting reformat reformatting " +
+		"whitespace indentation gofmt checkstyle lint copyright")
+	fillerWords = strings.Fields("fix fixed fixes fixing correct corrected update updated remove removed add added missing unused a an the some few " +
+		"more minor small in of and so on code comment comments doc docs help text error errors mistake mistakes changes warnings year years trailing")
+	markupExtensions = strings.Fields(".md .markdown .rst .adoc .asciidoc .apt .textile")
+	legalNames       = strings.Fields("readme license licence notice authors contributors contributing copying codeowners owners maintainers")
+)
+
+// fold says why a commit needs no issue, or is "". The title is that of its pull request, if it has one.
+func (a *auditor) fold(c *index.Commit, title string) string {
+	// Undoing a chore is one too.
+	subject, _ := cite.Unwrap(cite.Subject(c.Message))
+	switch {
+	case a.rules.ignores(c):
+		return Ignored
+	case IsBot(authorOf(c)):
+		return ByBot
+	case isReleaseChore(subject), isBookkeeping(c), a.namesOwnVersion(subject):
+		return ReleaseChore
+	case c.FileCount == 0 && !a.pathsUnknown:
+		return Empty
+	case a.rules.Paths.exceptAny(c):
+		return ""
+	}
+	if reason := foldByPaths(c, subject); reason != "" {
+		return reason
+	}
+	switch {
+	case isExempt(subject):
+		return Exempt
+	case saysCleanup(subject), title != "" && saysCleanup(title) && !isFeature(subject) && !strings.HasPrefix(strings.ToLower(subject), "fix"):
+		return Cleanup
+	}
+	return ""
+}
+
+func foldByPaths(c *index.Commit, subject string) string {
+	kinds := map[paths.Kind]bool{}
+	isAside := changesOnly(c, func(file string) bool {
+		kind := kindOf(file)
+		kinds[kind] = true
+		isHidden := strings.HasPrefix(file, ".") || strings.HasPrefix(path.Base(file), ".")
+		return kind != paths.Source && (kind != paths.Build || isHidden || isAboutBuild(subject) && !isWeighty(subject))
+	})
+	switch {
+	// A product may have a command that is called test.
+	case !isAside || kinds[paths.Test] && isFeature(subject):
+		return ""
+	case len(kinds) == 1 && kinds[paths.Test]:
+		return OnlyTests
+	case len(kinds) == 1 && kinds[paths.Docs]:
+		return OnlyDocs
+	}
+	return OnlyTooling
+}
+
+// kindOf is paths.KindOf, but takes for source whatever may be: to fold a true change costs more than to show a chore.
+func kindOf(file string) paths.Kind {
+	kind, name := paths.KindOf(file), strings.ToLower(path.Base(file))
+	if kind == paths.Generated {
+		kind = paths.KindOf(path.Dir(file) + "/file")
+	}
+	top, _, _ := strings.Cut(strings.TrimPrefix(file, "src/"), "/")
+	switch extension := path.Ext(name); {
+	case kind == paths.Test || kind == paths.Build:
+		return kind
+	case kind == paths.Changelog, slices.Contains(markupExtensions, extension), paths.KindOf(top+"/file") == paths.Docs,
+		slices.Contains(legalNames, strings.TrimSuffix(name, ".txt")), top == "examples" || top == "samples":
+		return paths.Docs
+	case top == "gradle":
+		return paths.Build
+	}
+	return paths.Source
+}
+
+func saysCleanup(subject string) bool {
+	if isCleanup(subject) {
+		return !isWeighty(subject)
+	}
+	// As "(closes #12)".
+	subject, _, _ = strings.Cut(subject, " (")
+	cosmetic := false
+	for word := range strings.FieldsFuncSeq(strings.ToLower(subject), func(r rune) bool { return !unicode.IsLetter(r) }) {
+		if slices.Contains(cosmeticWords, word) {
+			cosmetic = true
+		} else if !slices.Contains(fillerWords, word) {
+			return false
+		}
+	}
+	return cosmetic
+}
+
+// namesOwnVersion tells the version bump "Alloy 1.4.0" from the upgrade "Jetty 9.2.1".
+func (a *auditor) namesOwnVersion(subject string) bool {
+	name, number, _ := strings.Cut(subject, " ")
+	return a.isOwnVersion != nil && !strings.Contains(number, " ") && a.isOwnVersion(name, number)
+}
+
+func isBookkeeping(c *index.Commit) bool {
+	return changesOnly(c, func(name string) bool {
+		return name == decisions.Name || name == ".easylinkconfig" || isChangelog(path.Base(name))
+	})
+}
+
+func changesOnlyTests(c *index.Commit) bool {
+	return changesOnly(c, func(file string) bool { return kindOf(file) == paths.Test }) && !isFeature(c.Message)
+}
+
+// wantsTests reports an issue that tests alone can fix, as a flaky one.
+func wantsTests(issue *issues.Issue) bool {
+	return isAboutTests(issue.Title) || isAboutTests(issue.Type) || slices.ContainsFunc(issue.Labels, isAboutTests) ||
+		slices.ContainsFunc(issue.Components, isAboutTests)
+}

@@ -1,0 +1,176 @@
+package audit
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/git-easylink/git-easylink/index"
+	"github.com/git-easylink/git-easylink/internal/release/finding"
+	"github.com/git-easylink/git-easylink/issues"
+)
+
+// checkIssue holds what became of an issue's fix against what the tracker says.
+func (a *auditor) checkIssue(issue *issues.Issue, f fixState) {
+	planned, outcome := a.isPlanned(issue), issue.Outcome()
+	if !planned && a.onlyIgnoredPaths(slices.Concat(f.shipped, f.withdrawn)) {
+		a.foldIssue(issue, slices.Concat(f.shipped, f.withdrawn), Ignored)
+		return
+	}
+	// An issue whose source gave no state counts as fixed by the version that it names.
+	claimed := planned && outcome != issues.Open && outcome != issues.Declined && !HasLabel(issue, a.rules.Labels)
+	reverted := !f.inEffect() && (f.undoneInRange || claimed && len(f.withdrawn) > 0)
+	if reverted {
+		a.report(&Finding{Kind: finding.Reverted, Issue: issue, Commits: f.withdrawn, Detail: a.withdrawal(f)})
+	}
+	if claimed {
+		a.checkClaim(issue, f)
+	}
+	onlyTests := a.all(f.shipped, changesOnlyTests) && !wantsTests(issue)
+	switch {
+	case outcome == issues.Open && onlyTests && !planned:
+		a.foldIssue(issue, f.shipped, "only a test for an open issue")
+		return
+	case outcome == issues.Open && len(f.shipped) > 0 && !onlyTests:
+		a.report(&Finding{Kind: finding.StillOpen, Issue: issue, Commits: f.shipped, Detail: "shipped in the range" + f.where})
+	case outcome == issues.Open && planned && len(f.earlier) > 0:
+		a.report(&Finding{Kind: finding.StillOpen, Issue: issue, Commits: f.earlier, Detail: "shipped before the range"})
+	case outcome == issues.Open && planned && !reverted:
+		a.report(&Finding{Kind: finding.StillOpen, Issue: issue, Detail: "planned for this version"})
+	case outcome == issues.Declined && planned:
+		a.report(&Finding{Kind: finding.NotAFix, Issue: issue, Commits: f.shipped})
+	}
+	if len(f.shipped) > 0 && !planned {
+		a.checkVersion(issue, f)
+	}
+}
+
+func (a *auditor) foldIssue(issue *issues.Issue, commits []index.Pos, reason string) {
+	for _, p := range commits {
+		a.Folded = append(a.Folded, Folded{Commit: p, Issue: issue.Key, Reason: reason})
+	}
+}
+
+func (a *auditor) withdrawal(f fixState) string {
+	switch first := a.history.Release(f.withdrawn[0]); {
+	case f.where != "":
+		return "undone" + f.where
+	case f.wasInStart && first != "":
+		return "an earlier fix was withdrawn; it first shipped in " + first
+	case f.wasInStart:
+		return "an earlier fix was withdrawn"
+	case f.undoneInRange:
+		return "applied and undone before the release"
+	}
+	return "undone before the range began"
+}
+
+// checkClaim looks for the fix of an issue that the tracker calls fixed in this version.
+func (a *auditor) checkClaim(issue *issues.Issue, f fixState) {
+	a.Totals.FixedIssues++
+	switch {
+	case a.isFixed(issue):
+		a.Totals.LinkedIssues++
+	case len(f.withdrawn) > 0:
+	case len(f.elsewhere) > 0:
+		detail := "in no release yet"
+		if first := a.history.Release(f.elsewhere[0]); first != "" {
+			detail = "first released in " + first
+		}
+		if len(f.droppedBy) > 0 {
+			detail = fmt.Sprintf("the merge %.10s brought in none of its change", a.history.ID(f.droppedBy[0]))
+		}
+		a.report(&Finding{Kind: finding.NotInRange, Issue: issue, Commits: f.elsewhere, Detail: detail})
+	case slices.ContainsFunc(a.family(issue), a.isFixed):
+		a.Totals.LinkedIssues++
+	default:
+		a.report(&Finding{Kind: finding.NoCommit, Issue: issue, lead: a.leadFor(issue, f)})
+	}
+}
+
+// leadFor says where the record points, for an issue with no commit.
+func (a *auditor) leadFor(issue *issues.Issue, f fixState) string {
+	name := commandName(issue.Key)
+	for _, d := range a.linkSet.LostOf(issue.Key) {
+		if successor := a.linkSet.Successor(d); successor != index.None {
+			return fmt.Sprintf("Its linked commit is gone; if %.10s took its place, run git easylink link %s %.10[1]s.", a.history.ID(successor), name)
+		}
+	}
+	for _, relation := range issue.Related {
+		other := a.stored[relation.Key]
+		if other == nil || relation.Kind() != issues.Duplicate && relation.Kind() != issues.Clone {
+			continue
+		}
+		if theirs := a.fixState(other); theirs.inEffect() {
+			id := a.history.ID(slices.Concat(theirs.shipped, theirs.earlier)[0])
+			return fmt.Sprintf("The tracker ties it to %s; if that one's fix is also this one's, run git easylink link %s %.10s.", other.Key, name, id)
+		}
+	}
+	if f.mention != "" {
+		return fmt.Sprintf("%.10s mentions it; if that is the fix, run git easylink link %s %.10[1]s.", f.mention, name)
+	}
+	return ""
+}
+
+// commandName spells a key for a shell, which would take "#12" for a comment.
+func commandName(key issues.Key) string { return strings.TrimPrefix(string(key), "#") }
+
+func (a *auditor) isFixed(issue *issues.Issue) bool {
+	f := a.fixState(issue)
+	return f.inEffect() || a.unlinked && len(f.elsewhere) > 0
+}
+
+// family lists the issues whose commits may stand for an issue's: its sub-tasks, or the task that it is part of.
+func (a *auditor) family(issue *issues.Issue) []*issues.Issue {
+	if parent := a.parent(issue); parent != nil {
+		return append(slices.Clip(a.subTasks[issue.Key]), parent)
+	}
+	return a.subTasks[issue.Key]
+}
+
+// parent returns the task that an issue is a sub-task of, or nil. An epic is too wide to speak for its stories.
+func (a *auditor) parent(issue *issues.Issue) *issues.Issue {
+	if issue.Parent == "" || strings.EqualFold(a.issue(issue.Parent).Type, "epic") {
+		return nil
+	}
+	return a.issue(issue.Parent)
+}
+
+// checkVersion looks at a shipped issue that lacks the audited version.
+func (a *auditor) checkVersion(issue *issues.Issue, f fixState) {
+	versions := issue.FixVersions
+	if parent := a.parent(issue); parent != nil && len(versions) == 0 {
+		versions = parent.FixVersions
+	}
+	// A fix that was ported by hand has no twin, yet the previous release had it.
+	portedBefore := slices.ContainsFunc(f.elsewhere, func(p index.Pos) bool { return a.holds(a.inStart, p) })
+	// An open issue gets its version when it is resolved.
+	unset := len(versions) == 0 && issue.Outcome() == issues.Open
+	// As in "APP-9 Mend the test of APP-1", long after APP-1 shipped.
+	onlyNamed := len(f.earlier) > 0 && !slices.ContainsFunc(f.shipped, func(p index.Pos) bool { return !a.isLedByAnother(p, issue.Key) })
+	if len(a.Versions) == 0 || a.stored[issue.Key] == nil || overlap(versions, a.Versions) || anyIn(versions, a.passed) ||
+		portedBefore || unset || onlyNamed {
+		return
+	}
+	// A test is mended long after its fix, or comes ahead of it, and neither changes what the release does.
+	followUp := a.isFollowUp(issue, f)
+	if a.all(f.shipped, changesOnlyTests) && (!wantsTests(issue) || followUp || anyIn(versions, a.older)) {
+		a.foldIssue(issue, f.shipped, "only a test for an issue of another version")
+		return
+	}
+	detail := "has no version"
+	if len(versions) > 0 {
+		detail = "has " + nameSome(versions)
+	}
+	if followUp {
+		detail += fmt.Sprintf("; follows up a fix that shipped in %s", cmp.Or(a.history.Release(f.earlier[0]), "an earlier release"))
+	}
+	a.report(&Finding{Kind: finding.WrongVersion, Issue: issue, Commits: f.shipped, Detail: detail, FollowUp: followUp})
+}
+
+// isLedByAnother reports a commit whose first link is the fix of another issue.
+func (a *auditor) isLedByAnother(p index.Pos, key issues.Key) bool {
+	linked := a.linkSet.OfCommit(p)
+	return len(linked) > 0 && linked[0].Issue != key && linked[0].Relation.IsFix()
+}
