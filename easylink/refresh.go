@@ -47,7 +47,7 @@ func (r *Repository) Refresh(ctx context.Context, request RefreshRequest) (resul
 	}
 	defer history.Close()
 	if result.Commits = history.Len(); request.Verify {
-		err = history.Verify()
+		err = history.VerifyContext(ctx)
 	}
 	if err == nil {
 		_, err = search.CommitsOf(ctx, history)

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/git-easylink/git-easylink/index"
 	"github.com/git-easylink/git-easylink/issues"
 	"github.com/git-easylink/git-easylink/rank"
@@ -59,5 +61,5 @@ func (c *call) searchText(text string) string {
 		text = text[:kept] + "\n" + text[len(text)-kept:]
 	}
 	text = strings.ReplaceAll(colourCodes.ReplaceAllString(text, ""), "\r\n", "\n")
-	return strings.TrimSpace(strings.ToValidUTF8(text, " "))
+	return strings.TrimSpace(norm.NFC.String(strings.ToValidUTF8(text, " ")))
 }

@@ -17,7 +17,10 @@ import (
 )
 
 // Verify checks every file of the index. It mends the catalogue and the word index, and drops damaged vectors for Update to replace.
-func (h *History) Verify() error {
+func (h *History) Verify() error { return h.VerifyContext(context.Background()) }
+
+// VerifyContext is Verify, for as long as a context lasts.
+func (h *History) VerifyContext(ctx context.Context) error {
 	segments, _ := fs.Glob(os.DirFS(h.path(vectorsDir)), "*/????-??")
 	for _, name := range segments {
 		path := h.path(vectorsDir, name)
@@ -27,7 +30,6 @@ func (h *History) Verify() error {
 			return err
 		}
 	}
-	ctx := context.Background()
 	if err := h.fill(ctx, h.months, nil); err != nil {
 		return err
 	}
