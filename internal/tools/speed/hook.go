@@ -5,6 +5,7 @@ package main
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -18,9 +19,13 @@ var noVectors = []string{"-c", "easylink.model=absent/absent"}
 
 // work times the hooks' worker after one new commit.
 func (c clone) work(int) (sample, error) {
-	id, err := c.output("commit-tree", "-p", "HEAD", "-m", time.Now().String(), "HEAD~^{tree}")
+	// A generated history ends in the future, and a real commit is newer than those before it.
+	newest, err := c.output("log", "--all", "-1", "--format=%ct")
 	if err == nil {
-		_, err = c.output("update-ref", "refs/heads/speed-work", strings.TrimSpace(id))
+		message := time.Now().String()
+		commit := fmt.Sprintf("commit refs/heads/speed-work\ncommitter speed <speed@example.org> %s +0000\ndata %d\n%s\nfrom HEAD^0\n",
+			strings.TrimSpace(newest), len(message), message)
+		_, err = c.git(strings.NewReader(commit), nil, "fast-import", "--quiet", "--force")
 	}
 	if err = errors.Join(err, os.MkdirAll(filepath.Dir(c.request()), 0o777), os.WriteFile(c.request(), nil, 0o666)); err != nil {
 		return sample{}, err
