@@ -100,7 +100,7 @@ func (c *call) startAudit(request AuditRequest) (run *auditRun, err error) {
 	if err := c.fetchLinks(doubted); err != nil {
 		return nil, err
 	}
-	if slices.ContainsFunc(doubted, func(issue *issues.Issue) bool { return issue.LinksFetched }) {
+	if slices.ContainsFunc(doubted, func(issue *issues.Issue) bool { return issue.LinksFetched || len(issue.Links) > 0 }) {
 		return run, run.again()
 	}
 	return run, run.guess()

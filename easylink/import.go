@@ -19,7 +19,8 @@ import (
 	"github.com/git-easylink/git-easylink/issues/export"
 )
 
-// ImportRequest names exports of issues: Jira's CSV and XML, saved REST pages, JSON Lines, or any CSV with a key and a title.
+// ImportRequest names exports of issues: the CSV of Jira, GitLab or Linear, Jira's XML, saved REST pages, JSON Lines,
+// or any CSV with a key and a title.
 type ImportRequest struct {
 	Files     []ImportFile
 	Columns   []string // the headings of fields, each as FIELD=HEADING

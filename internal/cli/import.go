@@ -16,8 +16,8 @@ func importCommand() *cli.Command {
 		Name:      "import",
 		Usage:     "read issues from exports, with no tracker access",
 		ArgsUsage: "FILE...",
-		Description: `Reads Jira's CSV and XML, saved REST pages of Jira and GitHub, the JSON of
-'gh issue list', JSON Lines, and any CSV with a key and a title. Files may be
+		Description: `Reads the CSV of Jira, GitLab and Linear, Jira's XML, saved REST pages, the JSON
+of 'gh issue list', JSON Lines, and any CSV with a key and a title. Files may be
 gzipped and may overlap; - is standard input.
 
 Examples:
