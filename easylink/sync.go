@@ -85,7 +85,9 @@ func (c *call) sync(site *sites.Site, store *issues.Store, full bool) (Tally, er
 		return Tally{}, err
 	}
 	c.indexIssues(store)
-	c.notifyIfAny(site.Lacks())
+	if c.notifyIfAny(site.Lacks()); site.Lacks() == "" && store.Info().Syncs[site.Projects[0]].LacksComments {
+		c.notify("Some issues are stored without their comments, which 'git easylink find' fetches as it needs them; for all, %s.", site.LoginAdvice())
+	}
 	stored := 0
 	for _, project := range site.Projects {
 		count := store.Info().Counts[project]

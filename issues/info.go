@@ -23,6 +23,8 @@ type Sync struct {
 	Partway  bool      `json:"partway,omitempty"` // the last sync has moved Since, and not reached the end
 	// Discussions says that Since holds for comments, relations and affected versions too. The first release kept none.
 	Discussions bool `json:"discussions,omitempty"`
+	// LacksComments says that some were left out for want of a token. A sync with one starts afresh.
+	LacksComments bool `json:"lacks_comments,omitempty"`
 }
 
 // Count is the number of issues.

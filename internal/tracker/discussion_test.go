@@ -30,7 +30,7 @@ func (r *rig) comment(number int, author, body string) {
 
 // docs/trackers.md has the figures that this logs.
 func TestRequestsForAThousandIssuesWithComments(t *testing.T) {
-	onEach(t, all, 1000, func(t *testing.T, r *rig) {
+	onEach(t, slices.Concat(jiras, forges), 1000, func(t *testing.T, r *rig) {
 		r.Discuss(usualDiscussion)
 		count := func() int {
 			r.Advance(time.Hour)

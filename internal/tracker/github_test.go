@@ -121,3 +121,31 @@ func TestEachVersionOfTheAPI(t *testing.T) {
 		}
 	}
 }
+
+func TestCommentsDoNotUseUpThePublicsRequests(t *testing.T) {
+	r := newRig(t, faketracker.GitHub, 300)
+	r.Discuss(usualDiscussion)
+	r.Set(func(o *faketracker.Options) { o.Private, o.Quota = false, 16 })
+	account := r.account
+	r.account = issues.Account{}
+	if tally := must(r.sync()); tally.Added != 300 || r.throttled > 0 || !r.store.Info().Syncs[""].LacksComments {
+		t.Errorf("got %+v after %d waits, with %+v", tally, r.throttled, r.store.Info())
+	}
+	r.account = account
+	r.mustSync()
+
+	r.emptyStore()
+	r.Advance(time.Hour)
+	r.Set(func(o *faketracker.Options) { o.Quota = 60 })
+	r.account = issues.Account{}
+	r.mustSync() // there is room for all
+}
+
+func TestAnIssuesCommentsTakeNoRequestOfTheirOwn(t *testing.T) {
+	r := newRig(t, faketracker.GitHub, 3)
+	r.comment(3, "b-user", "See 3f9c2ab")
+	issue := must(tracker.WithLinks(t.Context(), r.client(), &issues.Issue{Key: "#3"}, true))
+	if requests := r.Requests(); len(requests) != 2 || len(issue.Comments) != 1 || issue.Comments[0].Author != "b-user" || len(issue.Links) != 1 {
+		t.Errorf("got %+v in %q", issue, requests)
+	}
+}

@@ -55,7 +55,7 @@ type syncer struct {
 	store   *issues.Store
 	options SyncOptions
 
-	source       string
+	account      issues.Account
 	began, saved time.Time
 	horizon      time.Time // by the tracker's clock, changes before this were searchable when the sync began
 	latest       time.Time // the last update seen
@@ -70,14 +70,15 @@ func (s *syncer) run(ctx context.Context) error {
 	// Projects that have got equally far share their requests.
 	groups := map[time.Time][]string{}
 	var unproven []string
-	s.source = s.from.Source()
+	s.account = s.from.Account()
+	source := s.from.Source()
 	for _, project := range s.options.Projects {
 		state := s.store.Info().Syncs[project]
-		if state.Source != s.source {
-			state = issues.Sync{Source: s.source}
+		if state.Source != source {
+			state = issues.Sync{Source: source}
 		}
-		if s.options.Full || !state.Discussions {
-			state.Since, state.Discussions = time.Time{}, true
+		if s.options.Full || !state.Discussions || state.LacksComments && !s.isAnonymous() {
+			state.Since, state.Discussions, state.LacksComments = time.Time{}, true, false
 		}
 		if state.Finished.IsZero() || s.options.Full {
 			unproven = append(unproven, project)
@@ -112,6 +113,10 @@ func (s *syncer) run(ctx context.Context) error {
 	return nil
 }
 
+func (s *syncer) isAnonymous() bool { return s.account.Secret == "" }
+
+func lacksComments(issue *issues.Issue) bool { return issue.Comments == nil }
+
 func (s *syncer) capped(at time.Time) time.Time {
 	if at.After(s.horizon) {
 		return s.horizon
@@ -121,7 +126,7 @@ func (s *syncer) capped(at time.Time) time.Time {
 
 func (s *syncer) pull(ctx context.Context, projects []string, since time.Time) error {
 	return s.from.Changes(ctx, projects, since, func(page issues.Page) error {
-		if s.from.Source() != s.source {
+		if s.from.Account() != s.account {
 			return errOtherView
 		}
 		if s.horizon.IsZero() {
@@ -140,6 +145,7 @@ func (s *syncer) pull(ctx context.Context, projects []string, since time.Time) e
 		for _, project := range projects {
 			state := s.states[project]
 			state.Since, state.Highest, state.Partway = s.capped(page.Latest), max(state.Highest, page.Highest), true
+			state.LacksComments = state.LacksComments || s.isAnonymous() && slices.ContainsFunc(page.Issues, lacksComments)
 			s.states[project] = state
 		}
 		s.pending.Issues, s.unsaved = append(s.pending.Issues, page.Issues...), true

@@ -15,7 +15,7 @@ import (
 )
 
 func TestFiveThousandIssuesArriveWhole(t *testing.T) {
-	onEach(t, append(slices.Clone(all), faketracker.SelfManaged), 5000, func(t *testing.T, r *rig) {
+	onEach(t, all, 5000, func(t *testing.T, r *rig) {
 		r.Set(func(o *faketracker.Options) { o.Quota = 20 })
 		if tally := r.mustSync(); tally.Added != 5000 || tally.Changed != 0 || r.throttled == 0 || !r.store.Info().Whole(r.projects[0]) {
 			t.Errorf("first sync: %+v after %d waits, with %+v", tally, r.throttled, r.store.Info())
@@ -33,6 +33,15 @@ func TestFiveThousandIssuesArriveWhole(t *testing.T) {
 			t.Errorf("after two edits: %+v", tally)
 		}
 	})
+}
+
+func TestGitLabsRateLimitWithoutRetryAfter(t *testing.T) {
+	r := newRig(t, faketracker.SelfManaged, 10)
+	r.pagesOf(2)
+	r.Set(func(o *faketracker.Options) { o.Quota = 5 })
+	if r.mustSync(); r.throttled == 0 || r.throttled > 3 {
+		t.Errorf("waited %d times", r.throttled)
+	}
 }
 
 func TestSyncRightAfterABulkEditIsCheapOnceSearchHasCaughtUp(t *testing.T) {

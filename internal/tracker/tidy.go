@@ -5,6 +5,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/git-easylink/git-easylink/internal/text/limit"
 	"github.com/git-easylink/git-easylink/issues"
 )
@@ -41,7 +43,7 @@ func tidyText(text string, size int) string {
 
 // category returns the key of a status category, given that or its English name, or else "".
 func category(name string) string {
-	switch strings.ToLower(strings.TrimSpace(name)) {
+	switch strings.ToLower(strings.Trim(norm.NFKC.String(name), " \t\r\n.")) {
 	case "new", "to do":
 		return "new"
 	case "indeterminate", "in progress":

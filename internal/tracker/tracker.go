@@ -23,14 +23,14 @@ type Tracker interface {
 	Name() string
 	// IssueURL is an issue's page.
 	IssueURL(key issues.Key) string
-	// Account is whom the requests are made as.
-	Account() issues.Account
 	// LoginAdvice says how to give a token.
 	LoginAdvice() string
 }
 
 // Reader is the part of a Tracker that a sync needs.
 type Reader interface {
+	// Account is whom the requests are made as.
+	Account() issues.Account
 	// Source tells apart trackers, and views of one tracker, whose issues differ.
 	Source() string
 	// Check proves that the credentials work and the projects can be read.

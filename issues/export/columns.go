@@ -100,6 +100,10 @@ func readHeader(header []string, chosen map[string]string) layout {
 			l.columns[field] = at
 		}
 	}
+	// Only beside Jira's "Summary" is this an id that nobody cites.
+	if l.columns["key"] == nil && byName["title"] != nil {
+		l.columns["key"], l.columns["id"] = l.columns["id"], nil
+	}
 	for field, heading := range chosen {
 		l.columns[field] = byName[fold(heading)]
 	}

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/git-easylink/git-easylink/internal/tracker"
 	"github.com/git-easylink/git-easylink/issues"
 )
@@ -31,7 +33,7 @@ func productOf(byName map[string][]int) product {
 	has := func(names string) bool { return firstOf(byName, names) != nil }
 	switch {
 	case !has("title") || has("key|issue key"):
-	case has("iid|issue id|id") && has("iid|created at utc|author username"), has("issue id") && !has("id|number|issue number|issue|ticket|#") && has("state"):
+	case has("iid|issue id|id") && has("iid|created at utc|author username"):
 		return gitLab
 	case has("id") && has("completed") && has(ownHeadings[linear]["canceled"]):
 		return linear
@@ -55,7 +57,7 @@ func (t *table) asGitLab(issue *issues.Issue, row []string) {
 		issue.Key, _ = issues.ParseKey(m[1]) // in a file that has kept only the server-wide id
 	}
 	issue.Assignee, _, _ = strings.Cut(issue.Assignee, ",")
-	if issue.Status = strings.ToLower(issue.Status); issue.Status == "closed" {
+	if issue.Status = fold(norm.NFKC.String(issue.Status)); issue.Status == "closed" {
 		issue.Resolution = tracker.ResolutionOf(issue.Labels)
 	}
 	issue.FixVersions = t.cells(row, "versions")

@@ -40,6 +40,9 @@ func TestGitLabsTables(t *testing.T) {
 			t.Errorf("%q has the key %s", text, got)
 		}
 	}
+	if _, err := Read(strings.NewReader(gitLabWorkItems+"Total,23,,,,,,,,,,,,,"), inUTC); err == nil || !strings.Contains(err.Error(), "row of totals") {
+		t.Errorf("got %v", err)
+	}
 	if _, err := Read(strings.NewReader("Summary,Issue id,Status\nA,10012,Open"), inUTC); err == nil {
 		t.Error("Jira's id was taken for a number")
 	}

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/git-easylink/git-easylink/internal/text/limit"
 	"github.com/git-easylink/git-easylink/internal/tracker"
 	"github.com/git-easylink/git-easylink/issues"
@@ -21,7 +23,7 @@ type relationColumn struct {
 //nolint:misspell // other languages
 func findRelations(header []string, fields columns) (found []relationColumn) {
 	for at, heading := range header {
-		lead, name, _ := strings.Cut(strings.TrimSpace(heading), "(")
+		lead, name, _ := strings.Cut(strings.TrimSpace(norm.NFKC.String(heading)), "(")
 		has := func(words string) bool {
 			return slices.ContainsFunc(strings.Split(words, "|"), func(word string) bool { return strings.Contains(fold(lead), fold(word)) })
 		}

@@ -137,6 +137,10 @@ func blank(cells []string) bool {
 	return !slices.ContainsFunc(cells, func(cell string) bool { return strings.TrimSpace(cell) != "" })
 }
 
+func isTotal(cell string) bool {
+	return len(cell) < 20 && slices.Contains([]string{"total", "totals", "grandtotal", "sum", "summe", "gesamt"}, fold(cell))
+}
+
 func (t *table) takeRow(row []string, line int) error {
 	if blank(row) {
 		return nil
@@ -170,6 +174,9 @@ func (t *table) takeRow(row []string, line int) error {
 	}
 	if keyErr != nil {
 		return fmt.Errorf("%s: %w", place("key"), keyErr)
+	}
+	if t.cell(row, "title") == "" && slices.ContainsFunc(row, isTotal) {
+		return fmt.Errorf("line %d is a row of totals, in which %s is a sum and no issue; remove it", line, key)
 	}
 	issue, fields := t.convert(key, row), [...]string{"created", "updated", t.resolvedField(row)}
 	t.dates.inUTC = t.product == gitLab

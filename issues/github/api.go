@@ -55,6 +55,7 @@ func (c *Client) send(ctx context.Context, request web.Request, out any) (web.Re
 		c.api.Header.Set("X-Github-Api-Version", apiVersions[c.version])
 	}
 	resp, err := c.api.Do(ctx, request, out)
+	c.remaining = resp.Header.Get("X-RateLimit-Remaining")
 	if web.HasStatus(err, http.StatusUnauthorized) && account.Source == login.Helper {
 		// That was a password for git alone, and a public repository needs none.
 		c.account = &issues.Account{}

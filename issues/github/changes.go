@@ -13,7 +13,8 @@ import (
 	"github.com/git-easylink/git-easylink/issues"
 )
 
-// Changes passes on the issues updated at or after a time, the earliest first.
+// Changes passes on the issues updated at or after a time, the earliest first. With no account,
+// their Comments are nil where the rate limit leaves no room for them.
 func (c *Client) Changes(ctx context.Context, _ []string, since time.Time, each func(issues.Page) error) error {
 	since = since.Add(time.Second - 1).Truncate(time.Second) // GitHub's times are whole seconds
 	feed := c.newCommentFeed(since)
@@ -27,6 +28,9 @@ func (c *Client) Changes(ctx context.Context, _ []string, since time.Time, each 
 		if err != nil {
 			return c.explainHidden(err)
 		}
+		if err := feed.quota.plan(ctx, len(page), since.IsZero(), more); err != nil {
+			return err
+		}
 		useFeed := feed.expect(page)
 		err = listing.Deliver(page, date, func(raw rawIssue) (*issues.Issue, error) {
 			if raw.isPull() {
@@ -37,8 +41,12 @@ func (c *Client) Changes(ctx context.Context, _ []string, since time.Time, each 
 					return nil, err
 				}
 			}
-			feed.complete(&raw)
-			return c.complete(ctx, raw.key(), &raw)
+			if feed.complete(&raw); feed.quota.allowsComments() {
+				if err := c.fetchComments(ctx, raw.key(), &raw); err != nil {
+					return nil, err
+				}
+			}
+			return c.convert(ctx, &raw)
 		}, each)
 		if err != nil || !more {
 			return err
@@ -55,14 +63,18 @@ func (c *Client) listSince(path string, query url.Values, since time.Time) web.R
 	return web.Request{Path: c.path("%s", path), Query: query}
 }
 
-// complete converts an issue, after asking for what GitHub's answer has left out.
-func (c *Client) complete(ctx context.Context, key issues.Key, raw *rawIssue) (issue *issues.Issue, err error) {
+// fetchComments asks for an issue's comments, unless they are known.
+func (c *Client) fetchComments(ctx context.Context, key issues.Key, raw *rawIssue) (err error) {
 	if raw.Comments.list == nil && raw.Comments.count > 0 {
-		// An issue that has gone since it was listed must not end a sync.
-		if raw.Comments.list, err = list[comment](ctx, c, key, "comments"); err != nil && !errors.Is(err, issues.ErrNotFound) {
-			return nil, err
-		}
+		raw.Comments.list, err = list[comment](ctx, c, key, "comments")
 	}
+	if errors.Is(err, issues.ErrNotFound) {
+		return nil // it has gone since it was listed, which must not end a sync
+	}
+	return err
+}
+
+func (c *Client) convert(ctx context.Context, raw *rawIssue) (issue *issues.Issue, err error) {
 	if issue, err = raw.convert(); err != nil {
 		return nil, fmt.Errorf("the answer of %s cannot be read: %w", c.Name(), err)
 	}

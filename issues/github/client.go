@@ -34,6 +34,8 @@ type Client struct {
 	account     *issues.Account
 	version     int // in apiVersions
 	store       *issues.Store
+	remaining   string    // requests, by the last answer
+	timeline    *timeline // that Issue last read, for Links
 	commenter   tracker.Commenter
 }
 
@@ -121,7 +123,10 @@ func (c *Client) Issue(ctx context.Context, key issues.Key) (*issues.Issue, erro
 		return nil, fmt.Errorf("%s: %w on %s, as that is a pull request; for its issue, run 'git easylink why COMMIT'",
 			key, issues.ErrNotFound, c.Name())
 	}
-	issue, err := c.complete(ctx, key, &raw)
+	if err := c.commentsFromTimeline(ctx, key, &raw); err != nil {
+		return nil, err
+	}
+	issue, err := c.convert(ctx, &raw)
 	if err != nil {
 		return nil, err
 	}

@@ -78,6 +78,7 @@ func (c *comments) UnmarshalJSON(data []byte) error {
 // list and the stored copy give must add up to the issue's own count, or else that issue is asked.
 type commentFeed struct {
 	store   *issues.Store // nil unless its copies have all comments from before since
+	quota   quota
 	since   time.Time
 	listing tracker.Listing[comment]
 	upTo    time.Time // comments changed before this have been read
@@ -100,7 +101,7 @@ func (c *Client) newCommentFeed(since time.Time) *commentFeed {
 	if store != nil && (since.IsZero() || store.Info().Syncs[""].Partway || since.After(store.Info().Syncs[""].Since.Add(time.Second))) {
 		store = nil
 	}
-	return &commentFeed{store: store, since: since, waiting: map[int]map[commentID]comment{}, delivered: map[int]bool{},
+	return &commentFeed{store: store, quota: quota{client: c}, since: since, waiting: map[int]map[commentID]comment{}, delivered: map[int]bool{},
 		listing: tracker.Listing[comment]{
 			Name: "the comments of " + c.Name(), Since: since, Call: c.call,
 			From:    func(since time.Time) web.Request { return c.listSince("/issues/comments", url.Values{}, since) },
@@ -127,7 +128,7 @@ func (f *commentFeed) hasPassed(at time.Time) bool { return f.atEnd || f.upTo.Af
 
 // readPast reads the list of comments until it has passed a time.
 func (f *commentFeed) readPast(ctx context.Context, at time.Time) error {
-	for !f.broken && !f.hasPassed(at) {
+	for !f.broken && !f.hasPassed(at) && f.quota.allowsComments() {
 		page, _, more, err := f.listing.Next(ctx)
 		// GitHub gives up on this list in some very large repositories.
 		if f.broken = web.HasStatus(err, http.StatusNotFound, http.StatusUnprocessableEntity, http.StatusInternalServerError,

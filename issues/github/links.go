@@ -12,11 +12,41 @@ import (
 )
 
 type event struct {
-	Event   string
-	Commit  string       `json:"commit_id"`
-	Created tracker.Time `json:"created_at"`
-	Body    string
-	Source  struct{ Issue *rawIssue }
+	comment
+	Event  string
+	Commit string `json:"commit_id"`
+	Source struct{ Issue *rawIssue }
+}
+
+type timeline struct {
+	key    issues.Key
+	events []event
+}
+
+// commentsFromTimeline gets an issue's comments with the request that Links would make next anyway.
+func (c *Client) commentsFromTimeline(ctx context.Context, key issues.Key, raw *rawIssue) error {
+	if c.timeline = nil; raw.Comments.count == 0 {
+		return nil
+	}
+	events, err := list[event](ctx, c, key, "timeline")
+	if err != nil {
+		return err
+	}
+	c.timeline = &timeline{key, events}
+	for _, e := range events {
+		if e.Event == "commented" {
+			raw.Comments.list = append(raw.Comments.list, e.comment)
+		}
+	}
+	return c.fetchComments(ctx, key, raw)
+}
+
+func (c *Client) events(ctx context.Context, key issues.Key) ([]event, error) {
+	read := c.timeline
+	if c.timeline = nil; read != nil && read.key == key {
+		return read.events, nil
+	}
+	return list[event](ctx, c, key, "timeline")
 }
 
 // linkSearch gathers the links of one issue.
@@ -31,7 +61,7 @@ type linkSearch struct {
 // Links reads what closed an issue, and what mentions it, from its timeline.
 // If only a part of them could be read, it returns that part with the error.
 func (c *Client) Links(ctx context.Context, issue *issues.Issue) ([]issues.Link, error) {
-	events, err := list[event](ctx, c, issue.Key, "timeline")
+	events, err := c.events(ctx, issue.Key)
 	if err != nil {
 		return nil, err
 	}

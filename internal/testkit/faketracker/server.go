@@ -206,6 +206,9 @@ func (s *Server) throttle(w http.ResponseWriter, r *http.Request) bool {
 		s.quotaEnd, s.spent = s.now().Add(time.Minute).Truncate(time.Second), 0
 	}
 	if s.spent++; s.options.Quota == 0 || s.spent <= s.options.Quota {
+		if s.options.Quota > 0 && s.Kind == GitHub {
+			w.Header().Set("X-RateLimit-Remaining", strconv.Itoa(s.options.Quota-s.spent))
+		}
 		return false
 	}
 	switch header := w.Header(); s.Kind {

@@ -23,7 +23,7 @@ func gitHubService() service {
 		name: GitHub, address: "OWNER/REPO", settings: []string{gitHubKey, gitHubAPIKey},
 		locate: locateGitHub, connect: connectGitHub, setUp: setUpGitHub, hosts: runsGitHub,
 		cited:     func(syntax *issues.Syntax) *string { return &syntax.GitHub },
-		anonymous: anonymous{slower: "allows 60 requests an hour, each for a hundred issues, pull requests or comments"},
+		anonymous: anonymous{slower: "allows about 6,000 issues, pull requests and comments an hour"},
 	}
 }
 
