@@ -5,6 +5,9 @@ package cli
 import (
 	"fmt"
 	"net/http"
+	"os"
+	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -96,5 +99,28 @@ func TestRemotesFollowInsteadOf(t *testing.T) {
 	s.Git("config", "easylink.gitlabApiUrl", s.server.URL)
 	if got := s.find("1").Issue; got.Key != "#1" {
 		t.Errorf("with no init: got %+v", got)
+	}
+}
+
+func TestTheGuidesGitLabJobRuns(t *testing.T) {
+	s, page := newGitLabClone(t)
+	s.private()
+	s.Git("tag", "v0.9")
+	s.Commit("Mend the timer\n\nCloses #1 and #4")
+	s.Git("tag", "v1.1")
+	guide, err := os.ReadFile("../../docs/auditing.md")
+	s.must(err)
+	script := regexp.MustCompile(`\n  script:\n((?:    - .*\n)+)`).FindSubmatch(guide)[1]
+	s.through = []string{"sh", "-ec", strings.ReplaceAll(string(script), "    - ", "")}
+	s = s.with("CI_SERVER_URL="+s.server.Site(), "CI_API_V4_URL="+s.server.URL, "CI_PROJECT_PATH="+faketracker.GitLabProject, "CI_COMMIT_TAG=v1.1")
+	s.run()
+
+	s.Commit("Mend the cache\n\nCloses #5")
+	s.server.Edit("#5", func(issue *faketracker.Issue) { issue.FixVersions = []string{"1.1"} })
+	if stdout, stderr, status := s.try(); status != exitFindings {
+		t.Errorf("a fix after the tag gave exit status %d\n%s%s", status, stdout, stderr)
+	}
+	if report, _ := os.ReadFile(filepath.Join(s.Dir, "audit.html")); !strings.Contains(string(report), page+"/-/issues/5") {
+		t.Errorf("got %s", report)
 	}
 }

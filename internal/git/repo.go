@@ -25,7 +25,7 @@ var ErrNoRepository = errors.New("not in a git repository; change to a clone and
 var (
 	ErrEmpty   = errors.New("this repository has no commits yet; commit or fetch something, then try again")
 	ErrShallow = errors.New("this clone is shallow, so most of its history is missing; " +
-		"run git fetch --unshallow (in GitHub Actions, give actions/checkout fetch-depth: 0)")
+		"run git fetch --unshallow (in GitHub Actions, give actions/checkout fetch-depth: 0; in GitLab CI, set GIT_DEPTH: 0)")
 )
 
 // Repo is an open repository.

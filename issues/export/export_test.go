@@ -255,6 +255,9 @@ func FuzzRead(f *testing.F) {
 	for text := range exports {
 		f.Add(text)
 	}
+	f.Add(gitLabWorkItems)
+	f.Add(linearCSV)
+	f.Add(`[{"iid":3,"project_id":7,"title":"A","state":"closed","labels":[{"name":"a"}],"_links":{"closed_as_duplicate_of":"/projects/7/issues/2"}}]`)
 	f.Fuzz(func(t *testing.T, text string) {
 		result, err := Read(strings.NewReader(text), inUTC)
 		if err != nil {
