@@ -54,6 +54,7 @@ type Repository struct {
 
 	siblings sync.Map // by folder, each a *Repository
 
+	calls    atomic.Int64             // that used a history
 	badLines atomic.Pointer[[]string] // of .easylinks, as last reported
 }
 

@@ -63,6 +63,20 @@ func TestAnOpenRepositorySeesWhatOthersChange(t *testing.T) {
 	sees("its own import", "Own 3")
 }
 
+func TestAnOpenRepositorySeesThatItIsNoLongerShallow(t *testing.T) {
+	t.Parallel()
+	r := testrepo.New(t)
+	r.Commit("Start")
+	r.Commit("Go on")
+	clone := r.Clone("--depth=1")
+	repo := open(t, clone.Dir, easylink.Options{})
+	_, before := repo.Why(t.Context(), easylink.WhyRequest{Commit: "HEAD"})
+	clone.Git("fetch", "--unshallow")
+	if _, after := repo.Why(t.Context(), easylink.WhyRequest{Commit: "HEAD~"}); before == nil || after != nil {
+		t.Errorf("before the fetch: %v; after it: %v", before, after)
+	}
+}
+
 func TestAnOpenRepositoryGuessesAmongSyncedIssues(t *testing.T) {
 	t.Parallel()
 	r, server := testrepo.New(t), faketracker.New(t, faketracker.DataCenter, 1)

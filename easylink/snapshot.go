@@ -22,7 +22,7 @@ func (c *call) history() (history *index.History, err error) {
 	events, releaseTags := c.events(), c.releaseTags()
 	c.openHistory, err = c.owner.histories.get(c, source[*index.History]{
 		key:     fmt.Sprintf("%q", releaseTags),
-		current: func(h *index.History) bool { return h.Err() == nil && h.Current(c.ctx) },
+		current: func(h *index.History) bool { return h.Err() == nil && !c.owner.isDueForRenewal(h) && h.Current(c.ctx) },
 		open: func() (*index.History, error) {
 			return index.Open(git.WithRepo(c.ctx, c.repo), c.repo.Location, index.Options{Progress: events, ReleaseTags: releaseTags})
 		},
@@ -34,6 +34,15 @@ func (c *call) history() (history *index.History, err error) {
 		},
 	})
 	return c.openHistory, err
+}
+
+// callsPerHistory bounds the memory of a Repository that is kept open. The history, the ranker and the link set
+// keep what they have read, and all three start afresh with a new history. That costs about one cold call.
+const callsPerHistory = 128
+
+// isDueForRenewal counts a call, and reports a history that has served enough of them. One that could not be saved is too costly to open again.
+func (r *Repository) isDueForRenewal(h *index.History) bool {
+	return r.calls.Add(1)%callsPerHistory == 0 && h.WriteErr() == nil
 }
 
 // store returns the stored issues. They stay the same until the call itself stores some.
