@@ -45,8 +45,8 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) er
 	}
 	s.addTools(ctx)
 	defer s.close()
-	if err := s.Run(ctx, &mcp.IOTransport{Reader: io.NopCloser(in), Writer: escaping{out}}); ctx.Err() == nil {
-		return err
+	if err := s.Run(ctx, &mcp.IOTransport{Reader: io.NopCloser(in), Writer: escaping{out}}); err != nil && ctx.Err() == nil {
+		return fmt.Errorf("the session with the client ended: %w; this command is for an MCP client to start", err)
 	}
 	return nil
 }
