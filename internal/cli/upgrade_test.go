@@ -68,10 +68,11 @@ func (r rig) upgrade() string {
 	return want
 }
 
-// withReleasedTracker serves the tracker that the release synced, now with a comment that it never pulled.
+// withReleasedTracker serves the tracker that the release synced, now with a change, and with old comments that it never pulled.
 func (r rig) withReleasedTracker(t *testing.T) (rig, *faketracker.Server) {
 	server := faketracker.New(t, faketracker.Cloud, releasedTrackerIssues)
 	server.Set(func(o *faketracker.Options) { o.PageCap = 2 })
+	server.Discuss(func(number int) int { return number % 3 })
 	server.Edit("APP-2", func(issue *faketracker.Issue) { issue.Title = "Changed since" })
 	// The tracker's port has changed, and a sync from another address would start afresh.
 	manifest, format := r.state("issues", "manifest"), disk.Format{Name: "issues", Version: 1}

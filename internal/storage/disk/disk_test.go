@@ -199,3 +199,13 @@ func TestAWriteOutlastsAReader(t *testing.T) {
 		t.Errorf("got %q, %v", payload, err)
 	}
 }
+
+func FuzzAFileIsWholeOrNamed(f *testing.F) {
+	f.Add([]byte("easylink sample 1 e3069283\n123456789"))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		payload, err := Format{Name: format.Name, Version: 2}.current("the path", data)
+		if err == nil && !bytes.HasSuffix(data, payload) || err != nil && !strings.HasPrefix(err.Error(), "the path ") {
+			t.Errorf("got %q, %v", payload, err)
+		}
+	})
+}
