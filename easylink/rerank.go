@@ -1,7 +1,10 @@
 package easylink
 
 import (
+	"context"
+	"fmt"
 	"strconv"
+	"strings"
 
 	"github.com/git-easylink/git-easylink/internal/model/llm"
 	"github.com/git-easylink/git-easylink/rank"
@@ -51,7 +54,31 @@ func (c *call) askedReranker(ranking Ranking) (*reranker, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &reranker{Reranking{Model: chat.Model}, asker, depth, chat}, nil
+	r := &reranker{Reranking{Model: chat.Model}, asker, depth, chat}
+	return r, c.includeAsked(&r.Reranker)
+}
+
+// includeAsked adds to a prompt what easylink.llmInclude names. Nothing else lets comments or code leave the machine.
+func (c *call) includeAsked(r *rank.Reranker) error {
+	for name := range strings.FieldsSeq(strings.ReplaceAll(c.repo.Config("easylink.llmInclude"), ",", " ")) {
+		switch strings.ToLower(name) {
+		case "comments":
+			r.Comments = true
+		case "diffs":
+			r.Diff = func(ctx context.Context, id string) (string, error) {
+				const mostBytes = 64 << 10
+				diff, _, err := c.repo.Diff(ctx, id, nil, mostBytes)
+				if err != nil && ctx.Err() == nil {
+					c.notify("The LLM is not shown the diff of %.10s, which this clone cannot make: %v", id, err)
+					return "", nil
+				}
+				return string(diff), err
+			}
+		default:
+			return fmt.Errorf("easylink.llmInclude names %q; make it comments, diffs or both, or unset it", name)
+		}
+	}
+	return nil
 }
 
 // findReranked is ranker.Find with the best candidates in an LLM's order, unless r is nil.

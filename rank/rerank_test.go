@@ -60,7 +60,10 @@ func FuzzPromptIsJSONWithinItsBudget(f *testing.F) {
 			return
 		}
 		long := strings.Repeat(text, times)
-		written, err := writePrompt(&issues.Issue{Title: long, Body: long}, offeredIDs[:2], []string{long, "Fix  the\n\ntimer"}, budget)
+		written, err := prompt{
+			title: long, description: long, comments: slices.Repeat([]issues.Comment{{Body: long}}, times%7),
+			ids: offeredIDs[:2], messages: []string{long, "Fix  the\n\ntimer"}, diffs: []string{changedLines("+" + long), ""},
+		}.within(budget)
 		if err != nil && budget < 2000 {
 			return
 		}

@@ -48,8 +48,11 @@ type Request struct {
 
 // Prompt is what the reranker shows a model.
 type Prompt struct {
-	Issue   struct{ Title, Description string }
-	Commits []struct{ ID, Message string }
+	Issue struct {
+		Title, Description string
+		Comments           []string
+	}
+	Commits []struct{ ID, Message, Diff string }
 }
 
 // IDs lists the commits in the order offered.
