@@ -1,6 +1,7 @@
 package easylink
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -26,6 +27,7 @@ type issueFilter struct {
 	name   string
 	wanted []string
 	values func(*issues.Issue) []string
+	phrase string // in place of a list of the values
 }
 
 func (f issueFilter) selects(issue *issues.Issue) bool {
@@ -46,9 +48,9 @@ func (c *call) wantedIn(branch index.Pos, request BackportsRequest) (w wantedIss
 		return w, err
 	}
 	filters := slices.DeleteFunc([]issueFilter{
-		{"type", request.Types, func(i *issues.Issue) []string { return []string{i.Type} }},
-		{"priority", request.Priorities, func(i *issues.Issue) []string { return []string{i.Priority} }},
-		{"label", request.Labels, func(i *issues.Issue) []string { return i.Labels }},
+		{name: "type", wanted: request.Types, values: func(i *issues.Issue) []string { return []string{i.Type} }},
+		{name: "priority", wanted: request.Priorities, values: func(i *issues.Issue) []string { return []string{i.Priority} }},
+		{name: "label", wanted: request.Labels, values: func(i *issues.Issue) []string { return i.Labels }},
 	}, func(f issueFilter) bool { return len(f.wanted) == 0 })
 	for _, filter := range filters {
 		known := valuesIn(all, filter.values)
@@ -75,15 +77,15 @@ func (c *call) wantedIn(branch index.Pos, request BackportsRequest) (w wantedIss
 			return !version.OnLine(line) || match.ProductOf(version.Version) != product
 		})
 		if len(byVersion.wanted) == 0 {
-			byVersion.wanted = []string{line + ".*"}
 			w.warnings = append(w.warnings, fmt.Sprintf("No stored issue has a version of the line %s, so none was checked; "+
 				"sync, or give --version, --type, --priority or --label.", line))
 		}
+		byVersion.phrase = "a version of the line " + line
 		filters = append(filters, byVersion)
 	}
 	var phrases []string
 	for _, filter := range filters {
-		phrases = append(phrases, "the "+filter.name+" "+strings.Join(filter.wanted, " or "))
+		phrases = append(phrases, cmp.Or(filter.phrase, "the "+filter.name+" "+strings.Join(filter.wanted, " or ")))
 	}
 	w.phrase = "fixed issues with " + strings.Join(phrases, " and ")
 	w.issues = slices.DeleteFunc(all, func(issue *issues.Issue) bool {

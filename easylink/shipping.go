@@ -75,15 +75,10 @@ func (c *call) shipping(linkSet *links.Set, timelines []links.Timeline) (Shippin
 
 // statesOf returns a function that tells how much of a fix a commit has, and is quick for hundreds of commits.
 func statesOf(linkSet *links.Set, timelines []links.Timeline) func(tip index.Pos) links.State {
-	descendants, states := map[index.Pos]index.CommitSet{}, map[index.Pos]links.State{}
-	for _, t := range timelines {
-		for _, event := range t.Events {
-			descendants[event.Commit] = linkSet.History.Descendants(event.Commit)
-		}
-	}
+	states := map[index.Pos]links.State{}
 	return func(tip index.Pos) links.State {
 		if states[tip] == "" {
-			states[tip] = linkSet.PresenceIn(timelines, func(p index.Pos) bool { return descendants[p].Has(tip) }).State
+			states[tip] = linkSet.PresenceIn(timelines, func(p index.Pos) bool { return linkSet.Descendants(p).Has(tip) }).State
 		}
 		return states[tip]
 	}

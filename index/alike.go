@@ -9,13 +9,15 @@ import (
 
 // How far Alike looks. Comparing patches is dear, so the weaker a likeness is, the fewer commits it brings.
 const (
-	mostSameFiles   = 40 // on each side, of the commits that change the same files
-	mostSameSubject = 8  // and of those with the same subject, or author and date
+	// On each side, of the commits that change the same files; and how many of them count however far they are.
+	mostSameFiles, leastSameFiles = 40, 5
+	mostSameSubject               = 8 // and of those with the same subject, or author and date
 
-	// A commit may be a part of a larger one that is within either distance, unless this many
-	// commits to the part's files lie between them.
-	partSeconds = 180 * 24 * 60 * 60
-	partCommits = 200
+	// Commits are near within either distance.
+	nearSeconds = 90 * 24 * 60 * 60
+	nearCommits = 200
+
+	// A commit may be a part of a larger one that is near, unless this many commits to the part's files lie between them.
 	partsPassed = 4
 )
 
@@ -38,11 +40,11 @@ func (h *History) alikeToward(p, step Pos) (alike []Pos) {
 	for q := p + step; q >= 0 && int(q) < h.Len(); q += step {
 		other, found := g.sketch(q), false
 		if near {
-			near = (q-p)*step <= partCommits || (h.Time(q)-h.Time(p))*int64(step) <= partSeconds
+			near = (q-p)*step <= nearCommits || (h.Time(q)-h.Time(p))*int64(step) <= nearSeconds
 		}
 		if otherNames := other.wide(namesAt); other.narrow(coreAt) == core {
 			sameFiles++
-			found = sameFiles <= mostSameFiles || own.wide(effectAt) == -other.wide(effectAt)
+			found = sameFiles <= leastSameFiles || near && sameFiles <= mostSameFiles || own.wide(effectAt) == -other.wide(effectAt)
 		} else if near && otherNames != 0 {
 			found = own.wide(coreNamesAt)&^otherNames == 0 && sameFiles < partsPassed && h.isPart(p, q)
 			if other.wide(coreNamesAt)&^names == 0 {

@@ -103,6 +103,7 @@ func TestCitations(t *testing.T) {
 		{onGitHub, "Fixes [#5](https://github.com/acme/app/issues/5)", "fixes #5"},
 		{onGitLab, "Closes group/sub/proj#3, https://example.org/group/sub/proj/-/issues/4 and sub/proj#5", "fixes #3, fixes #4"},
 		{onGitLab, "Implementing issues #3 #4. Fixes !12", "fixes #3, fixes #4"},
+		{onGitLab, "Implements #3", "fixes #3"},
 		{onGitHub, "Implements #3", "mentions #3"},
 		{onGitHub, "CLOSES: GH-10 and resolves acme/app#11", "fixes #10, fixes #11"},
 		{onGitHub, "Fixes https://github.com/acme/app/issues/3, as in https://github.com/acme/app/pull/4", "fixes #3"},

@@ -10,9 +10,7 @@ var (
 	pickLine    = regexp.MustCompile(`(?im)(?:\(|^\s*)cherry[ -]picked from (?:commit )?([0-9a-f]{7,64})\b`)
 	upstream    = regexp.MustCompile(`(?im)^\s*(?:commit ([0-9a-f]{7,64}) upstream|\[ upstream commit ([0-9a-f]{7,64}) \])`)
 	copyBranch  = regexp.MustCompile(`(?i)^Merge .*[\s/'](?:(?:backport|cherry-pick|automated-cherry-pick-of)[-/](?:pr-)?#?|bp/\S+/pr-)(\d{1,9})(?:$|[^.\w])`)
-	pullSubject = regexp.MustCompile(`^(?:Merge|Merged|Auto merge of|Rollup merge of) (?:pull request |PR |[\w.-]+/[\w.-]+)?#(\d{1,9})\b|` +
-		`^Merged PR (\d{1,9}):|\((?:pull request #|[#!]|GH-)(\d{1,9})\)$`)
-	pullSuffix = regexp.MustCompile(`\s*\((?:[#!]|GH-)(\d{1,9})\)$`)
+	pullSubject = regexp.MustCompile(`^(?:Merge|Merged|Auto merge of|Rollup merge of) (?:pull request |PR |[\w.-]+/[\w.-]+)?#(\d{1,9})\b|^Merged PR (\d{1,9}):`)
 
 	copyVerbs = wordSet("backport backports backported backporting cherrypick cherrypicked forwardport reland relands reapply reapplies")
 	// These name a copy only by a Subversion revision: "merge #12" and "port #12" mean other things.
@@ -57,7 +55,7 @@ func mergeVerb(tokens []token) int {
 // Copied returns the names of the commits whose change a message says it carries, as a backport does.
 // A subject is only a hint, since any list has lines that look like subjects.
 func Copied(message string) (names []Name) {
-	subject, lower := Subject(message), strings.ToLower(message)
+	subject := Subject(message)
 	// A revert's subject, and often its body, are those of the commit that it takes back.
 	if _, reverts := RevertObject(subject); reverts {
 		for _, id := range PickedFrom(message) {
@@ -66,22 +64,22 @@ func Copied(message string) (names []Name) {
 		return names
 	}
 	own, squashed := Pull(message), strings.Contains(message, "Squashed commit of the following")
-	if containsAny(lower, "port", "cherry", "land", "apply", "applies") {
+	if hasWordStart(message, "back", "forward", "cherry", "reland", "reappl", "re-land", "re-appl") {
 		names = namesAfter(tokenize(message), copyVerb)
 	}
-	if Revision(message) != 0 && containsAny(lower, "merg", "port") {
+	if Revision(message) != 0 && hasWordStart(message, "merg", "port") {
 		names = append(names, slices.DeleteFunc(namesAfter(tokenize(message), mergeVerb), func(n Name) bool { return n.Revision == 0 })...)
 	}
-	if strings.Contains(lower, "upstream") {
-		for _, m := range upstream.FindAllStringSubmatch(lower, maxNames) {
+	if strings.Contains(message, "pstream") {
+		for _, m := range upstream.FindAllStringSubmatch(strings.ToLower(message), maxNames) {
 			names = append(names, Name{ID: m[1] + m[2]})
 		}
 	}
 	if own != 0 {
 		// A forge adds its number to a title that has the original's: "Close idle sockets (#12) (#15)".
-		rest := strings.TrimSuffix(subject, pullSuffix.FindString(subject))
-		for m := pullSuffix.FindStringSubmatch(rest); m != nil && len(names) < maxNames; m = pullSuffix.FindStringSubmatch(rest) {
-			names, rest = append(names, Name{Pull: smallNumber(m[1])}), strings.TrimSuffix(rest, m[0])
+		rest, _ := cutPull(subject)
+		for rest, pull := cutPull(rest); pull != 0 && len(names) < maxNames; rest, pull = cutPull(rest) {
+			names = append(names, Name{Pull: pull})
 		}
 		if m := copyBranch.FindStringSubmatch(subject); m != nil {
 			names = append(names, Name{Pull: smallNumber(m[1])})
@@ -126,13 +124,17 @@ func Reviews(message string) (ids []string) {
 
 // Pull returns the number of the pull or merge request that a merge or a squashed commit says it lands, or 0.
 func Pull(message string) int {
-	if subject := Subject(message); strings.HasSuffix(subject, ")") || strings.Contains(subject, "erge") {
+	subject := Subject(message)
+	if strings.Contains(subject[:min(len(subject), len("Rollup merge"))], "erge") {
 		if m := pullSubject.FindStringSubmatch(subject); m != nil {
-			return smallNumber(m[1] + m[2] + m[3])
+			return smallNumber(m[1] + m[2])
 		}
 	}
+	if _, pull := cutPull(subject); pull != 0 {
+		return pull
+	}
 	for _, lead := range []string{"\nSee merge request ", "\nPR-URL: ", "\nPull Request resolved: "} {
-		if at := strings.LastIndex(message, lead); at >= 0 {
+		if at := lastIndex(message, lead); at >= 0 {
 			for ref := range Scan(Subject(message[at+len(lead):])) {
 				if ref.Pull {
 					return ref.Number
@@ -143,15 +145,36 @@ func Pull(message string) int {
 	return 0
 }
 
+// cutPull takes a number such as "(#12)" off the end of a subject.
+func cutPull(subject string) (rest string, pull int) {
+	if inside, ok := strings.CutSuffix(subject, ")"); ok {
+		at := strings.LastIndexByte(inside, '(')
+		for _, mark := range []string{"(#", "(!", "(GH-", "(pull request #"} {
+			if digits, ok := strings.CutPrefix(inside[max(at, 0):], mark); ok && smallNumber(digits) > 0 {
+				return strings.TrimSpace(inside[:at]), smallNumber(digits)
+			}
+		}
+	}
+	return subject, 0
+}
+
+// lastIndex is many times faster than strings.LastIndex where there is none.
+func lastIndex(text, part string) int {
+	if !strings.Contains(text, part) {
+		return -1
+	}
+	return strings.LastIndex(text, part)
+}
+
 // Revision returns the Subversion revision that a commit was converted from, or 0.
 func Revision(message string) int {
-	if at := strings.LastIndex(message, "git-svn-id: "); at >= 0 {
+	if at := lastIndex(message, "git-svn-id: "); at >= 0 {
 		line := Subject(message[at:])
 		digits, _, _ := strings.Cut(line[strings.LastIndexByte(line, '@')+1:], " ")
 		return smallNumber(digits)
 	}
 	// As svn2git writes it.
-	if at := strings.LastIndex(message, "\nsvn path="); at >= 0 {
+	if at := lastIndex(message, "\nsvn path="); at >= 0 {
 		_, digits, _ := strings.Cut(Subject(message[at+1:]), "revision=")
 		return smallNumber(digits)
 	}

@@ -15,7 +15,7 @@ func followVerb(tokens []token) int {
 // FollowedUp returns the names of the commits that a message says it completes or mends: "Follow-up to #12",
 // "fixup! SUBJECT", or the trailer "Fixes: 3f9c2ab".
 func FollowedUp(message string) (names []Name) {
-	if containsAny(strings.ToLower(message), "follow", "addendum", "amends", "fixup") {
+	if hasWordStart(message, "follow", "addendum", "amends", "fixup") {
 		names = namesAfter(tokenize(message), followVerb)
 	}
 	if original, ok := strings.CutPrefix(Subject(message), "fixup! "); ok {

@@ -109,7 +109,7 @@ func wordToken(word string) token {
 
 func smallNumber(digits string) int {
 	number, err := strconv.Atoi(digits)
-	if err != nil || len(digits) > maxDigits {
+	if err != nil || len(digits) > maxDigits || !isDigit(digits[0]) {
 		return 0
 	}
 	return number
@@ -247,4 +247,26 @@ func trailers(message string) func(func(key, value string) bool) {
 
 func containsAny(text string, parts ...string) bool {
 	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
+}
+
+// hasWordStart is the quick test that spares most messages a closer reading. Each start is in lower case, of three letters or more.
+func hasWordStart(text string, starts ...string) bool {
+	var initials uint32
+	for _, start := range starts {
+		initials |= 1 << (start[0] - 'a')
+	}
+	for at := 0; at < len(text); at++ {
+		if !isLetter(text[at]) {
+			continue
+		}
+		if initials&(1<<(text[at]|0x20-'a')) != 0 && slices.ContainsFunc(starts, func(start string) bool {
+			return len(text)-at >= len(start) && text[at+2]|0x20 == start[2]|0x20 && strings.EqualFold(text[at:at+len(start)], start)
+		}) {
+			return true
+		}
+		for at < len(text) && isLetter(text[at]) {
+			at++
+		}
+	}
+	return false
 }

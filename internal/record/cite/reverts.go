@@ -30,7 +30,7 @@ func undoVerb(tokens []token) int {
 }
 
 func mayRevert(text string) bool {
-	return containsAny(strings.ToLower(text), "revert", "undo", "undid", "roll", "back")
+	return hasWordStart(text, "revert", "undo", "undid", "roll", "back")
 }
 
 // SpeaksOfReverting reports a message with a word such as "revert" or "back … out". That alone makes it no revert.
@@ -71,7 +71,8 @@ func Reverted(message string) []Name {
 	if !announced && !strings.HasPrefix(subject, `Reapply "`) || !quoted {
 		before = subject
 	}
-	ownSuffix := pullSuffix.FindString(subject)
+	title, _ := cutPull(subject)
+	ownSuffix := subject[len(title):]
 	names := namesAfter(tokenize(strings.TrimSuffix(before, ownSuffix)+"\n\n"+body), undoVerb)
 	if m := revertBranch.FindStringSubmatch(subject); m != nil {
 		names = append(names, Name{ID: strings.ToLower(m[1]), Pull: smallNumber(m[2])})

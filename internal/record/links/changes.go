@@ -1,6 +1,7 @@
 package links
 
 import (
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -97,15 +98,17 @@ func (c *changes) recordedSources(p index.Pos) []index.Pos {
 // Subversion and "git am" give each copy a date of its own, and an old branch may need another patch.
 func (c *changes) adaptedFrom(p index.Pos, others []index.Pos) []index.Pos {
 	h := c.History
-	var had []index.Pos // the changes that p's line has been given before
-	isFirstOnLine, isReverted := true, false
+	had, isReverted := map[index.Pos]bool{}, false // the changes that p's line has so far
 	for _, q := range c.commits {
 		if q != p && c.descends(p, q) {
-			isFirstOnLine, isReverted = false, isReverted || !c.applies[q]
-			had = append(had, c.of(q)...)
+			isReverted = isReverted || !c.applies[q]
+			for _, change := range c.of(q) {
+				had[change] = c.applies[q]
+			}
 		}
 	}
-	lacking := slices.DeleteFunc(slices.Clone(others), func(q index.Pos) bool { return slices.Contains(had, q) || c.isMain(p) && !isReverted })
+	isFirstOnLine := !slices.Contains(slices.Collect(maps.Values(had)), true)
+	lacking := slices.DeleteFunc(slices.Clone(others), func(q index.Pos) bool { return had[q] || c.isMain(p) && !isReverted })
 	if isReverted {
 		for _, q := range others {
 			if h.Mark(q) == h.Mark(p) { // picked again on the line that reverted it
@@ -130,7 +133,7 @@ func (c *changes) adaptedFrom(p index.Pos, others []index.Pos) []index.Pos {
 	case len(alike) > 0 || !isFirstOnLine || c.isMain(p):
 		return alike
 	}
-	earlier := slices.DeleteFunc(lacking, func(q index.Pos) bool { return !c.isMain(q) || h.Time(q) > h.Time(p)+portSeconds })
+	earlier := slices.DeleteFunc(lacking, func(q index.Pos) bool { return !c.isMain(q) || c.isWithdrawn(q) || h.Time(q) > h.Time(p)+portSeconds })
 	if sharing := slices.DeleteFunc(slices.Clone(earlier), func(q index.Pos) bool { return !c.shareFile(p, q) }); len(sharing) > 0 {
 		earlier = sharing
 	}
@@ -143,6 +146,16 @@ func (c *changes) adaptedFrom(p index.Pos, others []index.Pos) []index.Pos {
 	}
 	c.standsIn[p] = true
 	return earlier
+}
+
+// isWithdrawn reports a change whose last commit on the default branch takes it back.
+func (c *changes) isWithdrawn(change index.Pos) bool {
+	for _, p := range slices.Backward(c.commits) {
+		if c.isMain(p) && slices.Contains(c.of(p), change) {
+			return !c.applies[p]
+		}
+	}
+	return false
 }
 
 func (s *Set) shareFile(a, b index.Pos) bool {

@@ -200,7 +200,7 @@ func (s *Set) carried(p index.Pos) (origins []index.Pos) {
 	return slices.DeleteFunc(origins, func(o index.Pos) bool { return slices.Contains(twins, o) })
 }
 
-// holds reports that a commit has the whole patch of one on another branch, or of an ancestor that was reverted since.
+// holds reports that a commit has the whole patch of one on another branch, or of an ancestor that was reverted or dropped since.
 func (s *Set) holds(whole, part index.Pos, verdict patch.Verdict) bool {
 	h := s.History
 	if !verdict.Is(patch.Has) || !verdict.Is(patch.Dominates|patch.Fills) {
@@ -208,6 +208,9 @@ func (s *Set) holds(whole, part index.Pos, verdict patch.Verdict) bool {
 	}
 	if !h.IsAncestor(part, whole) {
 		return (!h.OnDefault(whole) || !h.OnDefault(part)) && !h.IsAncestor(whole, part)
+	}
+	if slices.ContainsFunc(h.DroppedBy(part), func(merge index.Pos) bool { return h.IsAncestor(merge, whole) }) {
+		return true
 	}
 	return verdict.Is(patch.Dominates) && slices.ContainsFunc(s.likenesses(whole), func(between likeness) bool {
 		return h.IsAncestor(between.other, whole) && h.IsAncestor(part, between.other) && s.verdict(part, between.other).Is(anyUndoing)

@@ -96,7 +96,18 @@ func TestAFixOfSeveralCommits(t *testing.T) {
 	p.branch("undone").Do("cherry-pick", first, second)
 	p.Do("revert", "HEAD")
 	p.wantStates("APP-1", "base no", first+" partly", "main yes", "half partly", "adapted partly", "own yes", "more yes", "undone partly")
+	p.branch("redone").Do("cherry-pick", first)
+	p.Do("revert", "HEAD")
+	p.edit("old.go", "line 6.", "6").commit("APP-9 Backport APP-1 properly")
+	p.wantStates("APP-1", "redone yes")
 	p.wantStates("APP-2", "main unknown")
+	p.Git("switch", "-q", "main")
+	p.Commit("APP-1 Mend the flaky test", "a_test.go")
+	p.Commit("APP-1 Note it", "CHANGES.txt")
+	p.issues = []*issues.Issue{{Key: "APP-1", Resolved: p.Now}}
+	p.Now = p.Now.AddDate(5, 0, 0)
+	p.Commit("APP-1 Do the same for the new pool")
+	p.wantStates("APP-1", first+" partly", second+" yes")
 }
 
 func TestALinkFollowsAnAmendmentAndNamesASquash(t *testing.T) {

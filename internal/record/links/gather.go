@@ -94,8 +94,8 @@ func (s *Set) Around(p index.Pos) (found []Link) {
 // maxFollowed bounds the commits that one commit's links are gathered from, as along a chain of reverts of reverts.
 const maxFollowed = 300
 
-// gather works out a commit's links. A fix that is applied again is a twin of the first and undoes its revert,
-// so the way can lead back: followed has what is known so far of each commit on it.
+// gather works out a commit's links. Commits may name each other in a circle,
+// so followed has what is known so far of each commit on the way.
 func (s *Set) gather(p index.Pos, followed map[index.Pos][]Link) (found []Link) {
 	if known, ok := followed[p]; ok {
 		return known
@@ -113,11 +113,26 @@ func (s *Set) gather(p index.Pos, followed map[index.Pos][]Link) (found []Link) 
 	for _, twin := range twins {
 		add(s.linked(twin, false)...)
 	}
-	add(s.inherited(p, followed)...)
-	add(s.directOf(p)...)
+	add(s.inherited(p, s.Undoes(p), followed)...)
+	var ofTwins []Link
 	for _, twin := range twins {
 		if twin != p {
-			add(s.inherited(twin, followed)...)
+			// A twin that undoes a later commit applies p again, and has its meaning from p.
+			earlier := slices.DeleteFunc(slices.Clone(s.Undoes(twin)), func(undone index.Pos) bool { return s.History.Order(undone, p) >= 0 })
+			ofTwins = append(ofTwins, s.inherited(twin, earlier, followed)...)
+		}
+	}
+	for _, own := range s.directOf(p) {
+		// What a twin is seen to undo counts for more than what the words of a copy seem to say.
+		if at := slices.IndexFunc(ofTwins, func(l Link) bool { return l.Issue == own.Issue }); at >= 0 &&
+			ofTwins[at].Relation != Mentions && ofTwins[at].Relation.IsFix() != own.Relation.IsFix() {
+			own = ofTwins[at]
+		}
+		add(own)
+	}
+	add(ofTwins...)
+	for _, twin := range twins {
+		if twin != p {
 			add(slices.DeleteFunc(slices.Clone(s.directOf(twin)), func(l Link) bool { return !s.passes(l, p) })...)
 		}
 	}

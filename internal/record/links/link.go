@@ -53,14 +53,15 @@ type Set struct {
 	patches *patch.Comparer // nil leaves out what only patches can tell
 	base    *Set            // the same without patches, if it has them
 
-	byCommit  memo[index.Pos, []Link]
-	byIssue   memo[issues.Key, []Link]
-	direct    memo[index.Pos, []Link]
-	alike     memo[index.Pos, []likeness]
-	undone    memo[index.Pos, []index.Pos]
-	origins   memo[index.Pos, []index.Pos]
-	ancestors memo[[2]index.Pos, bool]
-	twins     memo[index.Pos, []index.Pos]
+	byCommit    memo[index.Pos, []Link]
+	byIssue     memo[issues.Key, []Link]
+	direct      memo[index.Pos, []Link]
+	alike       memo[index.Pos, []likeness]
+	undone      memo[index.Pos, []index.Pos]
+	origins     memo[index.Pos, []index.Pos]
+	ancestors   memo[[2]index.Pos, bool]
+	descendants memo[index.Pos, index.CommitSet]
+	twins       memo[index.Pos, []index.Pos]
 
 	placeOnce sync.Once
 	placed    decided

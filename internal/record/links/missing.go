@@ -1,6 +1,7 @@
 package links
 
 import (
+	"regexp"
 	"slices"
 
 	"github.com/git-easylink/git-easylink/index"
@@ -25,7 +26,7 @@ func (s *Set) MissingFrom(branch, source index.Pos, wanted []*issues.Issue) (mis
 	s.PrepareIssues(wanted)
 	for _, issue := range wanted {
 		linked := s.OfIssue(issue)
-		timelines := s.Timelines(s.withoutChangelogs(linked))
+		timelines := s.fixOf(issue, linked)
 		presence := s.presence(timelines, inBranch, inSource)
 		var picks []index.Pos
 		for _, t := range presence.Lacking {
@@ -47,6 +48,9 @@ func (s *Set) MissingFrom(branch, source index.Pos, wanted []*issues.Issue) (mis
 		}
 		picks = append(picks, s.followUps(linked, picks, inBranch, inSource)...)
 		slices.SortFunc(picks, s.History.Order)
+		if presence.State == Present { // but for a test or a late change
+			presence.State = Partly
+		}
 		missing = append(missing, Missing{issue, presence.State, slices.Compact(picks)})
 	}
 	return missing
@@ -96,6 +100,8 @@ func (s *Set) toPick(t Timeline, has func(index.Pos) bool) index.Pos {
 	return t.Last(isPlain, true)
 }
 
+var followUpWords = regexp.MustCompile(`(?i)\b(follow[- ]?up|addendum)\b.{0,80}`)
+
 // followUps finds the commits that say they complete or mend a fix, and are not on record as part of it.
 func (s *Set) followUps(linked []Link, picks []index.Pos, inBranch, inSource func(index.Pos) bool) (found []index.Pos) {
 	h := s.History
@@ -106,7 +112,8 @@ func (s *Set) followUps(linked []Link, picks []index.Pos, inBranch, inSource fun
 		}
 	}
 	for _, link := range linked {
-		if link.Relation == Mentions && slices.Contains(cite.FollowedUp(h.Commit(link.Commit).Message), cite.Name{Pull: link.Issue.Number()}) {
+		cited := s.Syntax.Citations(followUpWords.FindString(h.Commit(link.Commit).Message))
+		if link.Relation == Mentions && slices.ContainsFunc(cited, func(c issues.Citation) bool { return c.Key == link.Issue }) {
 			add(link.Commit)
 		}
 	}

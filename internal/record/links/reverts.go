@@ -205,13 +205,15 @@ func describes(phrase, subject string) bool {
 
 // inherited returns the links that a revert has from its targets. It undoes their fixes,
 // whether or not it repeats their keys, and restores what they undid.
-func (s *Set) inherited(p index.Pos, followed map[index.Pos][]Link) (found []Link) {
-	for _, undone := range slices.Backward(s.Undoes(p)) {
+func (s *Set) inherited(p index.Pos, targets []index.Pos, followed map[index.Pos][]Link) (found []Link) {
+	for _, undone := range slices.Backward(targets) {
 		for _, link := range s.gather(undone, followed) {
-			if link.Relation.IsFix() && s.replaces(p, undone, link.Issue) {
-				continue
-			}
-			if link.Relation.IsFix() {
+			if link.Relation.IsFix() && s.replaces(p, undone) {
+				if slices.ContainsFunc(s.directOf(p), func(l Link) bool { return l.Issue == link.Issue && l.Relation.IsFix() }) {
+					continue
+				}
+				link.Source = fmt.Sprintf("its rework of %.10s", s.History.ID(undone))
+			} else if link.Relation.IsFix() {
 				link.Relation, link.Source = Reverts, fmt.Sprintf("its revert of %.10s", s.History.ID(undone))
 			} else if link.Relation == Reverts {
 				link.Relation, link.Source = Fixes, fmt.Sprintf("its revert of the revert %.10s", s.History.ID(undone))
@@ -223,10 +225,13 @@ func (s *Set) inherited(p index.Pos, followed map[index.Pos][]Link) (found []Lin
 	return found
 }
 
-// replaces reports a second attempt at an issue, which takes the first back and does much besides.
-func (s *Set) replaces(p, first index.Pos, key issues.Key) bool {
-	return len(s.Undoes(p)) == 1 && slices.ContainsFunc(s.directOf(p), func(l Link) bool { return l.Issue == key && l.Relation.IsFix() }) &&
-		!cite.SpeaksOfReverting(cite.Subject(s.History.Commit(p).Message)) && s.verdict(first, p).Is(patch.AddsMuch)
+// replaces reports a second attempt at an issue, which takes the first back and does more besides.
+func (s *Set) replaces(p, first index.Pos) bool {
+	sharesIssue := slices.ContainsFunc(s.directOf(p), func(own Link) bool {
+		return slices.ContainsFunc(s.directOf(first), func(l Link) bool { return l.Issue == own.Issue && l.Relation.IsFix() && own.Relation.IsFix() })
+	})
+	return sharesIssue && len(s.Undoes(p)) == 1 &&
+		!cite.SpeaksOfReverting(cite.Subject(s.History.Commit(p).Message)) && s.verdict(first, p).Is(patch.AddsMore)
 }
 
 // undoneInSubject returns the issues that a subject says it takes back.
@@ -238,6 +243,12 @@ func (s *Set) undoneInSubject(subject string) (keys []issues.Key) {
 				text, undone = keyList.FindString(subject[ref.Start:]), 1
 				break
 			}
+		}
+	}
+	// As in "revert: APP-1: Revert the cache".
+	if object, _ := cite.RevertObject(subject); undone == 1 {
+		if _, again := cite.RevertObject(strings.TrimPrefix(object, `"`)); again {
+			undone++
 		}
 	}
 	if undone%2 == 0 {

@@ -1,6 +1,7 @@
 package links
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -41,7 +42,7 @@ func (p *project) withFiles(files ...string) *project {
 func (p *project) wantStates(key issues.Key, states ...string) {
 	p.t.Helper()
 	set := p.linkSet()
-	timelines := set.Timelines(set.OfIssue(&issues.Issue{Key: key}))
+	timelines := set.FixOf(cmp.Or(set.stored(key), &issues.Issue{Key: key}))
 	for _, want := range states {
 		revision, state, _ := strings.Cut(want, " ")
 		has := set.History.Ancestry(set.History.Lookup(p.Git("rev-parse", revision))).Has

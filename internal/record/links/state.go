@@ -30,9 +30,22 @@ type Presence struct {
 	Lacking []Timeline  // the changes that it needs to have the whole fix
 }
 
+// lateSeconds is how long after an issue's fix and resolution a commit that cites it is no more a part of that fix.
+const lateSeconds = 90 * 24 * 60 * 60
+
 // FixOf returns the timelines of an issue's fix. A line in a change log is no part of a fix that was made elsewhere.
-func (s *Set) FixOf(issue *issues.Issue) []Timeline {
-	return s.Timelines(s.withoutChangelogs(s.OfIssue(issue)))
+func (s *Set) FixOf(issue *issues.Issue) []Timeline { return s.fixOf(issue, s.OfIssue(issue)) }
+
+func (s *Set) fixOf(issue *issues.Issue, linked []Link) []Timeline {
+	timelines := s.Timelines(s.withoutChangelogs(linked))
+	if len(timelines) == 0 || issue.Resolved.IsZero() {
+		return timelines
+	}
+	done := max(issue.Resolved.Unix(), s.History.Time(timelines[0].Change))
+	for i, t := range timelines {
+		timelines[i].Late = s.History.Time(t.Events[0].Commit) > done+lateSeconds
+	}
+	return timelines
 }
 
 func (s *Set) withoutChangelogs(linked []Link) []Link {
@@ -50,7 +63,8 @@ func (s *Set) withoutChangelogs(linked []Link) []Link {
 // PresenceIn tells how much of a fix a commit has, given a test for its ancestors.
 //
 // The whole fix is what the default branch has of it, so a change that only one other branch needed is not missed.
-// Nor is one that was reverted and then done in another way.
+// Nor is one that was reverted and then done in another way. A late change, or a test that was added or mended,
+// is lacking and leaves the state as it is.
 func (s *Set) PresenceIn(timelines []Timeline, has func(index.Pos) bool) Presence {
 	return s.presence(timelines, has, s.History.OnDefault)
 }
@@ -60,11 +74,11 @@ func (s *Set) presence(timelines []Timeline, has, inWhole func(index.Pos) bool) 
 	if len(timelines) == 0 {
 		return Presence{State: Unknown}
 	}
-	var absent []Timeline
+	var present, absent []Timeline
 	isAnyInWhole := false
 	for _, t := range timelines {
 		if t.InEffect(has) {
-			p.Commits = append(p.Commits, t.Last(has, true))
+			present, p.Commits = append(present, t), append(p.Commits, t.Last(has, true))
 		} else {
 			absent = append(absent, t)
 		}
@@ -93,9 +107,9 @@ func (s *Set) presence(timelines []Timeline, has, inWhole func(index.Pos) bool) 
 		*list = slices.Compact(*list)
 	}
 	switch {
-	case p.Commits != nil && p.Lacking == nil:
+	case p.Commits != nil && !slices.ContainsFunc(p.Lacking, func(t Timeline) bool { return s.isEssential(t, present) }):
 		p.State = Present
-	case p.Commits != nil:
+	case p.Commits != nil && (p.Reverts == nil || !s.areOnlyTests(present) || s.areOnlyTests(p.Lacking)):
 		p.State = Partly
 	case p.Reverts != nil:
 		p.State = Reverted
@@ -103,4 +117,15 @@ func (s *Set) presence(timelines []Timeline, has, inWhole func(index.Pos) bool) 
 		p.State = Absent
 	}
 	return p
+}
+
+func (s *Set) isEssential(lacking Timeline, present []Timeline) bool {
+	return !lacking.Late && (!s.areOnlyTests([]Timeline{lacking}) || s.areOnlyTests(present))
+}
+
+func (s *Set) areOnlyTests(changes []Timeline) bool {
+	return !slices.ContainsFunc(changes, func(t Timeline) bool {
+		files := s.coreFiles(t.Change)
+		return len(files) == 0 || slices.ContainsFunc(files, func(file string) bool { return paths.KindOf(file) != paths.Test })
+	})
 }

@@ -18,8 +18,9 @@ type Event struct {
 type Timeline struct {
 	Change index.Pos // the commit that stands for it
 	Events []Event   // oldest first
+	Late   bool      // it was made long after the issue was done with
 
-	descends func(later, earlier index.Pos) bool
+	set *Set
 }
 
 // Within lists the events among some commits, such as the ancestors of a release.
@@ -31,18 +32,72 @@ func (t Timeline) Within(has func(index.Pos) bool) []Event {
 // The last event decides. Where merged lines end differently, the one that departed from their
 // common past wins, as it does in git's merge.
 func (t Timeline) InEffect(has func(index.Pos) bool) bool {
-	events := t.Within(has)
-	if !disagree(events) {
-		return len(events) > 0 && events[0].Applies
+	return t.inEffect(has, map[index.Pos]bool{})
+}
+
+// inEffect keeps in merged what it has worked out for merges.
+func (t Timeline) inEffect(has func(index.Pos) bool, merged map[index.Pos]bool) bool {
+	s, events := t.set, t.Within(has)
+	for disagree(events) {
+		events = slices.DeleteFunc(slices.Clone(events), func(e Event) bool {
+			return slices.ContainsFunc(events, func(later Event) bool { return later.Commit != e.Commit && s.descends(later.Commit, e.Commit) })
+		})
+		if !disagree(events) {
+			break
+		}
+		merge := s.firstJoin(events, has)
+		if merge == index.None { // has stands for several branches
+			a, b := events[0], events[slices.IndexFunc(events, func(e Event) bool { return e.Applies != events[0].Applies })]
+			return a.Commit == b.Commit || !t.inEffect(func(p index.Pos) bool { return s.descends(a.Commit, p) && s.descends(b.Commit, p) }, merged)
+		}
+		if _, known := merged[merge]; !known {
+			merged[merge] = t.afterMerge(s.History.Parents(merge), merged)
+		}
+		events = append(events, Event{Commit: merge, Applies: merged[merge]})
 	}
-	last := slices.DeleteFunc(slices.Clone(events), func(e Event) bool {
-		return slices.ContainsFunc(events, func(later Event) bool { return later.Commit != e.Commit && t.descends(later.Commit, e.Commit) })
-	})
-	if !disagree(last) {
-		return last[0].Applies
+	return len(events) > 0 && events[0].Applies
+}
+
+func (t Timeline) afterMerge(parents []index.Pos, merged map[index.Pos]bool) bool {
+	in := func(tips ...index.Pos) bool {
+		return t.inEffect(func(p index.Pos) bool {
+			return !slices.ContainsFunc(tips, func(tip index.Pos) bool { return !t.set.descends(tip, p) })
+		}, merged)
 	}
-	other := last[slices.IndexFunc(last, func(e Event) bool { return e.Applies != last[0].Applies })]
-	return !t.InEffect(func(p index.Pos) bool { return t.descends(last[0].Commit, p) && t.descends(other.Commit, p) })
+	first := in(parents[0])
+	for _, other := range parents[1:] {
+		if in(other) != first {
+			return !in(parents[0], other)
+		}
+	}
+	return first
+}
+
+// firstJoin finds, among some commits, the earliest merge that descends from two events that disagree; or None.
+func (s *Set) firstJoin(events []Event, among func(index.Pos) bool) index.Pos {
+	h := s.History
+	var applying, undoing []index.CommitSet
+	for _, e := range events {
+		if e.Applies {
+			applying = append(applying, s.Descendants(e.Commit))
+		} else {
+			undoing = append(undoing, s.Descendants(e.Commit))
+		}
+	}
+	first := index.None
+	for p := range index.Pos(h.Len()) {
+		has := func(set index.CommitSet) bool { return set.Has(p) }
+		if h.IsMerge(p) && (first == index.None || h.Order(p, first) < 0) && slices.ContainsFunc(applying, has) && slices.ContainsFunc(undoing, has) &&
+			!slices.ContainsFunc(events, func(e Event) bool { return e.Commit == p }) && among(p) {
+			first = p
+		}
+	}
+	return first
+}
+
+// Descendants is the history's, worked out once for each commit.
+func (s *Set) Descendants(p index.Pos) index.CommitSet {
+	return s.descendants.get(p, s.History.Descendants)
 }
 
 func disagree(events []Event) bool {
@@ -75,7 +130,7 @@ func (s *Set) Timelines(linked []Link) (timelines []Timeline) {
 		}
 	}
 	for change, list := range events {
-		timelines = append(timelines, s.withDrops(Timeline{Change: change, Events: list, descends: s.descends}))
+		timelines = append(timelines, s.withDrops(Timeline{Change: change, Events: list, set: s}))
 	}
 	slices.SortFunc(timelines, func(a, b Timeline) int { return int(a.Change - b.Change) })
 	return timelines

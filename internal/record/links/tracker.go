@@ -81,12 +81,15 @@ func (s *Set) trackedPull(number int) (commits []index.Pos) {
 	s.fail(err)
 	for _, key := range keys {
 		if issue := s.stored(key); issue != nil {
-			if at := slices.IndexFunc(issue.Links, func(l issues.Link) bool { return l.Pull == number }); at >= 0 {
-				return s.commitsOf(issue.Links[at])
+			for _, link := range issue.Links {
+				if link.Pull == number {
+					commits = append(commits, s.commitsOf(link)...)
+				}
 			}
 		}
 	}
-	return nil
+	slices.Sort(commits)
+	return slices.Compact(commits)
 }
 
 // trackedTo returns the tracker's links to a commit. The tracker may name the commit,

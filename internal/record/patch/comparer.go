@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/git-easylink/git-easylink/internal/git"
+	"github.com/git-easylink/git-easylink/internal/text/paths"
 )
 
 // Past these, files are compared by their blobs' ids alone.
@@ -17,8 +18,10 @@ const (
 	maxFileSize = 1 << 20
 )
 
-// batchSize is how many pairs are read by one pair of git processes, and held in memory.
-const batchSize = 2000
+const (
+	batchSize  = 4000 // pairs that are read by one pair of git processes
+	mostRecent = 4000 // patches that are kept in memory between batches
+)
 
 // Pair is two commits to compare, by their whole ids.
 type Pair struct {
@@ -32,8 +35,9 @@ type Comparer struct {
 	ctx  context.Context
 	repo *git.Repo
 
-	mu    sync.Mutex
-	cache *cache
+	mu     sync.Mutex
+	cache  *cache
+	recent map[string]patch // by commit; one question leads to the next about the same commits
 }
 
 // NewComparer returns a comparer that works until ctx ends.
@@ -67,7 +71,7 @@ func (c *Comparer) Compare(pairs []Pair) ([]Verdict, error) {
 		for i, at := range batch {
 			asked[i] = pairs[at]
 		}
-		fresh, err := c.CompareAnew(asked)
+		fresh, err := c.compare(asked)
 		if err != nil {
 			return verdicts, err
 		}
@@ -79,11 +83,17 @@ func (c *Comparer) Compare(pairs []Pair) ([]Verdict, error) {
 	return verdicts, nil
 }
 
-// CompareAnew is Compare that keeps nothing.
+// CompareAnew is Compare that stores nothing.
 func (c *Comparer) CompareAnew(pairs []Pair) (verdicts []Verdict, err error) {
 	if len(pairs) == 0 {
 		return nil, nil
 	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.compare(pairs)
+}
+
+func (c *Comparer) compare(pairs []Pair) (verdicts []Verdict, err error) {
 	parts, wholes, err := c.read(pairs)
 	if err != nil {
 		return nil, err
@@ -109,23 +119,26 @@ func (c *Comparer) Find(id string) *git.Commit {
 
 // read returns the two patches of each pair.
 func (c *Comparer) read(pairs []Pair) (parts, wholes []patch, err error) {
-	patches := map[string]patch{}
+	if c.recent == nil || len(c.recent) > mostRecent {
+		c.recent = map[string]patch{}
+	}
+	patches, unread := c.recent, map[string]bool{}
 	for _, pair := range pairs {
-		if patches[pair.Part] = nil; !pair.InTree {
-			patches[pair.Whole] = nil
+		if _, known := patches[pair.Part]; !known {
+			unread[pair.Part] = true
+		}
+		if _, known := patches[pair.Whole]; !known && !pair.InTree {
+			unread[pair.Whole] = true
 		}
 	}
-	var files []*file
-	for commit, err := range c.repo.Show(c.ctx, slices.Sorted(maps.Keys(patches))) {
+	defer func() {
 		if err != nil {
-			return nil, nil, err
+			c.recent = nil // some have no lines yet
 		}
-		if commit.FileCount > len(commit.Files) {
-			continue
-		}
-		if patches[commit.ID] = newPatch(commit.Files); commit.FileCount <= maxFiles {
-			files = append(files, patches[commit.ID]...)
-		}
+	}()
+	files, err := c.readFiles(slices.Sorted(maps.Keys(unread)))
+	if err != nil {
+		return nil, nil, err
 	}
 	for _, pair := range pairs {
 		part, whole := patches[pair.Part], patches[pair.Whole]
@@ -136,6 +149,26 @@ func (c *Comparer) read(pairs []Pair) (parts, wholes []patch, err error) {
 		parts, wholes = append(parts, part), append(wholes, whole)
 	}
 	return parts, wholes, c.readLines(files)
+}
+
+// readFiles adds commits to the recent ones, and returns the files whose lines are worth reading.
+func (c *Comparer) readFiles(ids []string) (files []*file, _ error) {
+	if len(ids) == 0 {
+		return nil, nil
+	}
+	for commit, err := range c.repo.Show(c.ctx, ids) {
+		if err != nil {
+			return nil, err
+		}
+		if c.recent[commit.ID] = nil; commit.FileCount == len(commit.Files) {
+			c.recent[commit.ID] = newPatch(commit.Files)
+		}
+		if commit.FileCount <= maxFiles {
+			files = append(files, c.recent[commit.ID]...)
+		}
+	}
+	// A change log is long, and no verdict rests on it.
+	return slices.DeleteFunc(files, func(f *file) bool { return !f.core && paths.KindOf(f.Path) == paths.Changelog }), nil
 }
 
 // towards returns an unread patch from where p's core files started to what they are in a commit.
@@ -156,23 +189,42 @@ func (c *Comparer) readLines(files []*file) error {
 	// Versions of one file are stored as changes to each other, so git reads them faster together.
 	slices.SortStableFunc(files, func(a, b *file) int { return strings.Compare(a.Path, b.Path) })
 	var names []string
-	for _, f := range files {
-		names = append(names, f.Old, f.New)
+	neededUpTo := map[string]int{} // the last file that has a blob
+	for i, f := range files {
+		for _, name := range []string{f.Old, f.New} {
+			if _, asked := neededUpTo[name]; !asked && name != "" {
+				names = append(names, name)
+			}
+			neededUpTo[name] = i
+		}
 	}
-	var before []uint64
+	blobs, next := map[string][]uint64{"": hashLines(nil)}, 0
+	finishFiles := func() {
+		for ; next < len(files); next++ {
+			f := files[next]
+			before, hasOld := blobs[f.Old]
+			after, hasNew := blobs[f.New]
+			if !hasOld || !hasNew {
+				return
+			}
+			if before != nil && after != nil {
+				f.setLines(before, after)
+			}
+			for _, name := range []string{f.Old, f.New} {
+				if name != "" && neededUpTo[name] == next {
+					delete(blobs, name)
+				}
+			}
+			if after == nil && before != nil && strings.Contains(f.New, ":") { // a commit that lacks the path
+				f.New = ""
+				f.setLines(before, blobs[""])
+			}
+		}
+	}
 	return c.repo.ReadBlobs(c.ctx, names, maxFileSize, func(at int, content []byte) {
-		f := files[at/2]
-		if at%2 == 1 && content == nil && strings.Contains(f.New, ":") {
-			f.New = ""
+		if blobs[names[at]] = nil; content != nil && bytes.IndexByte(content, 0) < 0 {
+			blobs[names[at]] = hashLines(content)
 		}
-		var lines []uint64
-		if isAbsent := at%2 == 0 && f.Old == "" || at%2 == 1 && f.New == ""; isAbsent || content != nil && bytes.IndexByte(content, 0) < 0 {
-			lines = hashLines(content)
-		}
-		if at%2 == 0 {
-			before = lines
-		} else if before != nil && lines != nil {
-			f.setLines(before, lines)
-		}
+		finishFiles()
 	})
 }

@@ -18,7 +18,7 @@ const (
 	HasAny
 	Dominates // the part is no mere detail of the whole
 	Fills     // the whole does no more to the part's files
-	AddsMuch  // the whole does much besides
+	AddsMore  // the whole does more besides than leave a remark
 	Unread    // some file could be compared only by its blobs' ids
 
 	verdictBits = iota
@@ -52,7 +52,7 @@ func compare(part, whole patch) (v Verdict) {
 	for flag, holds := range map[Verdict]bool{
 		Undoes: undone == size && (inSameFiles <= size || part.isRejoinedBy(whole)), MostlyUndoes: 4*undone >= 3*size, Restores: restored && keepsFile,
 		Has: had == size, MostlyHas: 2*had > size, HasAny: had > 0,
-		Dominates: wholeSize <= 4*size+10, Fills: inSameFiles <= size, AddsMuch: wholeSize-size >= max(4, size/2),
+		Dominates: wholeSize <= 4*size+10, Fills: inSameFiles <= size, AddsMore: wholeSize > size+1,
 		Unread: slices.ContainsFunc(part, isUnread) || slices.ContainsFunc(whole, isUnread),
 	} {
 		if holds {

@@ -15,7 +15,8 @@ import (
 // FuzzWhatShipped lets git pick, revert and merge at random, under random wordings and a random scheme of tags. Each fix adds
 // a file named for its issue, so the model of what shipped is plain: the files that the range's end has and its start lacks.
 func FuzzWhatShipped(f *testing.F) {
-	for seed := range uint64(len(tagSchemes)) {
+	// One for each scheme of tags, and then those that apply a fix again on another branch.
+	for _, seed := range []uint64{0, 1, 2, 3, 4, 5, 6, 7, 10, 11, 30, 33, 36} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, seed uint64) {
