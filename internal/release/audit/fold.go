@@ -57,6 +57,7 @@ var (
 	// How authors say that a commit changes no behaviour. "Refactor the pool" is not enough: much hides behind that.
 	isCleanup = pattern(
 		`^(docs?|doco|documentation|javadocs?|style|tests?|test cleanup|refactor(ing)?|ref|cleanup|ci|chore|lint)(\([^)]*\))?:`,
+		`^fix\((style|docs?|tests?|lint|ci)\):`, `^(fix|correct|improv|updat|add)\w* (the )?(documentation|docs?)( (for|of|on)\b|\W*$)`,
 		`^(minor|trivial|small|tiny|cosmetic) (code )?(refactor|clean ?up|tidy|doc|typo|style|format|renam)`,
 		`\b(javadocs?|godocs?|docstrings?|(doc|code|class) comments?)( examples?)?\W*$`,
 	)
@@ -71,9 +72,9 @@ var (
 	isChangelog = pattern(`^(change_?log|changes|news|history|release[-_]?notes)(\.(md|txt|rst|adoc|html|xml))?$`)
 
 	// A subject of only these words, with one of the first kind, is a cleanup.
-	cosmeticWords = strings.Fields("typo typos spelling misspelling misspellings grammar wording formatting reformat reformatting " +
+	cosmeticWords = strings.Fields("unused typo typos spelling misspelling misspellings grammar wording formatting reformat reformatting " +
 		"whitespace indentation gofmt checkstyle lint copyright")
-	fillerWords = strings.Fields("fix fixed fixes fixing correct corrected update updated remove removed add added missing unused a an the some few " +
+	fillerWords = strings.Fields("fix fixed fixes fixing correct corrected update updated remove removed add added missing import imports a an the some few " +
 		"more minor small in of and so on code comment comments doc docs help text error errors mistake mistakes changes warnings year years trailing")
 	markupExtensions = strings.Fields(".md .markdown .rst .adoc .asciidoc .apt .textile")
 	legalNames       = strings.Fields("readme license licence notice authors contributors contributing copying codeowners owners maintainers")
@@ -135,9 +136,11 @@ func kindOf(file string) paths.Kind {
 	}
 	top, _, _ := strings.Cut(strings.TrimPrefix(file, "src/"), "/")
 	switch extension := path.Ext(name); {
+	case slices.Contains(markupExtensions, extension):
+		return paths.Docs
 	case kind == paths.Test || kind == paths.Build:
 		return kind
-	case kind == paths.Changelog, slices.Contains(markupExtensions, extension), paths.KindOf(top+"/file") == paths.Docs,
+	case kind == paths.Changelog, paths.KindOf(top+"/file") == paths.Docs,
 		slices.Contains(legalNames, strings.TrimSuffix(name, ".txt")), top == "examples" || top == "samples":
 		return paths.Docs
 	case top == "gradle":
@@ -175,8 +178,16 @@ func isBookkeeping(c *index.Commit) bool {
 	})
 }
 
+// changesOnlyTests also takes a test that comes with a line in a build file, if the message says that it adds a test.
 func changesOnlyTests(c *index.Commit) bool {
-	return changesOnly(c, func(file string) bool { return kindOf(file) == paths.Test }) && !isFeature(c.Message)
+	tests := 0
+	return changesOnly(c, func(file string) bool {
+		kind := kindOf(file)
+		if kind == paths.Test {
+			tests++
+		}
+		return kind == paths.Test || kind == paths.Build && isAboutTests(cite.Headline(c.Message)) && !isWeighty(cite.Headline(c.Message))
+	}) && tests > 0 && !isFeature(c.Message)
 }
 
 // wantsTests reports an issue that tests alone can fix, as a flaky one.

@@ -34,12 +34,12 @@ func TestChoresAreFoldedAndWorkIsNot(t *testing.T) {
 		OnlyTests:   {"Wait longer|src/test/PoolTest.java src/test/client.keystore", "fix: a race|pool_test.go"},
 		OnlyDocs:    {"Explain the pool|README.md docs/pool.txt docs/pool.png", "Add an example|examples/pool.c"},
 		OnlyTooling: {"Set up CI|.travis.yml", "Fix warnings in Eclipse|pom.xml", "Explain and test|README pool_test.go"},
-		Cleanup:     {"Fix a typo", "refactor(pool): split it", "minor refactor", "Correct the pool's javadoc", "typos/formatting (closes #4)"},
+		Cleanup:     {"Fix a typo", "refactor(pool): split it", "minor refactor", "Correct the pool's javadoc", "typos/formatting (closes #4)", "Remove unused imports"},
 		"": {
 			"Release the lock before closing", "Update the version check to accept four numbers", "Upgrade Jetty to 9.2.1|pom.xml",
 			"Start the timer on release of the button by the user", "Fix a minor leak", "Add a changelog parser", "Set version header on replies",
 			"Add an ARM target|Makefile", "Fix the typo that lost the class name", "refactor!: drop the old API", "chore: upgrade zlib for CVE-2024-1",
-			"Raise the limit|limits.txt", "Pick the newest|latest.go Inspector.java", "Mend and test|pool.go pool_test.go", "Refactor the pool",
+			"Add a missing import", "Raise the limit|limits.txt", "Pick the newest|latest.go Inspector.java", "Mend and test|pool.go pool_test.go", "Refactor the pool",
 			"feat: add a flag to the test command|cmd/release_testing.go", "Sharpen the logo|web/logo.png", "Render pages|src/main/java/site/Page.java",
 		},
 	} {
@@ -73,7 +73,7 @@ func TestTestsAloneAreNoFix(t *testing.T) {
 	p.fixed("APP-5", "1.2")
 	p.Commit("APP-1 Fix")
 	p.release("v1.1")
-	late, probe, flaky := p.Commit("APP-1 Wait longer", "a_test.go"), p.Commit("APP-2 Show it", "b_test.go"), p.Commit("APP-3 Fix", "c_test.go")
+	late, probe, flaky := p.Commit("APP-1 Wait longer", "a_test.go"), p.Commit("APP-2 Add a test", "b_test.go", "pom.xml"), p.Commit("APP-3 Fix", "c_test.go")
 	p.Commit("APP-4 Test it", "d_test.go")
 	p.Commit("APP-5 Test it", "e_test.go")
 	undone := p.Commit("APP-5 Fix")
