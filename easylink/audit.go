@@ -78,6 +78,7 @@ func (c *call) startAudit(request AuditRequest) (run *auditRun, err error) {
 	if run.rules, err = run.settings.auditRules(request.Rules); err != nil {
 		return nil, err
 	}
+	run.rules.InSibling = c.fixInSibling
 	if run.linkSet, err = c.linkSet(); err != nil {
 		return nil, err
 	}

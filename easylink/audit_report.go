@@ -28,6 +28,7 @@ type AuditReport struct {
 	Findings    []Finding               `json:"findings"` // the most useful first
 	Shipped     []Shipment              `json:"shipped"`
 	Earlier     []Shipment              `json:"shipped_earlier"` // fixes that the range's start had already
+	Siblings    []SiblingFix            `json:"in_siblings,omitempty"`
 	Folded      []Folded                `json:"folded"`
 	Commits     map[string]*AuditCommit `json:"commits"` // by id, each that the rest names
 
@@ -118,6 +119,13 @@ type Shipment struct {
 	Withdrawn  []string `json:"withdrawn"` // parts of the fix that were reverted, with their reverts
 }
 
+// SiblingFix is an issue of the version that was fixed in a sibling clone. Its commits are not among the report's.
+type SiblingFix struct {
+	AuditIssue
+	Repository string   `json:"repository"`
+	Commits    []string `json:"commits"`
+}
+
 // Folded is a commit that needs no issue or, if it has an Issue, one that asks for no change in the tracker.
 type Folded struct {
 	Commit string     `json:"commit"`
@@ -135,6 +143,7 @@ func (run *auditRun) report() *AuditReport {
 		Folded:  mapList(r.Folded, func(f audit.Folded) Folded { return Folded{g.commit(f.Commit), f.Issue, f.Reason} }),
 		Commits: g.commits, BadLines: run.badLines,
 	}
+	report.Siblings = mapList(r.Siblings, func(s audit.SiblingFix) SiblingFix { return SiblingFix{g.issue(s.Issue), s.Repository, s.Commits} })
 	report.Unchecked = mapList(r.Unchecked, func(u audit.Unchecked) Unchecked { return Unchecked(u) })
 	for _, u := range r.Unchecked {
 		report.Warnings = append(report.Warnings, u.Detail+" "+u.Remedy)

@@ -90,7 +90,7 @@ func (r *Repository) Backports(ctx context.Context, request BackportsRequest) (*
 		}
 	}
 	for _, issue := range unreleasedUnknowns(missing, wanted) {
-		if !slices.ContainsFunc(c.siblings(), func(s sibling) bool { return len(s.fixes(issue)) > 0 }) {
+		if _, commits := c.fixInSibling(issue); commits == nil {
 			result.Unknown = append(result.Unknown, missingFix(linkSet.History, links.Missing{Issue: issue, State: links.Unknown}))
 		}
 	}

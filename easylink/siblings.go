@@ -108,3 +108,13 @@ func (s sibling) fixes(issue *issues.Issue) []index.Pos {
 	}
 	return s.PresenceIn(timelines, s.History.Ancestry(tips...).Has).Commits
 }
+
+// fixInSibling returns the first sibling clone that has an issue's fix, and the ids of its commits.
+func (c *call) fixInSibling(issue *issues.Issue) (repository string, commits []string) {
+	for _, s := range c.siblings() {
+		if fixes := s.fixes(issue); len(fixes) > 0 {
+			return s.name, idsOf(s.History, fixes)
+		}
+	}
+	return "", nil
+}

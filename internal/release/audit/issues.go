@@ -82,11 +82,23 @@ func (a *auditor) checkClaim(issue *issues.Issue, f fixState) {
 			detail = fmt.Sprintf("the merge %.10s brought in none of its change", a.history.ID(f.droppedBy[0]))
 		}
 		a.report(&Finding{Kind: finding.NotInRange, Issue: issue, Commits: f.elsewhere, Detail: detail})
-	case slices.ContainsFunc(a.family(issue), a.isFixed):
+	case a.settleInSibling(issue), slices.ContainsFunc(a.family(issue), a.isFixed):
 		a.Totals.LinkedIssues++
 	default:
 		a.report(&Finding{Kind: finding.NoCommit, Issue: issue, lead: a.leadFor(issue, f)})
 	}
+}
+
+// settleInSibling reports whether another repository has the fix of an issue that has none here, and notes it.
+func (a *auditor) settleInSibling(issue *issues.Issue) bool {
+	if a.rules.InSibling == nil {
+		return false
+	}
+	repository, commits := a.rules.InSibling(issue)
+	if commits != nil {
+		a.Siblings = append(a.Siblings, SiblingFix{issue, repository, commits})
+	}
+	return commits != nil
 }
 
 // leadFor says where the record points, for an issue with no commit.

@@ -28,6 +28,7 @@ type Report struct {
 	Shipped  []Shipment
 	Earlier  []Shipment // fixes in the range or the version that the start had already
 	Unlinked []Change   // what shipped with no issue, whether or not it needs one
+	Siblings []SiblingFix
 	Folded   []Folded
 	Totals   Totals
 }
@@ -83,6 +84,13 @@ type Shipment struct {
 	Planned   bool        // the tracker has it in this version
 	FollowUp  bool        // the Commits add to a fix that had shipped before
 	TestsOnly bool        // they change only tests, and the issue is not about tests
+}
+
+// SiblingFix is an issue of the version that was fixed in another repository.
+type SiblingFix struct {
+	Issue      *issues.Issue
+	Repository string
+	Commits    []string
 }
 
 // Change is a commit with no issue, or those of one pull request.

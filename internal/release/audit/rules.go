@@ -22,6 +22,9 @@ type Rules struct {
 
 	Failing       []finding.Kind
 	FailUnchecked bool
+
+	// InSibling returns the sibling clone that has an issue's fix, and the ids of its commits. It may be nil.
+	InSibling func(*issues.Issue) (repository string, commits []string)
 }
 
 // Paths are the lines of a .gitignore.

@@ -105,6 +105,21 @@ func (d Audit) Contents() string {
 	if len(d.Earlier) > 0 {
 		text += fmt.Sprintf("; %d more had shipped before", len(d.Earlier))
 	}
+	var repositories []string
+	keys := map[string][]string{}
+	for _, s := range d.Siblings {
+		if keys[s.Repository] = append(keys[s.Repository], string(s.Key)); len(keys[s.Repository]) == 1 {
+			repositories = append(repositories, s.Repository)
+		}
+	}
+	for _, repository := range repositories {
+		const mostNamed = 5
+		fixed := strings.Join(keys[repository], ", ")
+		if len(keys[repository]) > mostNamed {
+			fixed = term.Count(len(keys[repository]), "issue")
+		}
+		text += fmt.Sprintf("; %s fixed in the repository %s", fixed, term.Line(repository))
+	}
 	if len(d.Folded) > 0 {
 		text += "; " + term.Count(len(d.Folded), "chore") + " folded away"
 	}
