@@ -78,9 +78,13 @@ func (p *page) fileByIssue(a *easylink.FileAnswer) {
 	}
 	last := a.Runs[len(a.Runs)-1].Last
 	fmt.Fprintf(p, "%s  (lines %d-%d, from %s)\n", p.style.Paint(term.Bold, term.Line(a.File)), a.Runs[0].First, last, term.Count(len(a.Commits), "commit"))
+	isBinary := slices.ContainsFunc(a.Runs, func(run easylink.Run) bool { return strings.Contains(strings.Join(run.Lines, ""), "\x00") })
 	for _, run := range a.Runs {
 		p.WriteString("\n")
-		p.runHeading(a, run)
+		if p.runHeading(a, run); isBinary {
+			fmt.Fprintf(p, "  lines %d-%d of a binary file\n", run.First, run.Last)
+			continue
+		}
 		for i, line := range run.Lines {
 			number := p.style.Paint(term.Dim, fmt.Sprintf("%*d", len(strconv.Itoa(last))+2, run.First+i))
 			p.WriteString(strings.TrimRight(number+"  "+term.Text(line), " \t") + "\n")

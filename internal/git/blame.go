@@ -46,7 +46,8 @@ func (r *Repo) Blame(ctx context.Context, options BlameOptions) ([]Line, error) 
 func (r *Repo) blame(ctx context.Context, options BlameOptions, more ...string) ([]Line, error) {
 	args := slices.Concat([]string{"blame", "--porcelain", "--no-textconv"}, r.ignoredRevisions(ctx), more)
 	if options.Origin {
-		args = append(args, "-w", "-M")
+		// At git's default of 20 letters, a common line passes for a move of any other like it.
+		args = append(args, "-w", fmt.Sprint("-M", leastMovedLetters))
 	}
 	for _, span := range options.Spans {
 		args = append(args, strings.TrimSuffix(fmt.Sprintf("-L%d,%d", span.First, span.Last), ",0"))
@@ -60,8 +61,15 @@ func (r *Repo) blame(ctx context.Context, options BlameOptions, more ...string) 
 	cmd.Stderr = &stderr
 	out, err := cmd.Output()
 	err = failure(ctx, "blame", err, &stderr)
-	if failed, ok := errors.AsType[*Error](err); ok && !options.Download && r.Partial() && lacksObject(failed.Stderr) {
+	switch failed, ok := errors.AsType[*Error](err); {
+	case !ok:
+	case !options.Download && r.Partial() && lacksObject(failed.Stderr):
 		err = ErrLacksContent
+	case strings.Contains(failed.Stderr, "no such path"):
+		err = fmt.Errorf("git has no file %s in HEAD or the index; check the path, or commit the file first", options.Path)
+	case strings.Contains(failed.Stderr, " has only "):
+		_, count, _ := strings.Cut(failed.Stderr, " has only ")
+		err = fmt.Errorf("%s has only %s", options.Path, strings.TrimSpace(count))
 	}
 	return parseBlame(out), err
 }
