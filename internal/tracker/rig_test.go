@@ -2,6 +2,7 @@ package tracker_test
 
 import (
 	"net/url"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -50,7 +51,7 @@ func onEach(t *testing.T, kinds []faketracker.Kind, count int, test func(*testin
 }
 
 var (
-	all     = faketracker.Kinds
+	all     = append(slices.Clone(faketracker.Kinds), faketracker.SelfManaged)
 	jiras   = []faketracker.Kind{faketracker.Cloud, faketracker.DataCenter}
 	gitHubs = []faketracker.Kind{faketracker.GitHub, faketracker.Enterprise}
 	gitLabs = []faketracker.Kind{faketracker.GitLab, faketracker.SelfManaged}
