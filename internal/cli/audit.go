@@ -39,7 +39,7 @@ Examples:
 			&cli.BoolFlag{Name: "unlinked", Usage: "list every fixed issue that has no commit, whatever its version"},
 			formatFlag(auditFormats),
 			&cli.BoolFlag{Name: "json", Usage: "the same as --format json"},
-			&cli.BoolFlag{Name: "all", Usage: "cut no list short; as text, also list what shipped and what was folded away"},
+			&cli.BoolFlag{Name: "all", Usage: "cut no list short; as text, also list what shipped and the commits that need no issue"},
 			&cli.BoolFlag{Name: "review", Usage: "settle the findings one by one, in the terminal"},
 			&cli.StringFlag{Name: "accept", Usage: "record the guesses of `CONFIDENCE` or more, marked as automatic"},
 			&cli.BoolFlag{Name: "no-guess", Usage: "report what is on record, and guess nothing"},
@@ -58,9 +58,9 @@ func partFlags() []cli.Flag {
 func ruleFlags() []cli.Flag {
 	return []cli.Flag{
 		&cli.StringFlag{Name: "fail-on", Usage: "exit with 1 only for these `KINDS`, all, unchecked or none (easylink.failOn)"},
-		repeatableFlag("ignore", "fold away commits whose subject matches `REGEXP` (easylink.ignore)"),
-		repeatableFlag("ignore-author", "fold away commits whose author matches `REGEXP` (easylink.ignoreAuthor)"),
-		repeatableFlag("ignore-path", "fold away commits that change only what `GLOB` matches (easylink.ignorePath)"),
+		repeatableFlag("ignore", "expect no issue for commits whose subject matches `REGEXP` (easylink.ignore)"),
+		repeatableFlag("ignore-author", "expect no issue for commits whose author matches `REGEXP` (easylink.ignoreAuthor)"),
+		repeatableFlag("ignore-path", "expect no issue for commits that change only what `GLOB` matches (easylink.ignorePath)"),
 		repeatableFlag("ignore-label", "pass over issues with the label, type or component `NAME` (easylink.ignoreLabel)"),
 	}
 }

@@ -18,7 +18,11 @@ func findCommand() *cli.Command {
 		ArgsUsage:    "ISSUE... | --text WORDS|-",
 		BashComplete: offering(storedIssues),
 		Description: `Shows the links that are on record, and then guesses, each with a confidence
-and its reasons. ISSUE is a key, a number or a URL.
+and its reasons. ISSUE is a key, a number or a URL. With --text, it searches the
+commits and the stored issues for a symptom, an error or a stack trace.
+
+The method fused weighs all the evidence, and alone gives confidences. The others
+are the EasyLink paper's: vsm compares words, and vector compares meanings.
 
 Examples:
    git easylink find APP-812

@@ -8,7 +8,7 @@ import (
 )
 
 func modelFlag() cli.Flag {
-	return &cli.StringFlag{Name: "model", Usage: "embed with the model in `FOLDER`, or OWNER/NAME on the hub (easylink.model)"}
+	return &cli.StringFlag{Name: "model", Usage: "embed with the model in `FOLDER`, or OWNER/NAME on Hugging Face (easylink.model)"}
 }
 
 func maxWaitFlag() cli.Flag {

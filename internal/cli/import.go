@@ -18,7 +18,8 @@ func importCommand() *cli.Command {
 		ArgsUsage: "FILE...",
 		Description: `Reads the CSV of Jira, GitLab and Linear, Jira's XML, saved REST pages, the JSON
 of 'gh issue list', JSON Lines, and any CSV with a key and a title. Files may be
-gzipped and may overlap; - is standard input.
+gzipped and may overlap; - is standard input. A table may be separated by commas,
+semicolons, tabs, | or ^, and Jira's headings are known in its commonest languages.
 
 Examples:
    git easylink import Jira.csv "Jira (1).csv"

@@ -19,7 +19,7 @@ ahead of time, and mends damaged files. Interrupted, it resumes.
 Examples:
    git easylink index
    git easylink index --no-vectors`,
-		Flags:  []cli.Flag{modelFlag(), &cli.BoolFlag{Name: "no-vectors", Usage: "update only the catalogue of commits and the word indexes, which need no model"}},
+		Flags:  []cli.Flag{modelFlag(), &cli.BoolFlag{Name: "no-vectors", Usage: "index only the commits and the words, which needs no embedding model"}},
 		Action: inRepository(updateIndex),
 	}
 }

@@ -14,8 +14,9 @@ func trainCommand() *cli.Command {
 		Name:      "train",
 		Usage:     "fit the ranker to this repository, or to a corpus",
 		ArgsUsage: "[DIR]",
-		Description: `Without DIR, adjusts the shipped ranker to the links that this repository records,
-and keeps the result only if it does better on the newest fifth of them.
+		Description: `The ranker is the model that weighs the evidence for a guess. Without DIR, this
+adjusts the shipped one to the links that this repository records, and keeps the
+result only if it does better on the newest fifth of them.
 With DIR, a folder as for bench, fits a new ranker and writes it to a file.
 
 Examples:
