@@ -4,8 +4,10 @@ package cli
 
 import (
 	"bytes"
+	"encoding/json"
 	"fmt"
 	"maps"
+	"math"
 	"os"
 	"path"
 	"regexp"
@@ -15,6 +17,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/git-easylink/git-easylink/easylink"
 	"github.com/git-easylink/git-easylink/internal/storage/disk"
 	"github.com/git-easylink/git-easylink/internal/testkit/faketracker"
 	"github.com/git-easylink/git-easylink/internal/testkit/testrepo"
@@ -55,6 +58,13 @@ func (files storedFiles) oneOfEachKind() []string {
 		kinds[varying.ReplaceAllString(name, "")] = name
 	}
 	return slices.Sorted(maps.Values(kinds))
+}
+
+// toUpgrade is fromRelease without its vectors. Processors round them differently, so another's would not answer exactly as rebuilt ones.
+func toUpgrade(t *testing.T, sample string) rig {
+	r := fromRelease(t, sample)
+	r.must(os.RemoveAll(r.state("vectors")))
+	return r
 }
 
 // upgrade has today's program write every kind of file, and returns its answers.
@@ -112,16 +122,40 @@ func (r rig) hasNoParts() {
 
 func TestAnUpgradedIndexAnswersAsARebuiltOne(t *testing.T) {
 	eachRelease(t, func(t *testing.T, sample string) {
-		r := fromRelease(t, sample)
+		r := toUpgrade(t, sample)
 		upgraded := r.upgrade()
 		r.dropIndex()
 		r.answersAre(upgraded)
 	})
 }
 
+func TestReleasedVectorsAreKeptAndScoreAsNewOnes(t *testing.T) {
+	eachRelease(t, func(t *testing.T, sample string) {
+		scores := func(r rig) map[string]float64 {
+			var found easylink.Answer
+			r.run("index")
+			r.must(json.Unmarshal([]byte(r.run("find", "--text", "the timer", "--method", "vector", "-n", "1000", "--json")), &found))
+			byCommit := map[string]float64{}
+			for _, candidate := range found.Candidates {
+				byCommit[candidate.Commit] = *candidate.Score
+			}
+			return byCommit
+		}
+		r := fromRelease(t, sample)
+		released := testrepo.Files(t, r.state("vectors"))
+		kept, rebuilt := scores(r), scores(toUpgrade(t, sample))
+		if len(kept) == 0 || !maps.EqualFunc(kept, rebuilt, func(a, b float64) bool { return math.Abs(a-b) < 0.02 }) {
+			t.Errorf("got %v, want about %v", kept, rebuilt)
+		}
+		if !maps.Equal(released, testrepo.Files(t, r.state("vectors"))) {
+			t.Error("the vectors were made again")
+		}
+	})
+}
+
 func TestKillingAnUpgrade(t *testing.T) {
 	eachRelease(t, func(t *testing.T, sample string) {
-		r := fromRelease(t, sample)
+		r := toUpgrade(t, sample)
 		released, want := r.stored(), r.upgrade()
 		r.killAtRandom(func(n int) ([]string, func(bool)) {
 			r.restore(released, nil)
@@ -132,7 +166,7 @@ func TestKillingAnUpgrade(t *testing.T) {
 
 func TestKillingTheFirstSyncAfterAnUpgrade(t *testing.T) {
 	eachRelease(t, func(t *testing.T, sample string) {
-		r, server := fromRelease(t, sample).withReleasedTracker(t)
+		r, server := toUpgrade(t, sample).withReleasedTracker(t)
 		released := r.stored()
 		r.killAtRandom(func(int) ([]string, func(bool)) {
 			r.restore(released, nil)
@@ -158,7 +192,7 @@ func TestKillingTheFirstSyncAfterAnUpgrade(t *testing.T) {
 // So this makes those states directly: an update of which one file is missing.
 func TestAnUpdateAfterAnUpgradeMayLoseAnyDerivedFile(t *testing.T) {
 	eachRelease(t, func(t *testing.T, sample string) {
-		r := fromRelease(t, sample)
+		r := toUpgrade(t, sample)
 		r.upgrade()
 		before := r.stored()
 		r.Do("commit", "--amend", "-m", "Keep the session while a tab is active, too")
@@ -180,9 +214,9 @@ func TestAnUpdateAfterAnUpgradeMayLoseAnyDerivedFile(t *testing.T) {
 
 func TestAFullDiskDuringAnUpgrade(t *testing.T) {
 	eachRelease(t, func(t *testing.T, sample string) {
-		r := fromRelease(t, sample)
+		r := toUpgrade(t, sample)
 		released, want := r.stored(), r.upgrade()
-		synced, _ := fromRelease(t, sample).withReleasedTracker(t)
+		synced, _ := toUpgrade(t, sample).withReleasedTracker(t)
 		// No file can be written, or only the small ones.
 		for _, blocks := range []string{"0", "1", "8"} {
 			r.restore(released, nil)
@@ -204,7 +238,7 @@ func TestAFullDiskDuringAnUpgrade(t *testing.T) {
 
 func TestDamageAfterAnUpgradeIsMendedOrNamed(t *testing.T) {
 	eachRelease(t, func(t *testing.T, sample string) {
-		r := fromRelease(t, sample)
+		r := toUpgrade(t, sample)
 		want, sound := r.upgrade(), r.stored()
 		for _, name := range sound.oneOfEachKind() {
 			flipped := []byte(sound[name])
@@ -234,7 +268,7 @@ var storedHeader = regexp.MustCompile(`^easylink (\S+) (\d+)`)
 
 func TestNewerDataAfterAnUpgradeIsLeftUntouched(t *testing.T) {
 	eachRelease(t, func(t *testing.T, sample string) {
-		r := fromRelease(t, sample)
+		r := toUpgrade(t, sample)
 		want, sound := r.upgrade(), r.stored()
 		for _, name := range sound.oneOfEachKind() {
 			newer := storedHeader.ReplaceAllString(sound[name], "easylink $1 99")
@@ -258,7 +292,7 @@ func TestNewerDataAfterAnUpgradeIsLeftUntouched(t *testing.T) {
 
 func TestManyUpgradeAtOnce(t *testing.T) {
 	eachRelease(t, func(t *testing.T, sample string) {
-		r, _ := fromRelease(t, sample).withReleasedTracker(t)
+		r, _ := toUpgrade(t, sample).withReleasedTracker(t)
 		var group sync.WaitGroup
 		for n := range 2 {
 			export := fmt.Sprint("more", n, ".jsonl")
@@ -284,7 +318,7 @@ func TestManyUpgradeAtOnce(t *testing.T) {
 
 func TestEachFormatAfterAnUpgradeIsDocumented(t *testing.T) {
 	eachRelease(t, func(t *testing.T, sample string) {
-		r := fromRelease(t, sample)
+		r := toUpgrade(t, sample)
 		r.upgrade()
 		page := r.read("../../docs/formats.md")
 		for name, content := range r.stored() {
