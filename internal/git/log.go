@@ -42,6 +42,8 @@ type File struct {
 	Path   string
 
 	Old, New string // the blobs' ids, or a submodule's commits; empty for no file
+
+	MadeExecutable bool // it was there before, and could not be run
 }
 
 // Changes reports whether a path is among the commit's files.
@@ -63,7 +65,7 @@ func (c *Commit) readFile(entry, path string) error {
 		_, _ = sum.Write([]byte(path + mode + id))
 		return id, sum.Sum64()
 	}
-	file := File{Status: f[4][0], Path: path}
+	file := File{Status: f[4][0], Path: path, MadeExecutable: f[0] == "100644" && f[1] == "100755"}
 	var before, after uint64
 	file.Old, before = side(f[0], f[2])
 	file.New, after = side(f[1], f[3])

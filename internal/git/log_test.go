@@ -60,7 +60,7 @@ func FuzzLogFraming(f *testing.F) {
 		}
 		want := &Commit{
 			ID: "c1", Tree: "t1", Parents: []string{"p1", "p2"}, Author: "An", AuthorEmail: "a@example.org", Committer: "Cn", CommitterEmail: "c@example.org",
-			Authored: 1, Committed: 2, Message: strings.TrimSpace(message), Files: []File{{'A', path, "", "b1"}, {'M', path, "b1", "b2"}}, FileCount: 2,
+			Authored: 1, Committed: 2, Message: strings.TrimSpace(message), Files: []File{{'A', path, "", "b1", false}, {'M', path, "b1", "b2", false}}, FileCount: 2,
 		}
 		got, err := parse(strings.Repeat(entry(message, "\n"+added+path+"\x00"+modified+path+"\x00"), 2))
 		if len(got) > 0 {

@@ -104,3 +104,18 @@ func (s *Set) isInFiles(change, commit index.Pos) bool {
 	pair.InTree = true
 	return s.compare(pair)[0].Is(patch.MostlyHas)
 }
+
+// Cosmetic returns those of some commits that change only comments, line ends and file modes.
+func (s *Set) Cosmetic(commits []index.Pos) map[index.Pos]bool {
+	ids := make([]string, len(commits))
+	for i, p := range commits {
+		ids[i] = s.History.ID(p)
+	}
+	answers, err := s.patches.AreCosmetic(ids)
+	s.fail(err)
+	cosmetic := map[index.Pos]bool{}
+	for i, p := range commits {
+		cosmetic[p] = answers[i]
+	}
+	return cosmetic
+}

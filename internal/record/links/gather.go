@@ -167,3 +167,8 @@ func (s *Set) directOf(p index.Pos) []Link {
 		return found
 	})
 }
+
+// Names reports a link that rests on this very commit or on a decision, and not only on a twin.
+func (s *Set) Names(p index.Pos, key issues.Key) bool {
+	return slices.ContainsFunc(slices.Concat(s.directOf(p), s.linked(p, false), s.linked(p, true)), func(l Link) bool { return l.Issue == key })
+}

@@ -47,7 +47,10 @@ func NewComparer(ctx context.Context, repo *git.Repo) *Comparer {
 
 // Compare returns a verdict for each pair. It starts git only for pairs that it has never seen, and then once for many.
 // A nil Comparer finds every pair Unread.
-func (c *Comparer) Compare(pairs []Pair) ([]Verdict, error) {
+func (c *Comparer) Compare(pairs []Pair) ([]Verdict, error) { return c.remembered(pairs, c.compare) }
+
+// remembered takes verdicts from the cache, and has the rest worked out.
+func (c *Comparer) remembered(pairs []Pair, judge func([]Pair) ([]Verdict, error)) ([]Verdict, error) {
 	verdicts := slices.Repeat([]Verdict{Unread}, len(pairs))
 	if c == nil || len(pairs) == 0 {
 		return verdicts, nil
@@ -71,7 +74,7 @@ func (c *Comparer) Compare(pairs []Pair) ([]Verdict, error) {
 		for i, at := range batch {
 			asked[i] = pairs[at]
 		}
-		fresh, err := c.compare(asked)
+		fresh, err := judge(asked)
 		if err != nil {
 			return verdicts, err
 		}
@@ -101,7 +104,7 @@ func (c *Comparer) compare(pairs []Pair) (verdicts []Verdict, err error) {
 	for i := range pairs {
 		verdicts = append(verdicts, compare(parts[i], wholes[i]))
 	}
-	return verdicts, nil
+	return verdicts, c.dropReworks(parts, wholes, verdicts)
 }
 
 // Find returns a commit by its id, which may be abbreviated, if git has it although no branch does. Otherwise it returns nil.

@@ -98,7 +98,7 @@ func (a *auditor) eachIssue(more []issues.Key, visit func(*issues.Issue, fixStat
 		if a.ctx.Err() != nil {
 			return
 		}
-		if f := a.fixState(issue); !f.outsidePart {
+		if f := a.fixState(issue); !f.outsidePart && !a.isOnlyOfCopies(issue, f) {
 			visit(issue, f)
 		}
 	}
@@ -161,7 +161,7 @@ func (a *auditor) withoutIfMore(linked []links.Link, isOfSort func(*index.Commit
 }
 
 func (a *auditor) addShipment(issue *issues.Issue, f fixState) {
-	s := Shipment{Issue: issue, Parent: a.parent(issue), Planned: a.isPlanned(issue), Commits: f.shipped, Withdrawn: f.withdrawn}
+	s := Shipment{Issue: issue, Parent: a.parent(issue), Planned: a.isPlanned(issue), Commits: f.shipped, Before: f.earlier, Withdrawn: f.withdrawn}
 	if len(f.shipped) > 0 {
 		s.FollowUp, s.TestsOnly = a.isFollowUp(issue, f), a.all(f.shipped, changesOnlyTests) && !wantsTests(issue)
 		a.Shipped = append(a.Shipped, s)

@@ -112,17 +112,29 @@ func (a *auditor) groupUnlinked(commits []index.Pos, cancelled, linkedPulls map[
 		merge  index.Pos
 		reason string
 	}
+	reasons := map[index.Pos]string{}
+	for _, p := range commits {
+		switch pull, merge := a.pullOf(p); {
+		case a.ctx.Err() != nil:
+			return
+		case cancelled[a.linkSet.Change(p)]:
+			reasons[p] = Undone
+		case linkedPulls[merge]:
+			reasons[p] = InLinkedPull
+		default:
+			reasons[p] = a.fold(a.history.Commit(p), pull.Title)
+		}
+	}
+	// Only the commits that would be findings are worth reading.
+	cosmetic := a.linkSet.Cosmetic(slices.DeleteFunc(slices.Clone(commits), func(p index.Pos) bool {
+		return reasons[p] != "" || a.rules.Paths.exceptAny(a.history.Commit(p))
+	}))
 	groups := map[group]int{}
 	for _, p := range commits {
-		if a.ctx.Err() != nil {
-			return
-		}
 		pull, merge := a.pullOf(p)
-		reason := InLinkedPull
-		if cancelled[a.linkSet.Change(p)] {
-			reason = Undone
-		} else if !linkedPulls[merge] {
-			reason = a.fold(a.history.Commit(p), pull.Title)
+		reason := reasons[p]
+		if cosmetic[p] {
+			reason = Cosmetic
 		}
 		if at, known := groups[group{merge, reason}]; known && merge != index.None {
 			a.Unlinked[at].Commits = append(a.Unlinked[at].Commits, p)

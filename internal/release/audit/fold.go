@@ -27,6 +27,7 @@ const (
 	OnlyDocs     = "changes only documentation"
 	OnlyTooling  = "changes only tests, documentation or the build"
 	Cleanup      = "a cleanup, by its subject"
+	Cosmetic     = "changes only comments, line ends or file modes"
 	InLinkedPull = "its pull request is linked to an issue"
 )
 
@@ -65,7 +66,7 @@ var (
 	isWeighty = pattern(`\b(cve-\d|vulnerab|exploit|security (fix|hole|issue)|breaking[ -]change\b|upgrad|bump|dependenc|deps\b)`, `^\w+(\([^)]*\))?!:`)
 	// A build file also holds the product's dependencies and platforms, so the subject must speak of the build itself.
 	isAboutBuild = pattern(`\b(ci|travis|jenkins|ide|eclipse|intellij|plugins?|gradle|maven|ant|makefile|warnings?|signing|lint\w*|checkstyle|findbugs|spotbugs|rat|coverage|tests?|(file )?permissions)\b`,
-		`\bbuild (files?|scripts?|fix|server|failures?)\b`, `\b(fix|the|main) build\b`, `^build(\([^)]*\))?:`)
+		`\bbuild (files?|scripts?|fix|server|failures?|refactor\w*)\b`, `\b(snapshot|nightly) builds?\b`, `\btasks?\b`, `\b(fix|the|main) build\b`, `^build(\([^)]*\))?:`)
 	isFeature    = pattern(`^feat\w*(\([^)]*\))?:`)
 	isAboutTests = pattern(`\btest`, `(?-i:[a-z\d]Test)`, `\b[dj]test`, `\bjunit`, `\bflak`)
 	// Files that tell of changes and make none.

@@ -147,3 +147,49 @@ func TestAnIssueWithNoCommitSaysWhatToTry(t *testing.T) {
 		wantIn(t, r.Findings[i].NextStep(), words)
 	}
 }
+
+func TestCommentsAndModesNeedNoIssue(t *testing.T) {
+	p := newProject(t)
+	edit := func(file, content string) string {
+		p.Write(file, content)
+		p.Git("add", file)
+		p.Git("commit", "-m", "Work on "+file)
+		return p.Git("rev-parse", "HEAD")
+	}
+	chmod := func(change string) string {
+		p.Git("update-index", "--chmod="+change, "run.sh")
+		p.Git("commit", "-m", "Set the mode to "+change)
+		return p.Git("rev-parse", "HEAD")
+	}
+	edit("pool.go", "/* One\n */\nsize := 1\n")
+	edit("run.sh", "run\n")
+	chmod("+x")
+	p.release("v1.1")
+	edit("pool.go", "/*\r\n * Two\r\n */\r\n\r\n// Three\r\nsize := 1 \r\n")
+	chmod("-x")
+	p.release("v1.2")
+	if r := p.want("v1.2"); r.Folded[0].Reason != Cosmetic || r.Folded[1].Reason != Cosmetic {
+		t.Errorf("folded %v", r.Folded)
+	}
+	var want []string
+	for _, commit := range []string{
+		edit("pool.go", "/* Four */ size := 2\n"), edit("pool.go", "//go:build linux\n/* Four */ size := 2\n"),
+		edit("pool.go", "//go:build linux\n// size := 2\n"), edit("new.go", "// Five\n"), edit("run.sh", "run\r\n"), chmod("+x"),
+	} {
+		want = append(want, "no-issue "+commit)
+	}
+	p.want("v1.2..HEAD", want...)
+}
+
+func TestTheIssueOfABackportAsksNothingOfTheOriginal(t *testing.T) {
+	p := newProject(t)
+	p.fixed("APP-1", "1.1")
+	p.fixed("APP-9", "1.0.1")
+	fix := p.Commit("APP-1 Close idle sockets", "pool.c")
+	p.release("v1.1")
+	p.Git("switch", "-qc", "1.0.x", "v1.0")
+	p.Git("cherry-pick", "--no-commit", fix)
+	p.Git("commit", "-m", "APP-9 Close them on 1.0 too")
+	p.Git("switch", "-q", "main")
+	p.want("v1.0..v1.1", "shipped APP-1 "+fix)
+}

@@ -181,6 +181,14 @@ func (a *auditor) checkVersion(issue *issues.Issue, f fixState) {
 	a.report(&Finding{Kind: finding.WrongVersion, Issue: issue, Commits: f.shipped, Detail: detail, FollowUp: followUp})
 }
 
+// isOnlyOfCopies reports an issue such as "Backport APP-1 to 1.0", which has the range's commits only through their twins.
+func (a *auditor) isOnlyOfCopies(issue *issues.Issue, f fixState) bool {
+	return !a.isPlanned(issue) && len(f.shipped) > 0 && len(f.withdrawn) == 0 &&
+		!slices.ContainsFunc(f.shipped, func(p index.Pos) bool {
+			return !a.isLedByAnother(p, issue.Key) || a.linkSet.Names(p, issue.Key) || len(a.linkSet.Twins(p)) == 1 || a.linkSet.Change(p) != p
+		})
+}
+
 // isLedByAnother reports a commit whose first link is the fix of another issue.
 func (a *auditor) isLedByAnother(p index.Pos, key issues.Key) bool {
 	linked := a.linkSet.OfCommit(p)

@@ -79,6 +79,7 @@ type Shipment struct {
 	Issue     *issues.Issue
 	Parent    *issues.Issue // the task that it is a sub-task of, or nil
 	Commits   []index.Pos
+	Before    []index.Pos // the parts that the range's start had already
 	Withdrawn []index.Pos // parts of the fix that were reverted, with their reverts
 	Pull      Pull        // that of the first commit
 	Planned   bool        // the tracker has it in this version

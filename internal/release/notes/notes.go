@@ -50,8 +50,13 @@ func Arrange(r *audit.Report, rules Rules) []Section {
 	for _, s := range r.Shipped {
 		entry, traits := ofIssue(h, s)
 		switch {
+		case grouping.omits(traits):
+		// A patch release had the fix, and the version adds only a test to it.
+		case s.TestsOnly && s.FollowUp && s.Planned:
+			entry.Commits = s.Before
+			earlier.Entries = append(earlier.Entries, entry)
 		// A test for a fault that is still there, or was fixed long ago, is no news.
-		case grouping.omits(traits) || s.TestsOnly && (s.FollowUp || !s.Planned && len(s.Issue.FixVersions) > 0 || s.Issue.Outcome() == issues.Open):
+		case s.TestsOnly && (s.FollowUp || !s.Planned && len(s.Issue.FixVersions) > 0 || s.Issue.Outcome() == issues.Open):
 		case s.FollowUp:
 			followUps.Entries = append(followUps.Entries, entry)
 		default:
@@ -71,6 +76,7 @@ func Arrange(r *audit.Report, rules Rules) []Section {
 			earlier.Entries = append(earlier.Entries, entry)
 		}
 	}
+	slices.SortStableFunc(earlier.Entries, func(a, b Entry) int { return a.Issue.Key.Compare(b.Issue.Key) })
 	return slices.DeleteFunc(append(grouping.sections(), followUps, earlier), func(s Section) bool { return s.Entries == nil })
 }
 
@@ -100,7 +106,7 @@ func ofIssue(h *index.History, s audit.Shipment) (Entry, traits) {
 
 // reasonNames gives a change that has no type the one that its files or its author suggest.
 var reasonNames = map[string]string{
-	audit.OnlyDocs: "docs", audit.OnlyTests: "test", audit.OnlyTooling: "chore", audit.Cleanup: "chore", audit.ByBot: "chore",
+	audit.OnlyDocs: "docs", audit.OnlyTests: "test", audit.OnlyTooling: "chore", audit.Cleanup: "chore", audit.Cosmetic: "chore", audit.ByBot: "chore",
 }
 
 func ofChange(h *index.History, change audit.Change) (Entry, traits) {
