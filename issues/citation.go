@@ -29,6 +29,8 @@ var (
 	mentionWords = regexp.MustCompile(`(?i)\b(see( also)?|cf|follows|(un)?relate[sd]( to)?|similar to|unlike|like|since|after|` +
 		`(introduced|caused|broken|added|changed|blocked|needed|required|exposed|removed) (by|in|with)|(but|and|is|it's) not|` +
 		`regression (from|in|of|by)|depends on|duplicates?( of)?|until|pending)\W*((the )?(fix|change|patch) (for|in|of)\W*)?$`)
+	// "Fix for #3" announces one only where it starts a line; "test the fix for #3" does not.
+	fixFor = regexp.MustCompile(`(?i)^[\s*-]*(\[[^\]]*\]\s*)*(bug ?|hot)?fix for (issue |bug )?$`)
 	// What denies a fix, or leaves it to another commit.
 	denyingWords = regexp.MustCompile(`(?i)(\bnot|n['’]t|\b(dont|doesnt|never|cannot|neither|nor|without|no longer|fail(s|ed)? to|todo:?|` +
 		`(we|i|you|someone)( still)? (will|should|must|need to|have to|can)|(we|i)['’]ll|` +
@@ -114,10 +116,16 @@ func (r *reader) fixes(ref cite.Reference, isNumber bool) bool {
 			words = gitLabClosingWords
 		}
 		return ref.Start < r.subjectEnd && subjectStart.MatchString(line) && !ownClause.MatchString(rest) ||
-			words.MatchString(lastWords(lead, 40)) && !isDenied(lead)
+			(words.MatchString(lastWords(lead, 40)) || r.startsWithFixFor(line, ref)) && !isDenied(lead)
 	}
 	return !mentionWords.MatchString(lastWords(line, 40)) && !isDenied(lead) && !unfixedWords.MatchString(rest) && !cite.IsInOtherLink(r.message, ref) &&
 		(ref.Start < r.subjectEnd || !r.subjectFixes || fixingWords.MatchString(line) || closingWords.MatchString(lastWords(lead, 40)))
+}
+
+// startsWithFixFor passes over a line that only goes on with the sentence before it.
+func (r *reader) startsWithFixFor(line string, ref cite.Reference) bool {
+	before := r.message[:ref.Start-len(line)]
+	return fixFor.MatchString(line) && (before == "" || strings.HasSuffix(before, "\n\n") || strings.HasSuffix(before, ".\n"))
 }
 
 func isDenied(lead string) bool { return denyingWords.MatchString(lastWords(lead, 70)) }

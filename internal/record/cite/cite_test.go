@@ -196,3 +196,14 @@ func TestAHeadlinePassesOverBareReferences(t *testing.T) {
 		}
 	}
 }
+
+func TestRollbackAsAFeatureIsNoWordOfReverting(t *testing.T) {
+	for subject, want := range map[string]bool{
+		"Update the storage to support rollback": false, "Fix undo in the editor": false,
+		"Rollback price cache": true, "Emergency rollback of the cache": true, "Fix CI: undo the cache": true, "Had to revert caching": true,
+	} {
+		if SpeaksOfReverting(subject) != want {
+			t.Errorf("%q: want %v", subject, want)
+		}
+	}
+}

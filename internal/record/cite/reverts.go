@@ -8,6 +8,8 @@ import (
 
 var (
 	undoVerbs = wordSet("revert reverts reverted reverting undo undoes undid undoing backout rollback")
+	// objectStarts follow such a word where it has an object; a reference has no word.
+	objectStarts = map[string]bool{"": true, "of": true, "the": true, "my": true, "change": true, "changes": true, "commit": true, "previous": true, "last": true}
 	// revertSubject is a subject that starts with such a verb, after any keys, tags and Conventional Commit type.
 	revertSubject = regexp.MustCompile(`(?i)^(?:[^\w"]|\[[^\]]*\]|\w*[-#]\d+|\w+(?:\([^)]*\))?!?:|https?://\S+)*?` +
 		`(?:(?:temporar\w+|temp|fully) )?(?:revert(?:s|ed|ing)?|back(?:s|ed|ing)?[ -]?out|undo(?:es|ing)?|roll(?:s|ed|ing)?[ -]?back)\b` +
@@ -39,7 +41,12 @@ func SpeaksOfReverting(message string) bool {
 		return false
 	}
 	tokens := tokenize(message)
+	_, announced := RevertObject(message)
 	for at, t := range tokens {
+		// As in "support rollback" or "fix undo in the editor", these are often what a product does.
+		if isNoun := t.word == "rollback" || t.word == "undo"; isNoun && !announced && (at+1 == len(tokens) || !objectStarts[tokens[at+1].word]) {
+			continue
+		}
 		if undoVerb(tokens[at:]) > 0 || at+2 < len(tokens) && undoVerb([]token{t, tokens[at+2]}) == 2 {
 			return true
 		}

@@ -46,6 +46,11 @@ func (s *Set) newChanges(linked []Link) *changes {
 		}
 	}
 	for _, p := range c.commits {
+		if len(c.commits) <= maxAdapted && c.applies[p] && c.sources[p] != nil && !c.isMain(p) {
+			c.sources[p] = append(c.sources[p], c.takenAlong(p, firsts)...)
+		}
+	}
+	for _, p := range c.commits {
 		// "Revert APP-1" names no commit, so it takes back all that came before it.
 		if !c.applies[p] && c.sources[p] == nil {
 			c.sources[p] = slices.DeleteFunc(slices.Clone(c.commits), func(q index.Pos) bool { return !c.applies[q] || !s.descends(p, q) })
@@ -146,6 +151,20 @@ func (c *changes) adaptedFrom(p index.Pos, others []index.Pos) []index.Pos {
 	}
 	c.standsIn[p] = true
 	return earlier
+}
+
+// takenAlong finds the other changes that a backport has whole, however small a part of it they are.
+func (c *changes) takenAlong(backport index.Pos, firsts []index.Pos) (along []index.Pos) {
+	had := c.of(backport)
+	others := slices.DeleteFunc(slices.Clone(firsts), func(q index.Pos) bool {
+		return c.sources[q] != nil || slices.Contains(had, q) || !c.shareFile(backport, q) || !c.areParallel(backport, q)
+	})
+	for i, verdict := range c.verdicts(others, backport) {
+		if verdict.Is(patch.Has) {
+			along = append(along, others[i])
+		}
+	}
+	return along
 }
 
 // isWithdrawn reports a change whose last commit on the default branch takes it back.

@@ -86,11 +86,27 @@ func (s *Set) nearestTwins(p index.Pos) (twins []index.Pos) {
 		}
 	}
 	for _, like := range s.likenesses(p) {
-		if s.isSamePatch(p, like) && s.areParallel(p, like.other) {
+		if s.isSamePatch(p, like) && s.areParallel(p, like.other) && !s.repeats(p, like.other) && !s.repeats(like.other, p) {
 			twins = append(twins, like.other)
 		}
 	}
 	return twins
+}
+
+// repeats reports that p's line also has a known copy of another commit. If nothing took the first of
+// the two back, the second makes the same edit in another place, and is a change of its own.
+func (s *Set) repeats(p, other index.Pos) bool {
+	h := s.History
+	return slices.ContainsFunc(h.Twins(other), func(twin index.Pos) bool {
+		if twin == other || s.gist(twin) == s.gist(p) || s.areParallel(p, twin) {
+			return false
+		}
+		first, second := twin, p
+		if h.IsAncestor(p, twin) {
+			first, second = p, twin
+		}
+		return !s.holds(second, first, s.verdict(first, second))
+	})
 }
 
 // isSamePatch accepts equal patches, and those that a conflict changed if the subject or the author and date agree too.
@@ -207,7 +223,7 @@ func (s *Set) holds(whole, part index.Pos, verdict patch.Verdict) bool {
 		return false
 	}
 	if !h.IsAncestor(part, whole) {
-		return (!h.OnDefault(whole) || !h.OnDefault(part)) && !h.IsAncestor(whole, part)
+		return (!h.OnDefault(whole) || !h.OnDefault(part)) && !h.IsAncestor(whole, part) && !s.repeats(part, whole) && !s.repeats(whole, part)
 	}
 	if slices.ContainsFunc(h.DroppedBy(part), func(merge index.Pos) bool { return h.IsAncestor(merge, whole) }) {
 		return true

@@ -133,3 +133,32 @@ func TestALinkFollowsAnAmendmentAndNamesASquash(t *testing.T) {
 		}
 	}
 }
+
+func TestABackportMayTakeASmallFollowUpAlong(t *testing.T) {
+	p := newProject(t, jira).withFiles("a.go")
+	p.Git("branch", "old")
+	var work string
+	for i := range 30 {
+		work += fmt.Sprintf("\nstep(%d)", i)
+	}
+	p.edit("a.go", "line 3.", "line 3."+work).commit("APP-1 Tell errors apart")
+	p.edit("a.go", "line 15.", "line 15.\nretain()").commit("APP-1 Keep a reference")
+	p.Git("switch", "-q", "old")
+	part := p.edit("a.go", "line 3.", "line 3."+work).commit("APP-1 Tell errors apart")
+	p.Git("switch", "-qc", "older", "old~")
+	p.edit("a.go", "line 3.", "line 3."+work).edit("a.go", "line 15.", "line 15.\nretain()").commit("APP-1 Tell errors apart")
+	p.wantStates("APP-1", part+" partly", "older yes")
+}
+
+func TestTheSameEditInAnotherPlaceIsNoTwin(t *testing.T) {
+	p := newProject(t, jira)
+	const block = "{\nread()\nfilter(labels)\nreturn\n}"
+	p.edit("a.go", "line 3.", "list"+block).edit("a.go", "line 15.", "query"+block).commit("Add the file")
+	p.Git("branch", "old")
+	first := p.edit("a.go", "list{\nread()\nfilter(labels)", "list{\nread()\nkeep(labels)").commit("APP-1 Keep labels in a list")
+	p.edit("a.go", "filter(labels)", "keep(labels)").commit("APP-2 Keep labels in a query")
+	p.Git("switch", "-q", "old")
+	p.Do("cherry-pick", "-x", first)
+	p.wantStates("APP-1", "old yes")
+	p.wantStates("APP-2", "old no", "main yes")
+}

@@ -64,11 +64,14 @@ func (s *Set) cited(p index.Pos) (found []Link) {
 		return nil
 	}
 	cited, source := s.citations(p)
-	undone := s.undoneInSubject(cite.Subject(h.Commit(p).Message))
+	subject := cite.Subject(h.Commit(p).Message)
+	undone, touched := s.undoneInSubject(subject), s.touchedByRevert(subject)
 	for _, c := range cited {
 		link := Link{Issue: c.Key, Commit: p, Relation: relationOf(c.Fixes && !h.IsMerge(p)), Source: source}
 		if slices.Contains(undone, c.Key) {
 			link.Relation = Reverts
+		} else if slices.Contains(touched, c.Key) {
+			link.Relation = Mentions
 		}
 		found = merge(found, link)
 	}

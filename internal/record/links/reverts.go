@@ -263,6 +263,21 @@ func (s *Set) undoneInSubject(subject string) (keys []issues.Key) {
 	return keys
 }
 
+// touchedByRevert returns the second issue of "APP-2 Revert a detail of APP-1", which is not fixed by that.
+func (s *Set) touchedByRevert(subject string) (keys []issues.Key) {
+	object, announced := cite.RevertObject(subject)
+	if _, again := cite.RevertObject(strings.TrimPrefix(object, `"`)); !announced || again {
+		return nil
+	}
+	own := s.Syntax.Citations(strings.TrimSuffix(subject, object))
+	for _, c := range s.Syntax.Citations(object) {
+		if len(own) > 0 && c.Key.Project() != "" && !slices.ContainsFunc(own, func(o issues.Citation) bool { return o.Key == c.Key }) {
+			keys = append(keys, s.CurrentKey(c.Key))
+		}
+	}
+	return keys
+}
+
 // reverters lists the commits that may revert p.
 func (s *Set) reverters(p index.Pos) []index.Pos {
 	const nearest = 4

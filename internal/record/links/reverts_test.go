@@ -91,6 +91,15 @@ func TestWhatOnlyResemblesAnInverseRevertsNothing(t *testing.T) {
 	p.want("APP-4 fixes "+refined, "APP-1 fixes "+elsewhere, "APP-2 fixes "+added, "APP-3 fixes "+edited)
 }
 
+func TestSayingTheSameElsewhereIsNoRevert(t *testing.T) {
+	p := newProject(t, jira).withFiles("a.go", "b.go")
+	moved := p.edit("a.go", "line 9.", "line 9.\nrequirePlatform(node)").commit("APP-1 Check the platform")
+	p.edit("a.go", "\nrequirePlatform(node)", "").edit("a.go", "line 2.", "line 2. && requirePlatform(node)").commit("Check it sooner")
+	lost := p.edit("b.go", "line 9.", "line 9.\nrequirePlatform(node)").commit("APP-2 Check the platform here too")
+	off := p.edit("b.go", "\nrequirePlatform(node)", "").edit("b.go", "line 2.", "line 2.\n// requirePlatform(node) was too slow").commit("Go faster")
+	p.want("APP-1 fixes "+moved, "APP-2 fixes "+lost, "APP-2 reverts "+off)
+}
+
 // These reverts change other files than their fixes did, so only their words can tell.
 func TestRevertsByTheirWordsAlone(t *testing.T) {
 	p := newProject(t, jira)
@@ -114,7 +123,8 @@ func TestRevertsByTheirWordsAlone(t *testing.T) {
 	upgrade := p.Commit("APP-13 Upgrade the library to 7.12")
 	own := p.Commit("APP-14 Revert the library to 7.10")
 	detail := p.Commit("APP-13 Revert an accidental library change")
-	p.want(append(links, "APP-11 fixes "+one, "APP-12 fixes "+two, "APP-11 reverts "+both, "APP-12 reverts "+both,
+	touch := p.Commit("APP-15 Revert one option of APP-13")
+	p.want(append(links, "APP-15 fixes "+touch, "APP-13 mentions "+touch, "APP-11 fixes "+one, "APP-12 fixes "+two, "APP-11 reverts "+both, "APP-12 reverts "+both,
 		"APP-13 fixes "+upgrade, "APP-14 fixes "+own, "APP-13 fixes "+detail)...)
 }
 
