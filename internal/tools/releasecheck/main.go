@@ -83,23 +83,15 @@ func (c checker) check(key issues.Key) (string, error) {
 	if err != nil || answer.Verdict != easylink.VerdictRecorded {
 		return "", err
 	}
-	args := []string{"-C", c.dir, "tag"}
+	var fixes, twins []string
 	for _, link := range answer.Recorded {
-		for _, id := range append(link.Twins, link.Commit) {
-			if link.Relation.IsFix() {
-				args = append(args, "--contains", id)
-			}
+		if link.Relation.IsFix() {
+			fixes, twins = append(fixes, link.Commit), append(twins, link.Twins...)
 		}
 	}
-	out, err := exec.CommandContext(c.ctx, "git", args...).Output()
+	containing, err := c.releasesWith(slices.Concat(fixes, twins))
 	if err != nil {
 		return "", err
-	}
-	containing := map[index.Pos]bool{}
-	for tag := range strings.FieldsSeq(string(out)) {
-		if r, ok := c.releases.Tagged(tag); ok {
-			containing[r.Commit] = true
-		}
 	}
 	var expected, causes []string
 	for _, r := range c.releases.FirstOfEachLine(c.releases.Main, func(p index.Pos) bool { return containing[p] }) {
@@ -110,7 +102,11 @@ func (c checker) check(key issues.Key) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		causes = append(causes, causeOf(got.Issues[0]))
+		withOwn, err := c.releasesWith(fixes)
+		if err != nil {
+			return "", err
+		}
+		causes = append(causes, causeOf(got.Issues[0], withOwn[r.Commit]))
 	}
 	if slices.Equal(expected, answer.Releases) {
 		return "agreed", nil
@@ -121,8 +117,26 @@ func (c checker) check(key issues.Key) (string, error) {
 	return result, nil
 }
 
-func causeOf(fix easylink.ContainedFix) string {
+// releasesWith asks git which releases have any of some commits.
+func (c checker) releasesWith(commits []string) (map[index.Pos]bool, error) {
+	args := []string{"-C", c.dir, "tag"}
+	for _, id := range commits {
+		args = append(args, "--contains", id)
+	}
+	out, err := exec.CommandContext(c.ctx, "git", args...).Output()
+	containing := map[index.Pos]bool{}
+	for tag := range strings.FieldsSeq(string(out)) {
+		if r, ok := c.releases.Tagged(tag); ok {
+			containing[r.Commit] = true
+		}
+	}
+	return containing, err
+}
+
+func causeOf(fix easylink.ContainedFix, hasLinkedCommit bool) string {
 	switch {
+	case !hasLinkedCommit:
+		return "only a twin that is on record for another issue"
 	case len(fix.Reverts) > 0:
 		return "a revert"
 	case len(fix.DroppedBy) > 0:
