@@ -30,6 +30,7 @@ type Backports struct {
 	Branch   string       `json:"branch"`
 	From     string       `json:"from"`
 	Selected string       `json:"selected"`          // a phrase that says which issues were looked at
+	Wanted   int          `json:"wanted"`            // how many those are
 	Missing  []MissingFix `json:"missing"`           // in the order of their first commits
 	Unknown  []MissingFix `json:"unknown"`           // the wanted issues that have no fix on record
 	Command  string       `json:"command,omitempty"` // picks every commit, in order
@@ -71,7 +72,7 @@ func (r *Repository) Backports(ctx context.Context, request BackportsRequest) (*
 	if err != nil {
 		return nil, err
 	}
-	result.Selected, result.Warnings = wanted.phrase, append(result.Warnings, wanted.warnings...)
+	result.Selected, result.Wanted, result.Warnings = wanted.phrase, len(wanted.issues), append(result.Warnings, wanted.warnings...)
 	linkSet, err := c.linkSet()
 	if err != nil {
 		return nil, err

@@ -74,7 +74,11 @@ func backportsText(b *easylink.Backports, style term.Style) []byte {
 	if len(b.Missing) > 0 {
 		count = fmt.Sprint(len(b.Missing))
 	}
-	fmt.Fprintln(&out, term.Line(fmt.Sprintf("Of the %s, %s lacks %s that %s has.", b.Selected, b.Branch, count, b.From)))
+	summary := fmt.Sprintf("Of the %s, %s lacks %s that %s has.", b.Selected, b.Branch, count, b.From)
+	if b.Wanted == 0 {
+		summary = fmt.Sprintf("Nothing was checked: there are no %s.", b.Selected)
+	}
+	fmt.Fprintln(&out, term.Line(summary))
 	for _, fix := range b.Missing {
 		out.WriteString("\n")
 		heading(fix)
