@@ -2,6 +2,7 @@ package index
 
 import (
 	"iter"
+	"unsafe"
 
 	"github.com/git-easylink/git-easylink/internal/storage/disk"
 )
@@ -27,14 +28,14 @@ const (
 	statusBits = 2
 )
 
-// decodeRecords returns no records for anything but a month.
+// decodeRecords returns no records for anything but a month. It keeps the payload, which must never change.
 func decodeRecords(payload []byte) *records {
 	r := &records{}
 	var text column
 	if !splitSections(payload, &r.ids, &r.starts, &r.numbers, &r.bounds, &text) {
 		return &records{}
 	}
-	r.text = string(text)
+	r.text = unsafe.String(unsafe.SliceData(text), len(text))
 	return r
 }
 

@@ -62,6 +62,8 @@ type Set struct {
 	ancestors   memo[[2]index.Pos, bool]
 	descendants memo[index.Pos, index.CommitSet]
 	twins       memo[index.Pos, []index.Pos]
+	messages    memo[index.Pos, messageCitations]
+	merged      memo[index.Pos, []index.Pos]
 
 	placeOnce sync.Once
 	placed    decided

@@ -19,7 +19,21 @@ const maxBrought = 100
 var mergeTarget = regexp.MustCompile(`^(Merge .*) into \S+$`)
 
 // citations reads a commit's message, leaving out its own pull request and the branch that it merges into.
+// The caller must not change them.
 func (s *Set) citations(p index.Pos) (cited []issues.Citation, source string) {
+	read := s.plain().messages.get(p, func(p index.Pos) (m messageCitations) {
+		m.cited, m.source = s.readCitations(p)
+		return m
+	})
+	return read.cited, read.source
+}
+
+type messageCitations struct {
+	cited  []issues.Citation
+	source string
+}
+
+func (s *Set) readCitations(p index.Pos) (cited []issues.Citation, source string) {
 	message, source := s.History.Commit(p).Message, FromMessage
 	if s.History.IsMerge(p) {
 		subject, body, _ := strings.Cut(message, "\n")
@@ -126,7 +140,7 @@ func (s *Set) brought(merge index.Pos) []index.Pos {
 	if merge == index.None || !s.History.IsMerge(merge) {
 		return nil
 	}
-	return s.History.Brought(merge, maxBrought)
+	return slices.Clone(s.plain().merged.get(merge, func(merge index.Pos) []index.Pos { return s.History.Brought(merge, maxBrought) }))
 }
 
 // Work is the commits that a commit stands for: those that a merge brought in, or else itself.
