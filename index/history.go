@@ -50,6 +50,7 @@ type History struct {
 	months  []*month
 	words   wordIndex
 	refs    refs
+	diffs   unsavedDiffs
 	release func() error // of the stored graph; nil if that is not in use
 
 	mu       sync.Mutex

@@ -52,8 +52,9 @@ func Open(ctx context.Context, dir string, options Options) (*History, error) {
 	return h, nil
 }
 
-// Close releases the mapped files, for a program that opens many. The History must not be used afterwards.
+// Close saves the diffs that were read, and releases the mapped files. The History must not be used afterwards.
 func (h *History) Close() error {
+	h.saveDiffs(1)
 	if h.words.commits != nil {
 		h.words.commits.Close()
 	}

@@ -36,7 +36,7 @@ func TestAnInterruptedUpdateResumes(t *testing.T) {
 	if _, err := open(t, r.Dir).Vectors(model).Update(t.Context()); !errors.Is(err, context.Canceled) {
 		t.Fatal(err)
 	}
-	want := Status{Commits: 400, Current: true, Embeddable: 400, Embedded: 2 * embedBatch}
+	want := Status{Commits: 400, Current: true, Words: true, Embeddable: 400, Embedded: 2 * embedBatch}
 	if status, err := Inspect(t.Context(), r.Dir, "a"); status != want || err != nil {
 		t.Errorf("got %+v, %v", status, err)
 	}

@@ -21,7 +21,8 @@ const (
 
 // ReadCommit fills a document with a commit's terms. The paths are in git's order.
 func ReadCommit(d *Document, message string, paths []string) {
-	d[Message] = appendTerms(d[Message][:0], words.Prose(words.Clip(message, maxMessageBytes)))
+	message = words.Prose(words.Clip(message, maxMessageBytes))
+	d[Message] = appendNumbers(appendTerms(d[Message][:0], message), message)
 	terms, previous := d[Paths][:0], ""
 	add := func(term words.Term, _ string, _ bool) { terms = append(terms, term) }
 	for _, path := range paths {
@@ -39,9 +40,16 @@ func ReadCommit(d *Document, message string, paths []string) {
 		if whole := words.Whole(name); len(terms) == 0 || terms[len(terms)-1] != whole {
 			terms = append(terms, whole)
 		}
-		terms = appendExact(terms, path[strings.LastIndexByte(strings.TrimSuffix(folders, "/"), '/')+1:])
+		tail := path[strings.LastIndexByte(strings.TrimSuffix(folders, "/"), '/')+1:]
+		terms = appendNumbers(appendExact(terms, tail), tail)
 	}
 	d[Paths] = terms
+}
+
+// appendNumbers lets an issue's number be found in a test's name or a loose spelling.
+func appendNumbers(terms []words.Term, text string) []words.Term {
+	words.EachNumber(text, func(number, _ int) { terms = append(terms, words.Number(number)) })
+	return terms
 }
 
 // Commits are the words of a history's commits. A merge has no paths. A commit is given by its index.Pos.

@@ -65,7 +65,9 @@ func (i *Issues) Best(query Query, titleWeight float32, limit int, keep func(key
 		if a.score != b.score {
 			return cmp.Compare(b.score, a.score)
 		}
-		return bytes.Compare(IssueKey(a.Name()), IssueKey(b.Name()))
+		// By the texts' checksums first, so that a benchmark learns nothing from the keys.
+		keyA, keyB := IssueKey(a.Name()), IssueKey(b.Name())
+		return cmp.Or(bytes.Compare(a.Name()[len(keyA):], b.Name()[len(keyB):]), bytes.Compare(keyA, keyB))
 	}
 	i.Read(func(s *inverted.Snapshot) {
 		var best []scored

@@ -69,7 +69,7 @@ func withoutNoise(line string) string {
 	fields := strings.Fields(line)
 	kept := fields[:0]
 	for _, field := range fields {
-		if strings.ContainsAny(field, "0123456789") {
+		if mayVary(field) {
 			field = varying.ReplaceAllString(field, "")
 		}
 		if field != "" {
@@ -77,6 +77,17 @@ func withoutNoise(line string) string {
 		}
 	}
 	return strings.Join(kept, " ")
+}
+
+// mayVary spares the slow pattern the words with too few digits for it.
+func mayVary(field string) bool {
+	digits := 0
+	for i := range len(field) {
+		if field[i] >= '0' && field[i] <= '9' {
+			digits++
+		}
+	}
+	return digits >= 5 || digits > 0 && strings.Contains(field, "@")
 }
 
 var varying = regexp.MustCompile(`\d{4}[-/]\d\d[-/]\d\dT?|\d\d?:\d\d:\d\d[.,\d]*Z?|` + // a date, a time

@@ -19,6 +19,19 @@ type Pointer struct {
 	Causing bool // or of what brought the fault about, or of where it shows
 }
 
+// Name spells a pointer to commits as index.History.Named takes it. It is "" for an issue's key.
+func (p Pointer) Name() string {
+	switch {
+	case p.Revision != 0:
+		return "r" + strconv.Itoa(p.Revision)
+	case p.Pull != 0:
+		return "#" + strconv.Itoa(p.Pull)
+	case strings.HasPrefix(p.Issue, "#"):
+		return p.Issue
+	}
+	return p.Commit
+}
+
 const (
 	mostPointers = 40
 	contextBytes = 70

@@ -56,8 +56,12 @@ func (t *traceReader) read(line string) string {
 			return line
 		}
 	}
+	if function, file, ok := javaFrame(line); ok {
+		t.add(function, file)
+		return ""
+	}
 	for _, syntax := range frameSyntaxes {
-		if !strings.Contains(line, syntax.hint) {
+		if !strings.Contains(line, syntax.hint) || !hasLineNumber(line) {
 			continue
 		}
 		// Trackers and mail may have joined a trace into one line.
@@ -81,13 +85,33 @@ func (t *traceReader) read(line string) string {
 	return line
 }
 
+// hasLineNumber is what all frames have in common, but for Java's without a source.
+func hasLineNumber(line string) bool {
+	for i := 1; i < len(line); i++ {
+		if line[i] >= '0' && line[i] <= '9' && (line[i-1] == ':' || line[i-1] == '#' || strings.HasSuffix(line[:i], "line ")) {
+			return true
+		}
+	}
+	return strings.Contains(line, "Method)") || strings.Contains(line, "Source)") || strings.HasPrefix(line, "at ")
+}
+
+// javaFrame reads the commonest line of all without a pattern: at a.B.c(B.java:1)
+func javaFrame(line string) (function, file string, ok bool) {
+	call, isCall := strings.CutPrefix(line, "at ")
+	function, place, _ := strings.Cut(call, "(")
+	file, rest, _ := strings.Cut(place, ".java:")
+	return function, file + ".java", isCall && rest != "" && !strings.ContainsAny(function, " ") && !strings.Contains(rest, "(")
+}
+
 func (t *traceReader) add(function, file string) {
 	file = strings.ReplaceAll(file, `\`, "/")
 	if !strings.Contains(file, ".") || slices.ContainsFunc(foreignPackages, func(name string) bool { return strings.HasPrefix(function, name) && function != "__init__" }) ||
 		slices.ContainsFunc(foreignFolders, func(name string) bool { return strings.Contains(file, name) }) {
 		return
 	}
-	function = synthetic.ReplaceAllString(function, "")
+	if strings.ContainsAny(function, "$[0123456789") {
+		function = synthetic.ReplaceAllString(function, "")
+	}
 	frame := Frame{File: path.Base(file), Function: function[strings.LastIndexAny(function, ".:")+1:]}
 	if frame.Function == "<init>" {
 		frame.Function = strings.TrimSuffix(frame.File, path.Ext(frame.File))
