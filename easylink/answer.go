@@ -17,14 +17,15 @@ const VerdictRecorded rank.Verdict = "recorded"
 
 // Answer is what is on record about an issue or a commit, and the guesses. Its JSON is a released format: only add to it.
 type Answer struct {
-	Version     int          `json:"version"`
-	Issue       *IssueInfo   `json:"issue,omitempty"` // for Find and Search
-	*CommitInfo              // for Why
-	Method      rank.Method  `json:"method"`
-	Verdict     rank.Verdict `json:"verdict"`
-	Recorded    []Match      `json:"recorded"`
-	Candidates  []Match      `json:"candidates"` // guesses, the best first
-	LLM         *Reranking   `json:"llm,omitempty"`
+	Version     int            `json:"version"`
+	Issue       *IssueInfo     `json:"issue,omitempty"` // for Find and Search
+	*CommitInfo                // for Why
+	Method      rank.Method    `json:"method"`
+	Verdict     rank.Verdict   `json:"verdict"`
+	Recorded    []Match        `json:"recorded"`
+	Candidates  []Match        `json:"candidates"`       // guesses, the best first
+	Similar     []SimilarIssue `json:"similar,omitzero"` // for Find and Search by the fused method, the likeliest first
+	LLM         *Reranking     `json:"llm,omitempty"`
 
 	// For Find.
 	*Shipping
@@ -112,15 +113,16 @@ func (a *Answer) record(e Match, link links.Link) {
 }
 
 func (a *Answer) guess(e Match, candidate rank.Candidate) {
-	// Rounded down, so that no figure looks likely unless its verdict is.
-	round := func(x float64) *float64 { return new(math.Floor(x*1e4) / 1e4) }
 	if e.Reasons = append([]string{}, candidate.Reasons...); a.Method == rank.Fused {
-		e.Confidence = round(candidate.Confidence)
+		e.Confidence = new(roundedDown(candidate.Confidence))
 	} else {
-		e.Score = round(candidate.Score)
+		e.Score = new(roundedDown(candidate.Score))
 	}
 	a.Candidates = append(a.Candidates, e)
 }
+
+// roundedDown makes no figure look likely unless its verdict is.
+func roundedDown(x float64) float64 { return math.Floor(x*1e4) / 1e4 }
 
 func commitInfo(h *index.History, p index.Pos) *CommitInfo {
 	commit := h.Commit(p)

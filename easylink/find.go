@@ -31,6 +31,7 @@ type FindRequest struct {
 // Find returns an issue's recorded links, and guesses at the commits that fixed it.
 // An issue that is not stored is fetched from its tracker; failing that, the answer has the commits that cite it.
 func (r *Repository) Find(ctx context.Context, request FindRequest) (*Answer, error) {
+	go rank.Shipped() // its text is read while git answers
 	c := r.begin(ctx)
 	defer c.end()
 	f, err := c.newFinder(request.Ranking)
@@ -110,6 +111,11 @@ func (f *finder) find(q rank.Query) (*Answer, error) {
 	}
 	for _, candidate := range result.Candidates {
 		a.guess(Match{CommitInfo: commitInfo(linkSet.History, candidate.Commit)}, candidate)
+	}
+	if f.Method == rank.Fused {
+		if a.Similar, err = f.similarIssues(linkSet, result.Similar); err != nil {
+			return nil, err
+		}
 	}
 	return a, linkSet.Err()
 }

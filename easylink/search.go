@@ -21,6 +21,7 @@ type SearchRequest struct {
 
 // Search ranks commits for free text. By the default method it needs no issues, no model and no network.
 func (r *Repository) Search(ctx context.Context, request SearchRequest) (*Answer, error) {
+	go rank.Shipped() // its text is read while git answers
 	c := r.begin(ctx)
 	defer c.end()
 	text := c.searchText(request.Text)

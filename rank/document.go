@@ -1,21 +1,22 @@
 package rank
 
 import (
-	"cmp"
-	"path"
 	"runtime"
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/git-easylink/git-easylink/index"
 	"github.com/git-easylink/git-easylink/internal/record/cite"
+	"github.com/git-easylink/git-easylink/internal/release"
+	"github.com/git-easylink/git-easylink/internal/text/diff"
 	"github.com/git-easylink/git-easylink/internal/text/people"
 	"github.com/git-easylink/git-easylink/internal/text/words"
 )
 
 // places says where in a commit or an issue a term stands.
-type places uint8
+type places uint16
 
 const (
 	inSubject    places = 1 << iota // or in an issue's title
@@ -24,6 +25,8 @@ const (
 	inFileWords                     // a word of a changed file's name or folder
 	asFileName                      // a changed file's whole name
 	asIdentifier                    // several words written as one
+	inError                         // a line of an issue that states an error
+	inFrame                         // a stack frame of the project's own
 
 	inMessage = inSubject | inBody
 	inProse   = inMessage | inLanding
@@ -35,13 +38,16 @@ type placedTerm struct {
 	places places
 }
 
+// at is 1 for a term that stands in any of some places.
+func (t placedTerm) at(some places) float64 { return indicator(t.places&some != 0) }
+
 // How much of a commit is read. More is a log, a listing or a bulk change.
 const (
 	mostMessageBytes = 4096
 	mostFiles        = 100
 )
 
-// document is a commit, read once for all queries.
+// document is a commit, read once for many queries.
 type document struct {
 	*index.Commit
 	*footprint
@@ -52,30 +58,34 @@ type document struct {
 	numbers []numbered
 
 	writtenBy, committedBy *identity
+
+	// Read when a query needs them.
+	diff    atomic.Pointer[diff.Summary]
+	release func() release.Name // the first; its Text is "" if there is none
 }
 
 func (r *Ranker) documentOf(p index.Pos) *document {
-	if d := r.documents[p].Load(); d != nil {
+	if d, known := r.documents.Get(p); known {
 		return d
 	}
 	h := r.history
 	d := &document{Commit: h.Commit(p)}
 	d.writtenBy, d.committedBy = r.identityOf(d.Author, d.AuthorEmail), r.identityOf(d.Committer, d.CommitterEmail)
-	message := clip(d.Message, mostMessageBytes)
-	d.prose, d.credits = prose(message), people.Credits(message)
+	message := words.Clip(d.Message, mostMessageBytes)
+	d.prose, d.credits = words.Prose(message), people.Credits(message)
 	if merge := h.LandedBy(p); merge != index.None {
-		d.landing = clip(h.Commit(merge).Message, mostMessageBytes/4)
+		d.landing = words.Clip(h.Commit(merge).Message, mostMessageBytes/4)
 		d.credits = append(d.credits, people.Credits(cite.Subject(d.landing))...)
 	}
 	subject, body, _ := strings.Cut(d.prose, "\n")
 	terms := make([]placedTerm, 0, 256)
 	terms = appendTerms(terms, subject, inSubject)
 	terms = appendTerms(terms, body, inBody)
-	terms = appendTerms(terms, prose(d.landing), inLanding)
+	terms = appendTerms(terms, words.Prose(d.landing), inLanding)
 	d.numbers = appendNumbers(appendNumbers(nil, d.prose, false), cite.Subject(d.landing), false)
 	lastFolder := ""
 	for _, file := range d.files() {
-		folder, name := splitPath(file.Path)
+		folder, name := words.SplitPath(file.Path)
 		if folder != lastFolder {
 			terms, lastFolder = appendTerms(terms, folder, inFileWords), folder
 			d.numbers = appendNumbers(d.numbers, folder, true)
@@ -83,20 +93,24 @@ func (r *Ranker) documentOf(p index.Pos) *document {
 		terms = append(appendTerms(terms, name, inFileWords), placedTerm{words.Whole(name), asFileName})
 		d.numbers = appendNumbers(d.numbers, name, true)
 	}
+	d.release = sync.OnceValue(func() release.Name {
+		name := release.Name{Text: h.Release(p)}
+		name.Version, _ = release.Parse(name.Text)
+		return name
+	})
 	d.terms = slices.Clone(merged(terms))
 	d.footprint = footprintOf(h, p, d)
-	r.documents[p].Store(d)
+	r.documents.Add(p, d)
 	return d
 }
 
-// readDocuments reads commits on all cores. Each takes a run of them, and so its own months of the catalogue.
-func (r *Ranker) readDocuments(commits []index.Pos) {
+// readDocuments reads candidates, which are in the history's order, on all cores. Each takes a run of them, and so its own months of the catalogue.
+func (r *Ranker) readDocuments(candidates []*candidate) {
 	var group sync.WaitGroup
-	unread := slices.DeleteFunc(slices.Clone(commits), func(p index.Pos) bool { return r.documents[p].Load() != nil })
-	for run := range slices.Chunk(unread, max(64, len(unread)/(4*runtime.GOMAXPROCS(0)))) {
+	for part := range slices.Chunk(candidates, max(32, len(candidates)/(2*runtime.GOMAXPROCS(0)))) {
 		group.Go(func() {
-			for _, p := range run {
-				r.documentOf(p)
+			for _, c := range part {
+				c.document = r.documentOf(c.pos)
 			}
 		})
 	}
@@ -105,11 +119,12 @@ func (r *Ranker) readDocuments(commits []index.Pos) {
 
 func (d *document) files() []index.File { return d.Files[:min(len(d.Files), mostFiles)] }
 
-// splitPath returns the name of a file's folder, and its own without the extension.
-func splitPath(file string) (folder, name string) {
-	folder, name = path.Split(file)
-	folder = strings.TrimSuffix(folder, "/")
-	return folder[strings.LastIndexByte(folder, '/')+1:], cmp.Or(strings.TrimSuffix(name, path.Ext(name)), name)
+func (d *document) placesOf(term words.Term) places {
+	at, found := slices.BinarySearchFunc(d.terms, term, func(t placedTerm, term words.Term) int { return int(t.term) - int(term) })
+	if !found {
+		return 0
+	}
+	return d.terms[at].places
 }
 
 func appendTerms(terms []placedTerm, text string, at places) []placedTerm {
@@ -125,50 +140,15 @@ func appendTerms(terms []placedTerm, text string, at places) []placedTerm {
 func merged(terms []placedTerm) []placedTerm {
 	packed := make([]uint64, len(terms)) // plain numbers sort fastest
 	for i, t := range terms {
-		packed[i] = uint64(t.term)<<8 | uint64(t.places)
+		packed[i] = uint64(t.term)<<16 | uint64(t.places)
 	}
 	slices.Sort(packed)
 	kept := terms[:0]
 	for _, p := range packed {
-		if term := words.Term(p >> 8); len(kept) == 0 || kept[len(kept)-1].term != term {
+		if term := words.Term(p >> 16); len(kept) == 0 || kept[len(kept)-1].term != term {
 			kept = append(kept, placedTerm{term: term})
 		}
 		kept[len(kept)-1].places |= places(p)
 	}
 	return kept
-}
-
-// prose drops what tools add to a message: trailers and URLs.
-func prose(message string) string {
-	var kept strings.Builder
-	for line := range strings.Lines(message) {
-		if isTrailer(line) {
-			continue
-		}
-		for field := range strings.FieldsSeq(line) {
-			if !strings.Contains(field, "://") {
-				kept.WriteString(field)
-				kept.WriteByte(' ')
-			}
-		}
-		kept.WriteByte('\n')
-	}
-	return strings.TrimSpace(kept.String())
-}
-
-func isTrailer(line string) bool {
-	key, _, _ := strings.Cut(strings.TrimSpace(line), ":")
-	if len(key) > len("Co-authored-by-") {
-		return strings.HasPrefix(key, "(cherry picked from")
-	}
-	key = strings.ToLower(key)
-	return strings.HasSuffix(key, "-by") || strings.HasSuffix(key, "-id") || key == "author" || key == "reviewers"
-}
-
-// clip cuts text to at most limit bytes, between characters.
-func clip(text string, limit int) string {
-	if len(text) <= limit {
-		return text
-	}
-	return strings.ToValidUTF8(text[:limit], "")
 }

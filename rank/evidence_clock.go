@@ -17,19 +17,19 @@ const (
 
 // findSkew returns the whole hours, in seconds, by which the tracker's times run behind git's. An export
 // with no time zone has that, and it shows in nearby issues whose fixes are on record.
-func (in *ranking) findSkew() int64 {
-	if !in.resolved.known || in.resolved.wholeDay() {
+func (run *ranking) findSkew() int64 {
+	if !run.resolved.known || run.resolved.wholeDay() {
 		return 0
 	}
 	var votes [2*widestZone + 1]int
 	samples, asked := 0, map[issues.Key]bool{}
-	for _, n := range slices.Concat(in.nearby.resolvedNear, in.nearby.earlier[:min(len(in.nearby.earlier), 2*clockSamples)]) {
+	for _, n := range slices.Concat(run.nearby.resolvedNear, run.nearby.earlier[:min(len(run.nearby.earlier), 2*clockSamples)]) {
 		// Further away, summer time may differ.
-		if samples == clockSamples || asked[n.Key] || n.Resolved.Sub(in.Issue.Resolved).Abs() > 120*24*time.Hour {
+		if samples == clockSamples || asked[n.Key] || n.Resolved.Sub(run.Issue.Resolved).Abs() > 120*24*time.Hour {
 			continue
 		}
 		asked[n.Key] = true
-		fixes := in.Links.FixesOf(n.Issue)
+		fixes := run.Links.FixesOf(n.Issue)
 		if len(fixes) == 0 {
 			continue
 		}
@@ -37,7 +37,7 @@ func (in *ranking) findSkew() int64 {
 		for zone := range votes {
 			resolved := n.Resolved.Unix() + int64(zone-widestZone)*hour
 			if slices.ContainsFunc(fixes, func(fix index.Pos) bool {
-				return in.history.Time(fix) >= resolved-promptlyBefore && in.history.Time(fix) <= resolved+promptlyAfter
+				return run.history.Time(fix) >= resolved-promptlyBefore && run.history.Time(fix) <= resolved+promptlyAfter
 			}) {
 				votes[zone]++
 			}

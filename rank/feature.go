@@ -1,7 +1,6 @@
 package rank
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -16,10 +15,13 @@ import (
 type feature struct {
 	name    string
 	width   int
-	measure func(in *ranking, s *candidate, out inputs) // leaves zeros for what is absent or unknown
+	measure func(run *ranking, s *candidate, out inputs) // leaves zeros for what is absent or unknown
 	// withLead adds an input: how far the first one is above or below the best other candidate's.
 	withLead bool
-	phrase   func(in *ranking, s *candidate) string // why it speaks for the candidate; may be nil or give ""
+	phrase   func(run *ranking, s *candidate) string // why it speaks for the candidate; may be nil or give ""
+	always   bool                                    // its phrase is a reason whatever its weight, since a person can check it at once
+	costly   bool                                    // it is measured for the contenders alone
+	ofIssue  func(*ranking, *issueMatch, inputs)     // if set, it also says how alike another issue is
 
 	group string
 	start int // in a row
@@ -36,10 +38,12 @@ type featureGroup struct {
 	features []feature
 }
 
+// The groups with costly features come last.
 var featureGroups = []featureGroup{
 	{"time", timeFeatures}, {"people", peopleFeatures}, {"words", wordFeatures}, {"paths", pathFeatures},
-	{"vectors", meaningFeatures}, {"versions", versionFeatures}, {"links", linkFeatures}, {"rivals", rivalFeatures},
-	{"number", numberFeatures}, {"shape", shapeFeatures},
+	{"versions", versionFeatures}, {"links", linkFeatures}, {"rivals", rivalFeatures}, {"number", numberFeatures}, {"shape", shapeFeatures},
+	{"history", historyFeatures}, {"issues", issueFeatures}, {"pointers", pointerFeatures}, {"comments", commentFeatures},
+	{"diffs", diffFeatures}, {"vectors", vectorFeatures},
 }
 
 // Groups names the kinds of evidence that Fused weighs.
@@ -70,23 +74,29 @@ func layOut() (all []feature, names []string) {
 	return all, names
 }
 
-// measure gives each shortlisted candidate its row.
-func (in *ranking) measure() {
-	dense := make([]inputs, len(in.shortlist))
-	for i, s := range in.shortlist {
-		dense[i] = make(inputs, len(featureInputs))
-		dense[i][0] = 1
-		for _, feature := range features {
-			feature.measure(in, s, dense[i][feature.start:][:feature.width])
+// measure gives each shortlisted candidate its row, but for the costly features.
+func (run *ranking) measure() {
+	run.extendRows(run.shortlist, func(f *feature) bool { return !f.costly })
+}
+
+// extendRows measures some features, which must lie after those that the rows have.
+func (run *ranking) extendRows(candidates []*candidate, wanted func(*feature) bool) {
+	dense := slices.Collect(slices.Chunk(make(inputs, len(candidates)*len(featureInputs)), len(featureInputs)))
+	for _, f := range features {
+		if !wanted(&f) {
+			continue
+		}
+		for i, c := range candidates {
+			f.measure(run, c, dense[i][f.start:][:f.width])
+		}
+		if f.withLead {
+			addLead(dense, f.start, f.end()-1)
 		}
 	}
-	for _, feature := range features {
-		if feature.withLead {
-			addLead(dense, feature.start, feature.end()-1)
-		}
-	}
-	for i, s := range in.shortlist {
-		s.row = slices.Clone(appendCells(make(learn.Row, 0, 256), 0, dense[i]))
+	row := make(learn.Row, 0, len(featureInputs))
+	for i, c := range candidates {
+		dense[i][0] = indicator(c.row == nil)
+		c.row = slices.Concat(c.row, appendCells(row, 0, dense[i]))
 	}
 }
 
@@ -132,37 +142,3 @@ func magnitude[N int | float64](count N) float64 { return math.Log1p(float64(cou
 
 // nearness is 1 for none in between, and falls quickly.
 func nearness(between int) float64 { return 1 / float64(1+between) }
-
-const (
-	mostReasons   = 4
-	weakestReason = 0.3 // in log odds
-)
-
-// reasons names the features without which a candidate would score the lower, the weightiest first.
-func (in *ranking) reasons(s *candidate) []string {
-	type reason struct {
-		phrase string
-		worth  float64
-	}
-	var found []reason
-	score := in.model.scorer.Score(s.row)
-	for _, feature := range features {
-		if feature.phrase == nil {
-			continue
-		}
-		without := slices.DeleteFunc(slices.Clone(s.row), func(c learn.Cell) bool {
-			return int(c.Input) >= feature.start && int(c.Input) < feature.end()
-		})
-		if worth := score - in.model.scorer.Score(without); worth >= weakestReason {
-			found = append(found, reason{feature.phrase(in, s), worth})
-		}
-	}
-	slices.SortStableFunc(found, func(a, b reason) int { return cmp.Compare(b.worth, a.worth) })
-	phrases := []string{}
-	for _, r := range found {
-		if r.phrase != "" && len(phrases) < mostReasons && !slices.Contains(phrases, r.phrase) {
-			phrases = append(phrases, r.phrase)
-		}
-	}
-	return phrases
-}

@@ -18,15 +18,7 @@ func isDigit(c byte) bool  { return c >= '0' && c <= '9' }
 func isLetter(c byte) bool { return c|0x20 >= 'a' && c|0x20 <= 'z' }
 
 func appendNumbers(found []numbered, text string, inPath bool) []numbered {
-	for end := 0; end < len(text); end++ {
-		start := end
-		for end < len(text) && isDigit(text[end]) {
-			end++
-		}
-		inVersion := start > 0 && text[start-1] == '.' || end+1 < len(text) && text[end] == '.' && isDigit(text[end+1])
-		if digits := end - start; digits < 2 || digits > 7 || inVersion {
-			continue
-		}
+	words.EachNumber(text, func(number, start int) {
 		wordEnd := start
 		if start > 0 && strings.IndexByte("-_ #", text[start-1]) >= 0 {
 			wordEnd--
@@ -35,15 +27,14 @@ func appendNumbers(found []numbered, text string, inPath bool) []numbered {
 		for wordStart > 0 && isLetter(text[wordStart-1]) {
 			wordStart--
 		}
-		n := numbered{asWords: inPath || wordEnd == start || text[wordEnd] == '_' || text[wordEnd] == ' '}
-		n.number, _ = strconv.Atoi(text[start:end])
+		n := numbered{number: number, asWords: inPath || wordEnd == start || text[wordEnd] == '_' || text[wordEnd] == ' '}
 		words.Each(text[wordStart:wordEnd], func(term words.Term, _ string, compound bool) {
 			if !compound {
 				n.after = term
 			}
 		})
 		found = append(found, n)
-	}
+	})
 	return found
 }
 
@@ -57,19 +48,19 @@ const (
 
 var issueWords = kindsByTerm([]string{"issue bug gh ticket jira"})
 
-func (in *ranking) isNamed(n numbered) bool {
+func (run *ranking) isNamed(n numbered) bool {
 	_, general := issueWords[n.after]
-	return n.asWords && (general || in.Issue.Key.Project() != "" && n.after == words.Whole(in.Issue.Key.Project()))
+	return n.asWords && (general || run.Issue.Key.Project() != "" && n.after == words.Whole(run.Issue.Key.Project()))
 }
 
-func (in *ranking) matchNumber(s *candidate) (match numberMatch) {
-	if in.number == 0 {
+func (run *ranking) matchNumber(c *candidate) (match numberMatch) {
+	if run.number == 0 {
 		return 0
 	}
-	for _, n := range s.numbers {
-		if n.number == in.number && in.isNamed(n) {
+	for _, n := range c.numbers {
+		if n.number == run.number && run.isNamed(n) {
 			return namedNumber
-		} else if n.number == in.number && n.number >= 100 {
+		} else if n.number == run.number && n.number >= 100 {
 			match = bareNumber
 		}
 	}
@@ -79,26 +70,26 @@ func (in *ranking) matchNumber(s *candidate) (match numberMatch) {
 var numberFeatures = []feature{
 	{
 		name: "number", width: 2, withLead: true,
-		measure: func(_ *ranking, s *candidate, out inputs) {
-			out.set(float64(s.number), 2*indicator(s.number == namedNumber))
+		measure: func(_ *ranking, c *candidate, out inputs) {
+			out.set(float64(c.number), 2*indicator(c.number == namedNumber))
 		},
-		phrase: func(in *ranking, s *candidate) string {
-			if s.number == 0 {
+		phrase: func(run *ranking, c *candidate) string {
+			if c.number == 0 {
 				return ""
 			}
-			for _, file := range s.files() {
-				if folder, name := splitPath(file.Path); strings.Contains(name, strconv.Itoa(in.number)) {
+			for _, file := range c.files() {
+				if folder, name := words.SplitPath(file.Path); strings.Contains(name, strconv.Itoa(run.number)) {
 					return name + " has the issue's number"
-				} else if strings.Contains(folder, strconv.Itoa(in.number)) {
+				} else if strings.Contains(folder, strconv.Itoa(run.number)) {
 					return folder + "/ has the issue's number"
 				}
 			}
 			return "has the issue's number"
 		},
 	},
-	{name: "other number", width: 1, measure: func(in *ranking, s *candidate, out inputs) {
-		for _, n := range s.numbers {
-			if in.number != 0 && s.number == 0 && in.isNamed(n) {
+	{name: "other number", width: 1, measure: func(run *ranking, c *candidate, out inputs) {
+		for _, n := range c.numbers {
+			if run.number != 0 && c.number == 0 && run.isNamed(n) {
 				out[0] = 1
 			}
 		}

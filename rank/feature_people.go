@@ -9,12 +9,15 @@ import (
 )
 
 // identity is an author or a committer in git.
-type identity struct{ name, address people.Name }
+type identity struct {
+	name, address people.Name
+	term          words.Term // of the name
+}
 
 func (r *Ranker) identityOf(name, address string) *identity {
 	known, ok := r.identities.Load([2]string{name, address})
 	if !ok {
-		known, _ = r.identities.LoadOrStore([2]string{name, address}, &identity{people.Parse(name), people.Parse(address)})
+		known, _ = r.identities.LoadOrStore([2]string{name, address}, &identity{people.Parse(name), people.Parse(address), words.Whole(name)})
 	}
 	return known.(*identity)
 }
@@ -34,7 +37,7 @@ type person struct {
 	earlier                 float64
 	authored, committedThem map[words.Term]float64
 
-	commits float64 // how many in the pool they had a authorship in
+	commits float64 // how many in the pool they had a part in
 }
 
 func newPerson(name string) *person {
@@ -86,29 +89,30 @@ func (p *person) roleIn(d *document) (r role) {
 	if p.earlier > 0 {
 		r.usualAuthor, r.usualCommitter = p.authored[d.author]/(p.earlier+0.5), p.committedThem[d.committer]/(p.earlier+0.5)
 	}
-	p.commits += indicator(max(r.author, r.credited) >= people.Derived)
 	return r
 }
 
-func (d *document) placesOf(term words.Term) places {
-	at, found := slices.BinarySearchFunc(d.terms, term, func(t placedTerm, term words.Term) int { return int(t.term) - int(term) })
-	if !found {
+// tally is a rough roleIn, for a commit of the pool that has not been read. It counts the commit if it is theirs.
+func (p *person) tally(author, committer *identity, credited float64) float64 {
+	if !p.known {
 		return 0
 	}
-	return d.terms[at].places
+	wrote := max(p.like(author), credited)
+	p.commits += indicator(wrote >= people.Derived)
+	return max(wrote, p.like(committer), p.authored[author.term]/(p.earlier+0.5))
 }
 
 func involvement(who string, of func(*ranking, *candidate) (*person, role)) []feature {
 	return []feature{{
 		name: who, width: 6, withLead: true,
-		measure: func(in *ranking, s *candidate, out inputs) {
-			p, r := of(in, s)
+		measure: func(run *ranking, c *candidate, out inputs) {
+			p, r := of(run, c)
 			authorship := max(r.author, r.credited)
 			// One of someone's three commits says more than one of their three hundred.
 			out.set(authorship, r.author, r.committer, r.credited, r.reviewer, authorship*max(0, 1.5-magnitude(p.commits)))
 		},
-		phrase: func(in *ranking, s *candidate) string {
-			switch _, r := of(in, s); max(r.author, r.credited, r.committer, r.reviewer, people.Derived) {
+		phrase: func(run *ranking, c *candidate) string {
+			switch _, r := of(run, c); max(r.author, r.credited, r.committer, r.reviewer, people.Derived) {
 			case r.author:
 				return "by the " + who
 			case r.credited, r.reviewer:
@@ -120,25 +124,22 @@ func involvement(who string, of func(*ranking, *candidate) (*person, role)) []fe
 		},
 	}, {
 		name: who + " known", width: 3,
-		measure: func(in *ranking, s *candidate, out inputs) {
-			p, _ := of(in, s)
+		measure: func(run *ranking, c *candidate, out inputs) {
+			p, _ := of(run, c)
 			out.set(indicator(p.known), indicator(p.commits > 0), magnitude(p.commits))
 		},
 	}}
 }
 
-func theAssignee(in *ranking, s *candidate) (*person, role) { return in.assignee, s.assignee }
-func theReporter(in *ranking, s *candidate) (*person, role) { return in.reporter, s.reporter }
+func theAssignee(run *ranking, c *candidate) (*person, role) { return run.assignee, c.assignee }
+func theReporter(run *ranking, c *candidate) (*person, role) { return run.reporter, c.reporter }
 
 var peopleFeatures = slices.Concat(involvement("assignee", theAssignee), involvement("reporter", theReporter), []feature{
-	{name: "own issue", width: 1, measure: func(in *ranking, _ *candidate, out inputs) {
-		out.set(indicator(in.assignee.known && strings.EqualFold(in.Issue.Assignee, in.Issue.Reporter)))
+	{name: "own issue", width: 1, measure: func(run *ranking, _ *candidate, out inputs) {
+		out.set(indicator(run.assignee.known && strings.EqualFold(run.Issue.Assignee, run.Issue.Reporter)))
 	}},
-	{name: "author", width: 3, measure: func(in *ranking, s *candidate, out inputs) {
-		commits := 0
-		for i := range in.pool {
-			commits += int(indicator(in.pool[i].author == s.author))
-		}
-		out.set(nearness(commits-1), float64(commits)/float64(len(in.pool)), indicator(s.author != s.committer))
+	{name: "author", width: 3, measure: func(run *ranking, c *candidate, out inputs) {
+		commits := max(1, run.poolAuthors[c.author])
+		out.set(nearness(commits-1), float64(commits)/float64(max(1, len(run.pool))), indicator(c.author != c.committer))
 	}},
 })

@@ -19,35 +19,37 @@ type rivalry struct {
 var rivalFeatures = []feature{
 	{
 		name: "rival", width: 4,
-		measure: func(_ *ranking, s *candidate, out inputs) {
-			r := s.rival
+		measure: func(_ *ranking, c *candidate, out inputs) {
+			r := c.rival
 			out.set(2*r.words, 2*max(0, r.words-r.ownWords), r.cases/5, max(0, r.cases-r.ownCase)/3)
 		},
 	},
 	{
 		name: "unrivalled", width: 2,
-		measure: func(_ *ranking, s *candidate, out inputs) {
-			out.set(max(0, s.rival.ownCase-s.rival.cases)/3, 2*max(0, s.rival.ownWords-s.rival.words))
+		measure: func(_ *ranking, c *candidate, out inputs) {
+			out.set(max(0, c.rival.ownCase-c.rival.cases)/3, 2*max(0, c.rival.ownWords-c.rival.words))
 		},
 	},
 	{
 		name: "rival's resolution", width: 2,
-		measure: func(in *ranking, s *candidate, out inputs) {
-			if in.resolved.known {
-				out.set(s.rival.closing, max(0, s.rival.closing-closeness(in.resolved, s.footprint)))
+		measure: func(run *ranking, c *candidate, out inputs) {
+			if run.resolved.known {
+				out.set(c.rival.closing, max(0, c.rival.closing-closeness(run.resolved, c.time, c.landed)))
 			}
 		},
 	},
 }
 
 // closeness is 1 for a commit at a moment, and 0 from about a month away.
-func closeness(m moment, t *footprint) float64 {
-	return max(0, 1-math.Log1p(math.Abs(m.until(m.nearest(t.time, t.landed)))/minute)/11)
+func closeness(m moment, committed, landed int64) float64 {
+	return max(0, 1-math.Log1p(math.Abs(m.until(m.nearest(committed, landed)))/minute)/11)
 }
 
+const authorshipWeight = 2
+
 // matchScore is a quick measure of how well an issue explains a commit. Below zero, it does not.
-func matchScore(n *issueSummary, d *document, fit, authorship float64, skew int64) float64 {
-	return 3 + 8*fit + 2*authorship + timeliness(n.created.plus(skew), n.resolved.plus(skew), d.footprint)
+func matchScore(n *issueSummary, t *footprint, fit, authorship float64, skew int64) float64 {
+	return 3 + 8*fit + authorshipWeight*authorship + timeliness(n.created.plus(skew), n.resolved.plus(skew), t.time, t.landed)
 }
 
 // authorshipBy is how surely an issue's owner wrote a commit.
@@ -90,34 +92,43 @@ func (t *titles) fits(d *document) []float64 {
 	return fits
 }
 
-func (in *ranking) findRivals() {
-	n := in.nearby
-	all := slices.Concat([]*issueSummary{in.summaryOf(in.Issue)}, n.resolvedNear, n.earlier, n.later)
-	index := indexTitles(all, in.vocabulary.ofProse)
+func (run *ranking) findRivals() {
+	if run.isSearch() {
+		return
+	}
+	n := run.nearby
+	all := slices.Concat([]*issueSummary{run.summaryOf(run.Issue)}, n.resolvedNear, n.earlier, n.later)
+	index := indexTitles(all, run.proseRarity)
 	unfixed := map[issues.Key]bool{}
 	isRival := func(n *issueSummary) bool {
 		is, known := unfixed[n.Key]
 		if !known {
-			is = n.Outcome() != issues.Declined && len(in.Links.FixesOf(n.Issue)) == 0
+			is = n.Outcome() != issues.Declined && len(run.Links.FixesOf(n.Issue)) == 0
 			unfixed[n.Key] = is
 		}
 		return is
 	}
-	for _, s := range in.shortlist {
-		fits, r := index.fits(s.document), &s.rival
-		r.ownWords, r.ownCase = fits[0], max(0, matchScore(all[0], s.document, fits[0], s.authorshipBy(all[0]), in.skew))
+	for _, c := range run.shortlist {
+		fits, r := index.fits(c.document), &c.rival
+		r.ownWords, r.ownCase = fits[0], max(0, matchScore(all[0], c.footprint, fits[0], c.authorshipBy(all[0]), run.skew))
 		for i, other := range all {
 			near := i <= len(n.resolvedNear)
-			if i == 0 || other.created.until(s.time) < -day || !near && fits[i] < 0.1 && other.created.until(s.time) > 2*day {
+			if age := other.created.until(c.time); i == 0 || age < -day || !near && fits[i] < 0.1 && age > 2*day {
 				continue
 			}
-			authorship := s.authorshipBy(other)
-			strength, closing := matchScore(other, s.document, fits[i], authorship, in.skew), 0.0
+			strength, closing := matchScore(other, c.footprint, fits[i], 0, run.skew), 0.0
 			if near {
-				closing = authorship * closeness(other.resolved.plus(in.skew), s.footprint)
+				closing = closeness(other.resolved.plus(run.skew), c.time, c.landed)
 			}
-			if (fits[i] > r.words || strength > r.cases || closing > r.closing) && isRival(other) {
-				r.words, r.cases, r.closing = max(r.words, fits[i]), max(r.cases, strength), max(r.closing, closing)
+			beats := func(authorship float64) bool {
+				return fits[i] > r.words || strength+authorshipWeight*authorship > r.cases || closing*authorship > r.closing
+			}
+			// Comparing names is slow, so first see whether it could matter.
+			if !beats(1) {
+				continue
+			}
+			if authorship := c.authorshipBy(other); beats(authorship) && isRival(other) {
+				r.words, r.cases, r.closing = max(r.words, fits[i]), max(r.cases, strength+authorshipWeight*authorship), max(r.closing, closing*authorship)
 			}
 		}
 	}

@@ -1,40 +1,16 @@
 package rank
 
 import (
-	"path"
-	"slices"
 	"strings"
 
 	"github.com/git-easylink/git-easylink/index"
 	"github.com/git-easylink/git-easylink/internal/record/cite"
+	"github.com/git-easylink/git-easylink/internal/text/paths"
 	"github.com/git-easylink/git-easylink/internal/text/words"
 )
 
-// The kinds of file.
-const (
-	sourceFile = iota
-	testFile
-	docFile
-	buildFile
-	changelogFile
-	fileKinds
-)
-
-func kindOf(file string) int {
-	file = strings.ToLower(file)
-	_, name := splitPath(file)
-	switch extension := path.Ext(file); {
-	case slices.Contains([]string{"changes", "changelog", "news", "history", "release-notes", "release_notes"}, name):
-		return changelogFile
-	case strings.Contains(file, "test") || strings.Contains(name, "spec"):
-		return testFile
-	case slices.Contains([]string{".md", ".txt", ".rst", ".adoc", ".apt"}, extension) || strings.HasPrefix(file, "doc") || strings.Contains(file, "/doc"):
-		return docFile
-	case slices.Contains([]string{"pom", "build", "makefile", "package", "package-lock", "go", "cargo", "gradle", "configure"}, name) || file[0] == '.':
-		return buildFile
-	}
-	return sourceFile
-}
+// fileKinds leaves out paths.Generated, which counts as source.
+const fileKinds = int(paths.Generated)
 
 // Words in a subject or an issue's type and labels that tell what kind of change it is.
 var (
@@ -66,34 +42,34 @@ func markKinds(out inputs, kindOf map[words.Term]int, text string) {
 const largestPullRequest = 60
 
 var shapeFeatures = []feature{
-	{name: "files", width: fileKinds + 5, measure: func(_ *ranking, s *candidate, out inputs) {
-		files := s.files()
+	{name: "files", width: fileKinds + 5, measure: func(_ *ranking, c *candidate, out inputs) {
+		files := c.files()
 		for _, file := range files {
-			kind := kindOf(file.Path)
-			out[kind] = 1
-			out[fileKinds] = max(out[fileKinds], indicator(file.Added && kind == testFile))
+			kind := paths.KindOf(file.Path)
+			out[int(kind)%fileKinds] = 1
+			out[fileKinds] = max(out[fileKinds], indicator(file.Added && kind == paths.Test))
 			out[fileKinds+1] += indicator(file.Added) / float64(len(files))
 			out[fileKinds+2] += indicator(file.Deleted) / float64(len(files))
 		}
-		out[fileKinds+3:].set(2*magnitude(s.FileCount), indicator(s.FileCount == 0))
+		out[fileKinds+3:].set(2*magnitude(c.FileCount), indicator(c.FileCount == 0))
 	}},
-	{name: "message", width: 2, measure: func(_ *ranking, s *candidate, out inputs) {
-		_, undone := cite.Unwrap(cite.Subject(s.Message))
-		out.set(magnitude(len(s.prose)), float64(undone%2))
+	{name: "message", width: 2, measure: func(_ *ranking, c *candidate, out inputs) {
+		_, undone := cite.Unwrap(cite.Subject(c.Message))
+		out.set(magnitude(len(c.prose)), float64(undone%2))
 	}},
-	{name: "commit kind", width: len(commitKinds), measure: func(_ *ranking, s *candidate, out inputs) {
-		markKinds(out, commitKindOf, cite.Subject(s.prose))
+	{name: "commit kind", width: len(commitKinds), measure: func(_ *ranking, c *candidate, out inputs) {
+		markKinds(out, commitKindOf, cite.Subject(c.prose))
 	}},
-	{name: "issue kind", width: len(issueKinds), measure: func(in *ranking, _ *candidate, out inputs) {
-		markKinds(out, issueKindOf, in.Issue.Type+" "+strings.Join(in.Issue.Labels, " ")+" "+clip(in.Issue.Title, issueOpeningBytes))
+	{name: "issue kind", width: len(issueKinds), measure: func(run *ranking, _ *candidate, out inputs) {
+		markKinds(out, issueKindOf, run.Issue.Type+" "+strings.Join(run.Issue.Labels, " ")+" "+words.Clip(run.Issue.Title, mostTitleBytes))
 	}},
-	{name: "branching", width: 3, measure: func(in *ranking, s *candidate, out inputs) {
-		h := in.history
-		if out[0] = indicator(len(h.Twins(s.pos)) > 1); s.merge != index.None {
-			if brought := len(h.Brought(s.merge, largestPullRequest)); brought > 0 {
+	{name: "branching", width: 3, measure: func(run *ranking, c *candidate, out inputs) {
+		h := run.history
+		if out[0] = indicator(len(h.Twins(c.pos)) > 1); c.merge != index.None {
+			if brought := len(h.Brought(c.merge, largestPullRequest)); brought > 0 {
 				out[1:].set(nearness(brought-1), magnitude(brought))
 			}
 		}
 	}},
-	{name: "pool", width: 1, measure: func(in *ranking, _ *candidate, out inputs) { out.set(magnitude(len(in.pool)) - 1.5) }},
+	{name: "pool", width: 1, measure: func(run *ranking, _ *candidate, out inputs) { out.set(magnitude(len(run.pool)) - 1.5) }},
 }

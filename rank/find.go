@@ -1,84 +1,155 @@
 package rank
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
 	"github.com/git-easylink/git-easylink/index"
-	"github.com/git-easylink/git-easylink/internal/model/learn"
+	"github.com/git-easylink/git-easylink/internal/release"
+	"github.com/git-easylink/git-easylink/internal/search"
+	"github.com/git-easylink/git-easylink/internal/text/people"
+	"github.com/git-easylink/git-easylink/internal/text/words"
 	"github.com/git-easylink/git-easylink/issues"
 )
 
+// findFused is the one pass behind every guess: retrieve, gather evidence, score, explain.
 func (r *Ranker) findFused(ctx context.Context, q Query) (Result, error) {
-	in, err := r.retrieve(ctx, q)
+	run, err := r.start(ctx, q)
 	if err != nil {
 		return Result{}, err
 	}
-	if err := in.gatherEvidence(ctx); err != nil {
+	defer run.close()
+	if err := run.retrieve(ctx, run.stage().doors()); err != nil {
 		return Result{}, err
 	}
-	candidates := in.score()
+	run.gatherEvidence()
+	if err := run.examine(ctx, run.contenders(run.shortlist, mostContenders, contendersWithin)); err != nil {
+		return Result{}, err
+	}
+	candidates := run.score()
+	similar := run.similarIssues(candidates)
 	if q.Limit > 0 {
 		candidates = candidates[:min(len(candidates), q.Limit)]
 	}
 	for i := range candidates[:min(len(candidates), mostExplained)] {
-		in.explain(&candidates[i])
+		run.explain(&candidates[i])
 	}
-	return Result{Verdict: verdictOn(candidates), Candidates: candidates, Considered: len(in.pool)}, nil
+	return Result{Verdict: verdictOn(candidates), Candidates: candidates, Similar: similar, Considered: run.considered()}, run.err()
 }
 
-const mostExplained = 10
+// ranking is one query on its way through those steps.
+type ranking struct {
+	*Ranker
+	Query
+	asked       *issues.Issue // as given; Query.Issue has free text split into a title and a body
+	commitWords *search.Commits
+	issueWords  *search.Issues // nil without a store
+	storeErr    error
 
-// score ranks the shortlist by the model. The rest of the longlist follows, with no confidence.
-func (in *ranking) score() (candidates []Candidate) {
-	for i, odds := range in.model.logOdds(in.featureRows()) {
-		candidates = append(candidates, Candidate{
-			Commit: in.shortlist[i].pos, Issue: in.Issue, Score: odds, Confidence: learn.Sigmoid(odds) * ceilingFor(in.Issue),
-		})
-	}
-	sortByScore(candidates)
-	for _, s := range in.longlist[len(in.shortlist):] {
-		candidates = append(candidates, Candidate{Commit: s.pos, Issue: in.Issue, Score: candidates[len(candidates)-1].Score - 1})
-	}
-	return candidates
+	// The query, as read.
+	text               *parsedText
+	wording            *wording
+	masses             masses
+	exact              []string
+	commentTerms       map[words.Term]places
+	commenters         []people.Name
+	number             int      // the issue's; zero if it has none or the query is blind
+	typos              []string // of that number
+	fixVersions        release.Names
+	affectedVersions   release.Names
+	created, resolved  moment
+	skew               int64 // added to the tracker's times
+	window             span
+	assignee, reporter *person
+
+	// Other issues.
+	nearby       nearby
+	hits         []search.Hit
+	matches      map[issues.Key]*issueMatch
+	alike        []*issueMatch // those that are linked or named, and then the best hits
+	similarFixes similarFixes
+	onRecord     []*document // the issue's own recorded fixes
+
+	// Commits.
+	words       wordScores
+	pool        []pooled // by time
+	poolAuthors map[words.Term]int
+	admitted    map[index.Pos]*candidate // by change
+	shortlist   []*candidate
+	longlist    []*candidate // the others that were admitted, the best first
+	linkedness  float64      // the share of those from the issue's time that fix other issues
 }
 
-// ceilingFor is the most confidence that an issue's state allows. The model learns from fixed
-// issues, and the best match for a duplicate is the fix of the issue that it duplicates.
-func ceilingFor(issue *issues.Issue) float64 {
-	switch issue.Outcome() {
-	case issues.Open:
-		return 0.7
-	case issues.Declined:
-		return 0.4
-	default:
-		return 1
+// start reads a query. The caller must close the result.
+func (r *Ranker) start(ctx context.Context, q Query) (_ *ranking, err error) {
+	run := &ranking{Ranker: r, Query: q, asked: q.Issue, matches: map[issues.Key]*issueMatch{}, admitted: map[index.Pos]*candidate{}}
+	run.Issue, run.Links = withTitle(q.Issue), cmp.Or[Links](q.Links, noLinks{})
+	run.Pool = slices.Clone(q.Pool)
+	slices.Sort(run.Pool)
+	if run.commitWords, err = search.CommitsOf(ctx, r.history); err != nil {
+		return nil, err
 	}
-}
-
-// listed returns a commit's place on the shortlist, or nil.
-func (in *ranking) listed(commit index.Pos) *candidate {
-	if at := slices.IndexFunc(in.shortlist, func(s *candidate) bool { return in.history.Change(s.pos) == in.history.Change(commit) }); at >= 0 {
-		return in.shortlist[at]
+	if run.nearby, err = r.nearbyIssues(q.Issue); err != nil {
+		return nil, err
 	}
-	return nil
-}
-
-// explain gives a candidate its reasons, and last what speaks plainly against it.
-func (in *ranking) explain(c *Candidate) {
-	if s := in.listed(c.Commit); s != nil {
-		if c.Reasons = in.reasons(s); len(s.fixes) > 0 {
-			c.Reasons = append(c.Reasons, "on record for "+string(s.fixes[0]))
+	if r.issues != nil && r.issues.Info().Count() > 0 {
+		if run.issueWords, err = search.IssuesOf(ctx, r.issues); err != nil {
+			return nil, err
 		}
 	}
+	issue := run.Issue
+	run.text = run.readText(issue.Title, issue.Body)
+	run.wording, run.masses, run.commentTerms = wordingOf(run.text.prose), run.weighTerms(), run.readComments()
+	if issue.Key == "" {
+		run.exact = exactTokens(issue.Title, issue.Body)
+	} else if !q.Blind {
+		run.number = issue.Key.Number()
+	}
+	run.fixVersions, run.affectedVersions = release.Read(issue.FixVersions), release.Read(issue.AffectsVersions)
+	run.created, run.resolved, run.window = momentOf(issue.Created), momentOf(issue.Resolved), r.windowOf(issue)
+	run.skew = run.findSkew()
+	run.created, run.resolved = run.created.plus(run.skew), run.resolved.plus(run.skew)
+	run.assignee, run.reporter = newPerson(issue.Assignee), newPerson(issue.Reporter)
+	for _, comment := range run.comments() {
+		run.commenters = append(run.commenters, people.Parse(comment.Author))
+	}
+	run.readEarlierFixes()
+	return run, nil
 }
 
-func verdictOn(candidates []Candidate) Verdict {
-	switch {
-	case len(candidates) == 0 || candidates[0].Confidence < UnsureFrom:
-		return None
-	case candidates[0].Confidence < LikelyFrom:
-		return Unsure
+func (run *ranking) close() {
+	if run.issueWords != nil {
+		run.issueWords.Close()
 	}
-	return Likely
 }
+
+func (run *ranking) err() error {
+	err := cmp.Or(run.storeErr, run.history.Err(), run.commitWords.Err())
+	if err == nil && run.issueWords != nil {
+		return run.issueWords.Err()
+	}
+	return err
+}
+
+// isSearch reports a query with no dates to go by, such as free text.
+func (run *ranking) isSearch() bool { return run.Issue.Created.IsZero() && run.Issue.Resolved.IsZero() }
+
+func (run *ranking) considered() int {
+	if run.Pool != nil {
+		return len(run.Pool)
+	}
+	count := len(run.pool)
+	for _, c := range run.admitted {
+		if at := run.timeOf(c.pos); len(run.pool) == 0 || at < run.window.from || at > run.window.to {
+			count++
+		}
+	}
+	return count
+}
+
+type noLinks struct{}
+
+func (noLinks) FixesOf(*issues.Issue) []index.Pos  { return nil }
+func (noLinks) FixedBy(index.Pos) []issues.Key     { return nil }
+func (noLinks) Settled(issues.Key, index.Pos) bool { return false }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/git-easylink/git-easylink/internal/text/people"
+	"github.com/git-easylink/git-easylink/internal/text/words"
 	"github.com/git-easylink/git-easylink/issues"
 )
 
@@ -66,15 +67,14 @@ func (r *Ranker) take(walk iter.Seq2[*issues.Issue, error], limit int, except is
 // summaryOf takes all that it can from the issue as it is now, so that a Ranker that is kept open follows the store.
 func (r *Ranker) summaryOf(issue *issues.Issue) *issueSummary {
 	owner := cmp.Or(issue.Assignee, issue.Reporter)
-	known, _ := r.parsedIssues.Load(issue.Key)
-	parsed, _ := known.(*parsedIssue)
+	parsed, _ := r.parsedIssues.Get(issue.Key)
 	if parsed == nil || parsed.from != [2]string{issue.Title, owner} {
 		parsed = &parsedIssue{
 			from:  [2]string{issue.Title, owner},
-			title: merged(appendTerms(nil, clip(issue.Title, issueOpeningBytes), inSubject)), owner: people.Parse(owner),
+			title: merged(appendTerms(nil, words.Clip(issue.Title, mostTitleBytes), inSubject)), owner: people.Parse(owner),
 		}
 		if issue.Key != "" {
-			r.parsedIssues.Store(issue.Key, parsed)
+			r.parsedIssues.Add(issue.Key, parsed)
 		}
 	}
 	return &issueSummary{issue, parsed, momentOf(issue.Created), momentOf(issue.Resolved)}

@@ -7,7 +7,8 @@ import (
 	"fmt"
 	"slices"
 	"sync"
-	"sync/atomic"
+
+	lru "github.com/hashicorp/golang-lru/v2"
 
 	"github.com/git-easylink/git-easylink/index"
 	"github.com/git-easylink/git-easylink/issues"
@@ -54,9 +55,9 @@ type Query struct {
 	Limit  int   // the most candidates to return; 0 for all that were scored
 	Links  Links // nil for none
 
-	Among func(index.Pos) bool // narrows the commits that the issue's dates suggest; nil for all
+	Among func(index.Pos) bool // narrows the commits; nil for all
 	Pool  []index.Pos          // if set, exactly these commits are ranked, whatever their dates
-	Blind bool                 // make no use of the issue's number, which would give a benchmark's answer away
+	Blind bool                 // make no use of the issue's number, nor of other issues' links to it, which would give a benchmark's answer away
 }
 
 // Candidate is a guess.
@@ -72,7 +73,15 @@ type Candidate struct {
 type Result struct {
 	Verdict    Verdict
 	Candidates []Candidate
-	Considered int // how many were in the running
+	Considered int       // how many were in the running
+	Similar    []Similar // the likeliest first; from Find by Fused only
+}
+
+// Similar is another stored issue that looks like the same fault.
+type Similar struct {
+	Issue      *issues.Issue
+	Confidence float64     // the chance that one change fixes both
+	Fixes      []index.Pos // on record, one twin of each
 }
 
 // Sources is what a Ranker reads.
@@ -91,20 +100,29 @@ type Ranker struct {
 	vectors  *index.Vectors
 	model    *Model
 
-	// What one query has read, for the next.
+	// What one query has read, for the next. Each is bounded, for a Ranker that is kept open.
 	bags         bags
-	documents    []atomic.Pointer[document] // by commit
-	parsedIssues sync.Map                   // an issue's key to its *parsedIssue
-	identities   sync.Map                   // a name and address to their *identity
-	embedded     sync.Map                   // a text to its vector
+	rarities     rarities
+	documents    *lru.Cache[index.Pos, *document]
+	profiles     *lru.Cache[issues.Key, *profile]
+	parsedIssues *lru.Cache[issues.Key, *parsedIssue]
+	embedded     *lru.Cache[string, []float32]
+	identities   sync.Map // a name and address to their *identity
+}
+
+const cacheSize = 4096
+
+func newCache[K comparable, V any]() *lru.Cache[K, V] {
+	cache, _ := lru.New[K, V](cacheSize) // fails only for a size below one
+	return cache
 }
 
 // New returns a Ranker.
 func New(sources Sources) *Ranker {
-	r := &Ranker{history: sources.History, issues: sources.Issues, embedder: sources.Embedder, model: sources.Model}
-	r.documents = make([]atomic.Pointer[document], sources.History.Len())
-	if r.model == nil {
-		r.model = Shipped()
+	r := &Ranker{
+		history: sources.History, issues: sources.Issues, embedder: sources.Embedder, model: cmp.Or(sources.Model, Shipped()),
+		documents: newCache[index.Pos, *document](), profiles: newCache[issues.Key, *profile](),
+		parsedIssues: newCache[issues.Key, *parsedIssue](), embedded: newCache[string, []float32](),
 	}
 	if sources.Embedder != nil {
 		r.vectors = sources.History.Vectors(sources.Embedder)
@@ -117,7 +135,7 @@ func (r *Ranker) Find(ctx context.Context, q Query) (Result, error) {
 	if q.Method == Fused || q.Method == "" {
 		return r.findFused(ctx, q)
 	}
-	pool := r.pool(q)
+	pool := r.committedInTime(q)
 	var scores []float64
 	var err error
 	switch q.Method {

@@ -3,157 +3,204 @@ package rank
 import (
 	"cmp"
 	"context"
-	"math"
+	"maps"
 	"slices"
 
 	"github.com/git-easylink/git-easylink/index"
 	"github.com/git-easylink/git-easylink/internal/model/learn"
-	"github.com/git-easylink/git-easylink/internal/release"
 	"github.com/git-easylink/git-easylink/issues"
 )
 
-// ranking is the evidence for one query.
-type ranking struct {
-	*Ranker
-	Query
-	vocabulary         *vocabulary
-	wording            *wording
-	number             int // the issue's; zero if it has none or the query is blind
-	fixVersions        release.Names
-	created, resolved  moment
-	skew               int64 // added to the tracker's times
-	assignee, reporter *person
-	nearby             nearby
-	similarFixes       similarFixes
+// doors are the ways by which a commit becomes a candidate.
+type doors uint8
 
-	pool       []candidate  // by commit time
-	longlist   []*candidate // the most promising that the record leaves open, in order
-	shortlist  []*candidate // the first of those
-	onRecord   []*document  // the issue's recorded fixes
-	linkedness float64      // the share of the leading candidates that fix other issues
-}
+const (
+	timeDoor    doors = 1 << iota // it is from the issue's time, and fits it best among those
+	wordDoor                      // it has the issue's words, at any time
+	issueDoor                     // it fixed another issue that reads alike, is linked or is named
+	pointerDoor                   // the issue or a comment names it
+
+	allDoors = timeDoor | wordDoor | issueDoor | pointerDoor
+)
+
+// doorGroups names the group of features without which a model cannot judge a door's candidates.
+var doorGroups = map[doors]string{timeDoor: "time", wordDoor: "history", issueDoor: "issues", pointerDoor: "pointers"}
 
 // candidate is a commit in the running.
 type candidate struct {
 	*document
-	pos                index.Pos
+	*footprint // the document's, unless the commit time misleads
+	pos        index.Pos
+	doors      doors
+	pointer    pointer
+
 	overlap            overlap
 	assignee, reporter role
 	number             numberMatch
-	screenScore        float64 // by the screen
+	exact              exactMatch
+	fixes              []issues.Key // the other issues that it is on record for
 
 	// Known for the shortlist only.
-	fixes   []issues.Key
-	cosines [2]float64 // with the title, and with the title and body; zero unless embedded
-	rival   rivalry
-	row     learn.Row
+	rival rivalry
+	other *issueMatch // the likest of fixes, or nil
+	row   learn.Row
+	score float64 // by the evidence so far
+
+	// Known for the contenders only.
+	diffMatch *diffMatch
+	cosines   [2]float64 // with the title, and with the title and body
 }
 
+// How many of the shortlist are chosen by each order. The other two doors' candidates are all on it.
 const (
-	longlisted   = 128
-	shortlisted  = 32
-	mostEmbedded = 16 // of those; embedding is most of a query's time
+	shortlistedByTime  = 24
+	shortlistedByWords = 18
+	shortlistedInAll   = 36 // where there is no time to go by
 )
 
-// retrieve screens the pool by cheap evidence, down to a shortlist.
-func (r *Ranker) retrieve(ctx context.Context, q Query) (*ranking, error) {
-	in := &ranking{Ranker: r, Query: q, created: momentOf(q.Issue.Created), resolved: momentOf(q.Issue.Resolved)}
-	if in.Links == nil {
-		in.Links = noLinks{}
+// retrieve gathers candidates through the doors, and keeps a shortlist of them by cheap evidence.
+func (run *ranking) retrieve(ctx context.Context, open doors) error {
+	query := run.soughtTerms()
+	run.scoreWords(query)
+	run.poolByTime(open)
+	if open&wordDoor != 0 {
+		run.retrieveByWords()
 	}
-	if !q.Blind {
-		in.number = q.Issue.Key.Number()
+	pointers := run.readPointers()
+	if open&pointerDoor != 0 {
+		run.retrievePointedAt(pointers)
 	}
-	in.wording = wordingOf(clip(q.Issue.Title, issueOpeningBytes), clip(q.Issue.Body, mostBodyBytes))
-	in.fixVersions = release.Read(q.Issue.FixVersions)
-	var err error
-	if in.nearby, err = r.nearbyIssues(q.Issue); err != nil {
-		return nil, err
-	}
-	in.skew = in.findSkew()
-	in.created, in.resolved = in.created.plus(in.skew), in.resolved.plus(in.skew)
-	commits := slices.Sorted(slices.Values(r.pool(q)))
-	r.readDocuments(commits)
-	in.pool = make([]candidate, len(commits))
-	for i, p := range commits {
-		in.pool[i].pos, in.pool[i].document = p, r.documentOf(p)
-	}
-	in.vocabulary = newVocabulary(q.Issue, in.pool)
-	in.assignee, in.reporter = newPerson(q.Issue.Assignee), newPerson(q.Issue.Reporter)
-	in.readEarlierFixes()
-	for i := range in.pool {
-		s := &in.pool[i]
-		s.overlap, s.number = in.vocabulary.overlapWith(s.terms), in.matchNumber(s)
-		s.assignee, s.reporter = in.assignee.roleIn(s.document), in.reporter.roleIn(s.document)
-		s.screenScore = in.screen(s)
-	}
-	if q.Pool == nil && !in.created.known && !in.resolved.known {
-		if err := in.favourNearest(ctx); err != nil {
-			return nil, err
-		}
-	}
-	in.narrow()
-	return in, cmp.Or(r.history.Err(), ctx.Err())
-}
-
-// screen only has to keep the fix among the best few dozen, so its weights are set by authorship.
-func (in *ranking) screen(s *candidate) float64 {
-	o := &s.overlap
-	return 6*o.titleInProse + 3*o.subjectInIssue + 6*o.cosine + 2*o.titleAnywhere + 4*o.fileCosine + 1.5*max(o.fileInTitle, o.fileInBody) +
-		2.5*s.assignee.strongest() + 1.2*s.reporter.strongest() + 4*float64(s.number) +
-		timeliness(in.created, in.resolved, s.footprint)
-}
-
-// timeliness falls with the distance from an issue's creation and, faster, from its resolution.
-func timeliness(created, resolved moment, t *footprint) (score float64) {
-	if created.known {
-		days := created.until(t.time) / day
-		score -= 0.5*math.Log1p(max(days, 0)) + 1.5*math.Log1p(max(-4*days, 0))
-	}
-	if resolved.known {
-		hours := min(math.Abs(resolved.until(t.time)), math.Abs(resolved.until(t.landed))) / hour
-		score = score/2 - 0.7*math.Log1p(hours)
-	}
-	return score
-}
-
-// narrow reads the record for the most promising candidates alone, since that is slow.
-func (in *ranking) narrow() {
-	byScreenScore := func(a, b *candidate) int {
-		return cmp.Or(cmp.Compare(b.screenScore, a.screenScore), cmp.Compare(a.pos, b.pos))
-	}
-	all := make([]*candidate, len(in.pool))
-	for i := range all {
-		all[i] = &in.pool[i]
-	}
-	slices.SortFunc(all, byScreenScore)
-	for _, s := range all {
-		if len(in.longlist) == longlisted {
-			break
-		}
-		if !in.Links.Settled(in.Issue.Key, s.pos) {
-			s.fixes = in.Links.FixedBy(s.pos)
-			s.screenScore -= 2.5 * indicator(len(s.fixes) > 0)
-			in.linkedness += indicator(len(s.fixes) > 0)
-			in.longlist = append(in.longlist, s)
-		}
-	}
-	in.linkedness /= float64(max(1, len(in.longlist)))
-	slices.SortFunc(in.longlist, byScreenScore)
-	in.shortlist = in.longlist[:min(len(in.longlist), shortlisted)]
-}
-
-// gatherEvidence gathers the dearer evidence for the shortlist.
-func (in *ranking) gatherEvidence(ctx context.Context) error {
-	if err := in.embed(ctx); err != nil {
+	if err := run.matchIssues(query, pointers); err != nil {
 		return err
 	}
-	in.findRivals()
-	return in.history.Err()
+	if open&issueDoor != 0 {
+		run.retrieveByIssues()
+	}
+	run.readCandidates()
+	run.chooseShortlist()
+	return cmp.Or(run.err(), ctx.Err())
 }
 
-type noLinks struct{}
+// allowed returns the twin by which a change may be a candidate, or None.
+func (run *ranking) allowed(p index.Pos) index.Pos {
+	switch change := run.history.Change(p); {
+	case run.Pool != nil:
+		if _, listed := slices.BinarySearch(run.Pool, p); listed {
+			return p
+		}
+	case run.history.IsMerge(p):
+	case run.Among == nil || run.Among(change):
+		return change
+	case run.Among(p):
+		return p
+	}
+	return index.None
+}
 
-func (noLinks) FixesOf(*issues.Issue) []index.Pos  { return nil }
-func (noLinks) FixedBy(index.Pos) []issues.Key     { return nil }
-func (noLinks) Settled(issues.Key, index.Pos) bool { return false }
+// admit makes a commit a candidate, unless the query rules it out.
+func (run *ranking) admit(p index.Pos, door doors) *candidate {
+	if p = run.allowed(p); p == index.None {
+		return nil
+	}
+	key := run.admissionKey(p)
+	if run.admitted[key] == nil {
+		run.admitted[key] = &candidate{pos: p}
+	}
+	run.admitted[key].doors |= door
+	return run.admitted[key]
+}
+
+// admissionKey counts a change on several branches once, unless the query lists its commits.
+func (run *ranking) admissionKey(p index.Pos) index.Pos {
+	if run.Pool != nil {
+		return p
+	}
+	return run.history.Change(p)
+}
+
+// readCandidates reads those that the record leaves open.
+func (run *ranking) readCandidates() {
+	all := slices.SortedFunc(maps.Values(run.admitted), func(a, b *candidate) int { return cmp.Compare(a.pos, b.pos) })
+	run.readDocuments(all)
+	run.longlist = slices.DeleteFunc(all, func(c *candidate) bool { return run.Links.Settled(run.Issue.Key, c.pos) })
+	timely := 0.0
+	for _, c := range run.longlist {
+		c.footprint, c.fixes = run.dated(c), run.Links.FixedBy(c.pos)
+		c.overlap, c.number, c.exact = run.overlapWith(c.terms), run.matchNumber(c), run.matchExact(c)
+		c.assignee, c.reporter = run.assignee.roleIn(c.document), run.reporter.roleIn(c.document)
+		if c.doors&timeDoor != 0 || len(run.pool) == 0 {
+			timely, run.linkedness = timely+1, run.linkedness+indicator(len(c.fixes) > 0)
+		}
+	}
+	run.linkedness /= max(1, timely)
+}
+
+// screen only has to keep the fix among the best few dozen, so its weights are fixed.
+func (run *ranking) screen(c *candidate) float64 {
+	o := &c.overlap
+	return 5*o.titleInProse + 3*o.subjectInIssue + 6*o.cosine + 2*o.titleAnywhere + 4*o.fileCosine + 1.5*max(o.fileInTitle, o.fileInBody, o.fileInTrace) +
+		2*run.wordScore(c.pos) + o.subjectInComments + 4*float64(c.number)
+}
+
+func (run *ranking) chooseShortlist() {
+	listed := map[*candidate]bool{}
+	take := func(most int, score func(*candidate) float64) {
+		scores := map[*candidate]float64{}
+		for _, c := range run.longlist {
+			scores[c] = score(c) + 100*float64(c.exact.count)
+		}
+		slices.SortStableFunc(run.longlist, func(a, b *candidate) int { return cmp.Compare(scores[b], scores[a]) })
+		for _, c := range run.longlist {
+			if len(listed) < most {
+				listed[c] = true
+			}
+		}
+	}
+	byWords := shortlistedInAll
+	if len(run.pool) > 0 {
+		byWords = shortlistedByTime + shortlistedByWords
+		take(shortlistedByTime, func(c *candidate) float64 {
+			return run.screen(c) + 2.5*c.assignee.strongest() + 1.2*c.reporter.strongest() +
+				timeliness(run.created, run.resolved, c.time, c.landed) - 1.5*indicator(len(c.fixes) > 0)
+		})
+	}
+	take(byWords, func(c *candidate) float64 { return run.screen(c) + c.assignee.strongest() - 8*run.remoteness(c.time) })
+	var rest []*candidate
+	for _, c := range run.longlist {
+		// Once some commit has what a search wants exactly, those that have less of it are out of the running.
+		if (listed[c] || c.doors&(issueDoor|pointerDoor) != 0) && c.exact.count == run.longlist[0].exact.count {
+			run.shortlist = append(run.shortlist, c)
+		} else {
+			rest = append(rest, c)
+		}
+	}
+	run.longlist = rest
+}
+
+// leaders keeps the commits with the highest scores. Of equal ones, the first offered.
+type leaders struct {
+	most   int
+	scored []scoredCommit
+}
+
+type scoredCommit struct {
+	pos   index.Pos
+	score float64
+}
+
+func (l *leaders) wants(score float64) bool {
+	return len(l.scored) < l.most || score > l.scored[l.most-1].score
+}
+
+func (l *leaders) offer(p index.Pos, score float64) {
+	if l.wants(score) {
+		at, _ := slices.BinarySearchFunc(l.scored, score, func(s scoredCommit, score float64) int { return cmp.Or(cmp.Compare(score, s.score), -1) })
+		l.scored = slices.Insert(l.scored[:min(len(l.scored), l.most-1)], at, scoredCommit{p, score})
+	}
+}
+
+func (run *ranking) admitAll(l *leaders, door doors) {
+	for _, s := range l.scored {
+		run.admit(s.pos, door)
+	}
+}

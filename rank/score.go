@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/git-easylink/git-easylink/internal/model/learn"
+	"github.com/git-easylink/git-easylink/issues"
 )
 
 // calibratorInputs are what the calibrator sees beyond a candidate's features: how the scorer placed it, and its ties to the best other.
@@ -23,11 +24,9 @@ type featureRows struct {
 	footprints []*footprint
 }
 
-// featureRows measures every feature, on the evidence gathered so far.
-func (in *ranking) featureRows() (l featureRows) {
-	in.measure()
-	for _, s := range in.shortlist {
-		l.rows, l.footprints = append(l.rows, s.row), append(l.footprints, s.footprint)
+func (run *ranking) featureRows() (l featureRows) {
+	for _, c := range run.shortlist {
+		l.rows, l.footprints = append(l.rows, c.row), append(l.footprints, c.footprint)
 	}
 	return l
 }
@@ -62,11 +61,62 @@ func (l featureRows) calibratorRows(scorer learn.Ensemble) (rows []learn.Row, sh
 }
 
 // logOdds is, for each commit of a featureRows, the log odds that it is one of the fixes.
-func (m *Model) logOdds(l featureRows) []float64 {
-	rows, _ := l.calibratorRows(m.scorer)
+func (s *stage) logOdds(l featureRows) []float64 {
+	rows, _ := l.calibratorRows(s.scorer)
 	odds := make([]float64, len(rows))
 	for i, row := range rows {
-		odds[i] = m.calibrator.Score(row)
+		odds[i] = s.calibrator.Score(row)
 	}
 	return odds
+}
+
+func (run *ranking) stage() *stage { return run.model.stageFor(run.isSearch()) }
+
+// score ranks the shortlist by the model. The longlist follows, with no confidence.
+func (run *ranking) score() (candidates []Candidate) {
+	for i, odds := range run.stage().logOdds(run.featureRows()) {
+		candidates = append(candidates, Candidate{
+			Commit: run.shortlist[i].pos, Issue: run.asked, Score: odds, Confidence: learn.Sigmoid(odds) * ceilingFor(run.Issue),
+		})
+	}
+	sortByScore(candidates)
+	// The lesser commits of another issue's fix would crowd out other leads, and that issue lists them.
+	var rest []*candidate
+	shown := map[*issueMatch]bool{}
+	candidates = slices.DeleteFunc(candidates, func(guess Candidate) bool {
+		c := run.listed(guess.Commit)
+		if c.other != nil && shown[c.other] && guess.Confidence < UnsureFrom && c.exact.count == 0 {
+			rest = append(rest, c)
+			return true
+		}
+		shown[c.other] = true
+		return false
+	})
+	for _, c := range append(rest, run.longlist...) {
+		candidates = append(candidates, Candidate{Commit: c.pos, Issue: run.asked, Score: candidates[len(candidates)-1].Score - 1})
+	}
+	return candidates
+}
+
+// ceilingFor is the most confidence that an issue's state allows. The model learns from fixed
+// issues, and the best match for a duplicate is the fix of the issue that it duplicates.
+func ceilingFor(issue *issues.Issue) float64 {
+	switch issue.Outcome() {
+	case issues.Open:
+		return 0.7
+	case issues.Declined:
+		return 0.4
+	default:
+		return 1
+	}
+}
+
+func verdictOn(candidates []Candidate) Verdict {
+	switch {
+	case len(candidates) == 0 || candidates[0].Confidence < UnsureFrom:
+		return None
+	case candidates[0].Confidence < LikelyFrom:
+		return Unsure
+	}
+	return Likely
 }

@@ -1,6 +1,7 @@
 package rank
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,25 +17,72 @@ import (
 type Example struct {
 	featureRows
 	right   []bool
-	history string // the start of its oldest commit's id
+	doors   []doors
+	search  bool
+	similar learn.Question // the other issues that have a fix on record
+	history string         // the start of its oldest commit's id
 }
 
-// Example gathers the evidence for a query as Find does. A fix that misses the shortlist
-// is not forced in: that would teach that weak candidates are right.
+// Training asks thousands of questions of one history, and is over soon.
+const trainingCacheSize = 1 << 16
+
+// Example gathers the evidence for a query as Find does, but through every door, and with the costly
+// evidence for the whole shortlist. A fix that misses that is not forced in: it would teach that weak candidates are right.
 func (r *Ranker) Example(ctx context.Context, q Query, isFix func(index.Pos) bool) (Example, error) {
-	in, err := r.retrieve(ctx, q)
-	if err == nil {
-		err = in.gatherEvidence(ctx)
-	}
+	r.documents.Resize(trainingCacheSize)
+	r.profiles.Resize(trainingCacheSize)
+	run, err := r.start(ctx, q)
 	if err != nil {
 		return Example{}, err
 	}
-	e := Example{featureRows: in.featureRows(), history: r.history.ID(0)[:16]}
-	for _, s := range in.shortlist {
-		e.right = append(e.right, isFix(s.pos))
+	defer run.close()
+	if err := run.retrieve(ctx, allDoors); err != nil {
+		return Example{}, err
 	}
-	return e, nil
+	run.gatherEvidence()
+	if err := run.readDiffs(ctx, run.shortlist); err != nil {
+		return Example{}, err
+	}
+	if err := run.embed(ctx, run.shortlist); err != nil {
+		return Example{}, err
+	}
+	e := Example{featureRows: run.featureRows(), search: run.isSearch(), history: r.history.ID(0)[:16]}
+	for _, c := range run.shortlist {
+		e.right, e.doors = append(e.right, isFix(c.pos)), append(e.doors, c.doors)
+	}
+	for _, m := range run.alike {
+		if m.stored && len(m.fixes) > 0 {
+			e.similar.Rows, e.similar.Right = append(e.similar.Rows, run.similarRow(m)), append(e.similar.Right, slices.ContainsFunc(m.fixes, isFix))
+		}
+	}
+	return e, run.err()
 }
+
+// through keeps the candidates that came by some doors.
+func (e Example) through(open doors) Example {
+	kept := Example{search: e.search, similar: e.similar, history: e.history}
+	for i, by := range e.doors {
+		if by&open != 0 {
+			kept.rows, kept.footprints = append(kept.rows, e.rows[i]), append(kept.footprints, e.footprints[i])
+			kept.right, kept.doors = append(kept.right, e.right[i]), append(kept.doors, by)
+		}
+	}
+	return kept
+}
+
+// lacking drops the evidence of some groups.
+func (e Example) lacking(groups ...string) Example {
+	dropped := frozenInputs(func(f feature) bool { return slices.Contains(groups, f.group) })
+	e.rows = slices.Clone(e.rows)
+	for i, row := range e.rows {
+		e.rows[i] = slices.DeleteFunc(slices.Clone(row), func(cell learn.Cell) bool { return dropped[cell.Input] })
+	}
+	return e
+}
+
+// lackingInTurn is what one example after another is shown without. A first pass has neither diffs nor vectors,
+// a clone without blobs has no diffs, and a clear answer is not embedded.
+var lackingInTurn = [][]string{{"diffs", "vectors"}, nil, {"diffs"}, nil, {"diffs", "vectors"}, nil, {"vectors"}, nil, nil, {"diffs"}, nil}
 
 // Fitting says how to fit a model.
 type Fitting struct {
@@ -50,27 +98,70 @@ const (
 	calibratedEvery = 8
 )
 
+// notInSearch are the groups that text without dates or people says nothing of.
+var notInSearch = []string{"time", "people", "versions", "rivals", "number", "comments", "vectors"}
+
 // Fit learns a model. The same examples and seed give the same one.
-func Fit(ctx context.Context, examples []Example, f Fitting) (*Model, error) {
-	if len(examples) == 0 {
-		return nil, errors.New("there is nothing to learn from")
-	}
+func Fit(ctx context.Context, examples []Example, f Fitting) (_ *Model, err error) {
 	if f.Without != "" && !slices.Contains(Groups(), f.Without) {
 		return nil, fmt.Errorf("%q is not a group of signals; choose from %s", f.Without, strings.Join(Groups(), ", "))
 	}
-	frozen := make([]bool, len(allInputs))
-	for _, s := range features {
-		for input := s.start; input < s.end(); input++ {
-			frozen[input] = s.group == f.Without
+	open := allDoors
+	for door, group := range doorGroups {
+		if group == f.Without {
+			open &^= door
 		}
 	}
+	m := *cmp.Or(f.From, &Model{})
+	m.histories = slices.Clone(m.histories)
+	var finds, searches []Example
+	for i, e := range examples {
+		if e = e.through(open).lacking(lackingInTurn[i%len(lackingInTurn)]...); e.search {
+			searches = append(searches, e)
+		} else {
+			finds = append(finds, e)
+		}
+		if !slices.Contains(m.histories, e.history) {
+			m.histories = append(m.histories, e.history)
+		}
+	}
+	if len(finds) == 0 {
+		return nil, errors.New("there is nothing to learn from")
+	}
+	if m.find, err = m.find.fit(ctx, finds, f.Seed, f.Without); err != nil || len(searches) == 0 {
+		return &m, err
+	}
+	if m.search, err = m.search.fit(ctx, searches, f.Seed, append(notInSearch, f.Without)...); err != nil {
+		return nil, err
+	}
+	m.similar, err = fitSimilar(ctx, searches, finds, f.Seed)
+	return &m, err
+}
+
+// frozenInputs marks the inputs of the features that a model is to do without.
+func frozenInputs(unused func(feature) bool) []bool {
+	frozen := make([]bool, len(allInputs))
+	for _, f := range features {
+		for input := f.start; input < f.end(); input++ {
+			frozen[input] = unused(f)
+		}
+		// A costly feature's lead would depend on who else was examined. Rankers from before there were contenders weigh it.
+		if f.costly && f.withLead {
+			frozen[f.end()-1] = true
+		}
+	}
+	return frozen
+}
+
+// fit adjusts a stage, or starts afresh from an empty one.
+func (s stage) fit(ctx context.Context, examples []Example, seed uint64, without ...string) (_ stage, err error) {
+	frozen := frozenInputs(func(f feature) bool { return slices.Contains(without, f.group) })
 	unscored := slices.Concat(frozen[:len(featureInputs)], slices.Repeat([]bool{true}, len(calibratorInputs)))
 	// Weaker decay makes a model too sure of itself on projects that it never saw.
-	scoring := learn.Plan{Loss: learn.Choice, Epochs: 8, Rate: 0.006, Decay: 0.2, Seed: f.Seed, Frozen: unscored}
-	calibrating := learn.Plan{Loss: learn.Each, Epochs: 6, Rate: 0.004, Decay: 1, Seed: f.Seed, Frozen: frozen}
-	start := f.From
-	if start == nil {
-		start = &Model{scorer: learn.NewEnsemble(members, unscored, f.Seed), calibrator: learn.NewEnsemble(members, frozen, f.Seed+1)}
+	scoring := learn.Plan{Loss: learn.Choice, Epochs: 8, Rate: 0.006, Decay: 0.2, Seed: seed, Frozen: unscored}
+	calibrating := learn.Plan{Loss: learn.Each, Epochs: 6, Rate: 0.004, Decay: 1, Seed: seed, Frozen: frozen}
+	if len(s.scorer) == 0 {
+		s = stage{learn.NewEnsemble(members, unscored, seed), learn.NewEnsemble(members, frozen, seed+1)}
 	} else {
 		scoring.Epochs, scoring.Rate, calibrating.Epochs, calibrating.Rate = 3, 0.002, 2, 0.001
 	}
@@ -78,24 +169,25 @@ func Fit(ctx context.Context, examples []Example, f Fitting) (*Model, error) {
 	for i, e := range examples {
 		questions[i] = learn.Question{Rows: e.rows, Right: e.right}
 	}
-	scorer, err := start.scorer.Fit(ctx, questions, scoring)
-	if err != nil {
-		return nil, err
+	if s.scorer, err = s.scorer.Fit(ctx, questions, scoring); err != nil {
+		return s, err
 	}
 	for i, e := range examples {
-		questions[i] = e.forCalibrator(scorer, i)
+		questions[i] = e.forCalibrator(s.scorer, i)
 	}
-	calibrator, err := start.calibrator.Fit(ctx, questions, calibrating)
-	if err != nil {
-		return nil, err
+	s.calibrator, err = s.calibrator.Fit(ctx, questions, calibrating)
+	return stage{rounded(s.scorer), rounded(s.calibrator)}, err
+}
+
+func fitSimilar(ctx context.Context, searches, finds []Example, seed uint64) (learn.Ensemble, error) {
+	frozen := frozenInputs(func(f feature) bool { return f.ofIssue == nil })
+	copy(frozen[len(featureInputs):], slices.Repeat([]bool{true}, len(calibratorInputs)))
+	var questions []learn.Question
+	for _, e := range slices.Concat(searches, finds) {
+		questions = append(questions, e.similar)
 	}
-	histories := slices.Clone(start.histories)
-	for _, e := range examples {
-		if !slices.Contains(histories, e.history) {
-			histories = append(histories, e.history)
-		}
-	}
-	return &Model{rounded(scorer), rounded(calibrator), histories}, nil
+	fitted, err := learn.NewEnsemble(1, frozen, seed).Fit(ctx, questions, learn.Plan{Loss: learn.Each, Epochs: 4, Rate: 0.004, Decay: 1, Seed: seed, Frozen: frozen})
+	return rounded(fitted), err
 }
 
 func (e Example) forCalibrator(scorer learn.Ensemble, turn int) (q learn.Question) {
@@ -135,7 +227,7 @@ func (m *Model) Grade(examples []Example) Grade {
 	var firstRight, loss float64
 	answerable := 0.0
 	for _, e := range examples {
-		odds := m.logOdds(e.featureRows)
+		odds := m.stageFor(e.search).logOdds(e.featureRows)
 		for i, x := range odds {
 			loss += math.Log1p(math.Exp(x)) - x*indicator(e.right[i])
 		}

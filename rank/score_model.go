@@ -14,10 +14,55 @@ import (
 	"github.com/git-easylink/git-easylink/internal/model/learn"
 )
 
-// Model weighs the features for Fused. The scorer chooses among a shortlist, and the calibrator says how sure that is.
+// Model weighs the features for Fused.
 type Model struct {
-	scorer, calibrator learn.Ensemble
-	histories          []string // that it learned from, each by its oldest commit
+	find, search stage          // for an issue with dates, and for text without
+	similar      learn.Ensemble // says whether two issues are one fault
+	histories    []string       // that it learned from, each by its oldest commit
+}
+
+// stage is a scorer, which chooses among a shortlist, and a calibrator, which says how sure that is.
+type stage struct{ scorer, calibrator learn.Ensemble }
+
+// stageFor falls back on the shipped model where a stored one has only learned to find.
+func (m *Model) stageFor(search bool) *stage {
+	switch {
+	case !search:
+		return &m.find
+	case len(m.search.scorer) == 0:
+		return &Shipped().search
+	}
+	return &m.search
+}
+
+// uses reports a group of features that has any weight.
+func (s *stage) uses(group string) bool {
+	return slices.ContainsFunc(features, func(f feature) bool {
+		return f.group == group && slices.ContainsFunc(s.scorer[0].In[f.start:f.end()], func(w learn.Weights) bool { return w != learn.Weights{} })
+	})
+}
+
+// doors are those whose candidates the stage has learned to judge.
+func (s *stage) doors() (open doors) {
+	for door, group := range doorGroups {
+		if s.uses(group) {
+			open |= door
+		}
+	}
+	return open
+}
+
+// section is an ensemble under its heading in the text of a model.
+type section struct {
+	heading  string
+	ensemble *learn.Ensemble
+}
+
+func (m *Model) sections() []section {
+	return []section{
+		{"[scorer]", &m.find.scorer}, {"[judge]", &m.find.calibrator},
+		{"[search scorer]", &m.search.scorer}, {"[search calibrator]", &m.search.calibrator}, {"[similar]", &m.similar},
+	}
 }
 
 // Saw reports a history that the model learned from, in whatever clone.
@@ -57,16 +102,14 @@ func (m *Model) MarshalText() ([]byte, error) {
 			text.WriteByte('\n')
 		}
 	}
-	for i, net := range slices.Concat(m.scorer, m.calibrator) {
-		if i < len(m.scorer) {
-			text.WriteString("[scorer]\n")
-		} else {
-			text.WriteString("[judge]\n")
+	for _, s := range m.sections() {
+		for _, net := range *s.ensemble {
+			text.WriteString(s.heading + "\n")
+			for input, weights := range net.In {
+				line(allInputs[input], weights[:])
+			}
+			line(outputLine, net.Out[:])
 		}
-		for input, weights := range net.In {
-			line(allInputs[input], weights[:])
-		}
-		line(outputLine, net.Out[:])
 	}
 	return text.Bytes(), nil
 }
@@ -75,23 +118,32 @@ func (m *Model) MarshalText() ([]byte, error) {
 func (m *Model) UnmarshalText(text []byte) error {
 	var read Model
 	var net *learn.Net
+	sections := read.sections()
 	for number, line := range strings.Split(strings.TrimSpace(string(text)), "\n") {
 		line = strings.TrimSpace(line)
 		if ids, ok := strings.CutPrefix(line, historiesLine); ok {
 			read.histories = strings.Fields(ids)
-		} else if ensemble := map[string]*learn.Ensemble{"[scorer]": &read.scorer, "[judge]": &read.calibrator}[line]; ensemble != nil {
+		} else if at := slices.IndexFunc(sections, func(s section) bool { return s.heading == line }); at >= 0 {
 			net = &learn.Net{In: make([]learn.Weights, len(allInputs))}
-			*ensemble = append(*ensemble, net)
+			*sections[at].ensemble = append(*sections[at].ensemble, net)
 		} else if err := readWeights(net, line); err != nil {
 			return fmt.Errorf("line %d of the model: %w", number+1, err)
 		}
 	}
-	if len(read.scorer) == 0 || len(read.calibrator) == 0 {
+	if len(read.find.scorer) == 0 || len(read.find.calibrator) == 0 || len(read.search.scorer) > 0 && len(read.search.calibrator) == 0 {
 		return errors.New("the model lacks a scorer or a judge")
 	}
 	*m = read
 	return nil
 }
+
+var inputsByName = sync.OnceValue(func() map[string]int {
+	byName := map[string]int{}
+	for input, name := range allInputs {
+		byName[name] = input
+	}
+	return byName
+})
 
 func readWeights(net *learn.Net, line string) error {
 	if net == nil {
@@ -99,7 +151,7 @@ func readWeights(net *learn.Net, line string) error {
 	}
 	name, numbers, _ := strings.Cut(line, ":")
 	weights, fields := new(learn.Weights)[:], strings.Fields(numbers)
-	if input := slices.Index(allInputs, name); input >= 0 {
+	if input, known := inputsByName()[name]; known {
 		weights = net.In[input][:]
 	} else if name == outputLine {
 		weights = net.Out[:]

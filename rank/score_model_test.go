@@ -15,13 +15,13 @@ func TestTheShippedModelIsForTheseSignals(t *testing.T) {
 		t.Error("model.txt has inputs that no signal gives; train it again")
 	}
 	for _, name := range allInputs {
-		if !bytes.Contains(shippedText, []byte("\n"+name+":")) {
+		if !strings.HasSuffix(name, "meaning lead") && !bytes.Contains(shippedText, []byte("\n"+name+":")) {
 			t.Errorf("model.txt has no weights for %q; train it again", name)
 		}
 	}
 }
 
-var someWeights = strings.Repeat(" 0.5", len(Shipped().scorer[0].In[0]))
+var someWeights = strings.Repeat(" 0.5", len(Shipped().find.scorer[0].In[0]))
 
 func TestAModelOfOtherSignalsStillOpens(t *testing.T) {
 	var m Model

@@ -3,6 +3,7 @@ package rank
 import (
 	"cmp"
 	"context"
+	"errors"
 	"iter"
 	"math"
 	"slices"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/git-easylink/git-easylink/index"
 	"github.com/git-easylink/git-easylink/internal/model/learn"
+	"github.com/git-easylink/git-easylink/internal/search"
 	"github.com/git-easylink/git-easylink/internal/text/words"
 	"github.com/git-easylink/git-easylink/issues"
 )
@@ -28,11 +30,9 @@ const (
 	earlierIssues  = 1500
 	laterIssues    = 50
 	resolvedIssues = 100
+	wordedIssues   = 20
 	issuesScored   = 8
 	hopelessBy     = 5 // this far behind the best issue
-
-	// Vectors take most of the time, and seldom raise a weaker guess to one that counts.
-	worthEmbedding = 0.1
 )
 
 // Why ranks the stored issues for a commit. Each of the likeliest few is put to Find, so
@@ -45,7 +45,7 @@ func (r *Ranker) Why(ctx context.Context, q WhyQuery) (Result, error) {
 	if brought := r.history.Brought(asked, largestPullRequest); len(brought) > 0 {
 		q.Commit = brought[len(brought)-1] // a merge has no work of its own
 	}
-	screened, considered, err := r.screenIssues(q)
+	screened, considered, err := r.screenIssues(ctx, q)
 	if err != nil {
 		return Result{}, err
 	}
@@ -76,37 +76,37 @@ func (r *Ranker) scorePair(ctx context.Context, q WhyQuery, key issues.Key) (Can
 	if err != nil {
 		return Candidate{}, err
 	}
-	in, err := r.retrieve(ctx, Query{Issue: issue, Links: q.Links, Among: q.Among, Blind: q.Blind})
+	run, err := r.start(ctx, Query{Issue: issue, Links: q.Links, Among: q.Among, Blind: q.Blind})
 	if err != nil {
 		return Candidate{}, err
 	}
-	listed := in.listed(q.Commit)
-	if listed == nil {
+	defer run.close()
+	if err := run.retrieve(ctx, run.stage().doors()); err != nil {
+		return Candidate{}, err
+	}
+	listed := run.admitted[run.admissionKey(q.Commit)]
+	if !slices.Contains(run.shortlist, listed) {
 		return Candidate{Issue: issue}, nil
 	}
-	score := func() Candidate {
-		all := in.score()
-		return all[slices.IndexFunc(all, func(c Candidate) bool { return c.Commit == listed.pos })]
-	}
-	in.findRivals()
-	candidate := score()
-	if candidate.Confidence >= worthEmbedding {
-		if err := in.embed(ctx); err != nil {
+	run.gatherEvidence()
+	if contenders := run.contenders(run.shortlist, mostContenders, contendersWithin); slices.Contains(contenders, listed) {
+		if err := run.examine(ctx, contenders); err != nil {
 			return Candidate{}, err
 		}
-		candidate = score()
 	}
-	in.explain(&candidate)
-	return candidate, nil
+	all := run.score()
+	candidate := all[slices.IndexFunc(all, func(c Candidate) bool { return c.Commit == listed.pos })]
+	run.explain(&candidate)
+	return candidate, run.err()
 }
 
-// screenIssues screens the issues from about a commit's time, by title, people and dates.
-func (r *Ranker) screenIssues(q WhyQuery) (best []*issueSummary, considered int, err error) {
+// screenIssues keeps the few issues that fit a commit best, by title, people and dates.
+func (r *Ranker) screenIssues(ctx context.Context, q WhyQuery) (best []*issueSummary, considered int, err error) {
 	if r.issues == nil {
 		return nil, 0, nil
 	}
 	d := r.documentOf(q.Commit)
-	all, err := r.issuesAround(d)
+	all, err := r.issuesFor(ctx, d)
 	if err != nil {
 		return nil, 0, err
 	}
@@ -120,7 +120,7 @@ func (r *Ranker) screenIssues(q WhyQuery) (best []*issueSummary, considered int,
 	matchScores := map[*issueSummary]float64{}
 	for i, n := range all {
 		numbered := !q.Blind && slices.ContainsFunc(d.numbers, func(number numbered) bool { return number.number == n.Key.Number() })
-		matchScores[n] = matchScore(n, d, fits[i], d.authorshipBy(n), 0) + 4*indicator(numbered) + math.Log(ceilingFor(n.Issue))
+		matchScores[n] = max(matchScore(n, d.footprint, fits[i], d.authorshipBy(n), 0), 8*fits[i]-3) + 4*indicator(numbered) + math.Log(ceilingFor(n.Issue))
 	}
 	byMatchScore := func(a, b *issueSummary) int { return cmp.Compare(matchScores[b], matchScores[a]) }
 	slices.SortStableFunc(all, byMatchScore)
@@ -138,9 +138,8 @@ func (r *Ranker) screenIssues(q WhyQuery) (best []*issueSummary, considered int,
 	return best, len(all), nil
 }
 
-// issuesAround lists, each once, the issues opened before a commit or just after, and those resolved near it.
-// A store that has no dates offers its first issues.
-func (r *Ranker) issuesAround(d *document) (all []*issueSummary, _ error) {
+// issuesFor lists, each once, the issues opened before a commit or just after, those resolved near it, and those of any time that have its words.
+func (r *Ranker) issuesFor(ctx context.Context, d *document) (all []*issueSummary, _ error) {
 	committed, landed := time.Unix(d.time, 0), time.Unix(d.landed, 0)
 	listed := map[issues.Key]bool{}
 	add := func(walk iter.Seq2[*issues.Issue, error], limit int) error {
@@ -154,8 +153,27 @@ func (r *Ranker) issuesAround(d *document) (all []*issueSummary, _ error) {
 	}
 	err := cmp.Or(add(r.issues.ByResolved(landed, false), resolvedIssues), add(r.issues.ByResolved(landed, true), resolvedIssues),
 		add(r.issues.ByCreated(committed, true), earlierIssues), add(r.issues.ByCreated(committed, false), laterIssues))
-	if err == nil && len(all) == 0 {
-		err = add(r.issues.All(), 10*earlierIssues)
+	return all, cmp.Or(err, add(r.issuesWorded(ctx, d), wordedIssues))
+}
+
+func (r *Ranker) issuesWorded(ctx context.Context, d *document) iter.Seq2[*issues.Issue, error] {
+	return func(yield func(*issues.Issue, error) bool) {
+		issueWords, err := search.IssuesOf(ctx, r.issues)
+		if err != nil {
+			yield(nil, err)
+			return
+		}
+		defer issueWords.Close()
+		var query search.Query
+		for _, t := range d.terms {
+			if t.places&(inProse|asFileName) != 0 && len(query) < mostSought*2 {
+				query = append(query, search.Weighted{Term: t.term, Weight: float32(0.3 + 0.7*t.at(inSubject))})
+			}
+		}
+		for _, hit := range issueWords.Best(query, titleWeight, wordedIssues, nil) {
+			if issue, err := r.issues.Get(issues.Key(hit.Key)); !errors.Is(err, issues.ErrNotFound) && !yield(issue, err) {
+				return
+			}
+		}
 	}
-	return all, err
 }

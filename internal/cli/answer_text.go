@@ -42,6 +42,9 @@ func (a answer) text(style term.Style, everyGuess bool) []byte {
 		p.recorded(a.Recorded)
 	}
 	p.shippingLines(a)
+	if a.isSearch() {
+		p.similar(a, everyGuess)
+	}
 	guesses := a.Candidates
 	if !everyGuess {
 		guesses = a.worthShowing()
@@ -52,6 +55,9 @@ func (a answer) text(style term.Style, everyGuess bool) []byte {
 	p.guesses(guesses)
 	if caption := a.llmCaption(len(guesses)); caption != "" {
 		p.WriteString("\n" + caption + "\n")
+	}
+	if !a.isSearch() {
+		p.similar(a, everyGuess)
 	}
 	if command := a.linkCommand(); command != "" {
 		fmt.Fprintf(p, "\nIf that is right, record it: git easylink link %s\n", command)
@@ -106,10 +112,8 @@ func (a answer) lead(guesses []easylink.Match) string {
 		return state + ", and without the issue there is nothing to guess from."
 	case a.Verdict == easylink.VerdictRecorded:
 		return "Other guesses:"
-	case a.Issue != nil && a.Issue.Key == "" && len(guesses) == 0:
-		return "No commit matches."
-	case a.Issue != nil && a.Issue.Key == "":
-		return "Best matches:"
+	case a.isSearch():
+		return a.searchLead(guesses)
 	case a.Issue != nil && a.Issue.Outcome == issues.Open:
 		state = "The issue is open, and no fix is on record"
 	case a.Issue != nil && a.Issue.Outcome == issues.Declined:
@@ -117,7 +121,7 @@ func (a answer) lead(guesses []easylink.Match) string {
 	}
 	switch {
 	case len(guesses) == 0:
-		return state + ", and nothing from that time could be it."
+		return state + ", and nothing could be it."
 	case a.Method != rank.Fused:
 		return fmt.Sprintf("%s. Best matches by %s:", state, a.Method)
 	case len(a.proposal()) > 1 && a.Issue != nil:
@@ -263,16 +267,8 @@ func shipping(e easylink.Match) (phrases []string) {
 	if e.Release != "" {
 		phrases = append(phrases, "first released in "+e.Release)
 	}
-	const named = 3
 	if len(e.Twins) > 0 {
-		phrase := "also as"
-		for _, twin := range e.Twins[:min(len(e.Twins), named)] {
-			phrase += " " + twin[:10]
-		}
-		if len(e.Twins) > named {
-			phrase += fmt.Sprintf(" and %d more", len(e.Twins)-named)
-		}
-		phrases = append(phrases, phrase)
+		phrases = append(phrases, "also as "+someCommits(e.Twins))
 	}
 	return phrases
 }

@@ -38,7 +38,7 @@ func (v view) FixesOf(issue *issues.Issue) []index.Pos {
 func (v view) FixedBy(commit index.Pos) []issues.Key {
 	keys := slices.Clone(v.project.fixedBy[v.project.History.Change(commit)])
 	if v.cited {
-		for _, key := range v.project.linkSet.FixedBy(commit) {
+		for _, key := range v.project.cited(commit) {
 			if !slices.Contains(keys, key) {
 				keys = append(keys, key)
 			}
@@ -55,4 +55,39 @@ func (v view) Settled(key issues.Key, commit index.Pos) bool {
 func Drawn(key issues.Key, share float64, seed uint64) bool {
 	sum := sha256.Sum256(fmt.Appendf(nil, "%d %s", seed, key))
 	return float64(binary.BigEndian.Uint32(sum[:])) < share*(1<<32)
+}
+
+// Citing changes a view so that a case's fixes are on record for another key, as if that had been cited in place of its own.
+func (p *Project) Citing(links rank.Links, c Case, other issues.Key) rank.Links {
+	return recited{links, p, c, other}
+}
+
+type recited struct {
+	rank.Links
+	project *Project
+	c       Case
+	other   issues.Key
+}
+
+func (r recited) FixesOf(issue *issues.Issue) []index.Pos {
+	if issue.Key == r.other {
+		return slices.Sorted(slices.Values(slices.Concat(r.Links.FixesOf(issue), r.c.Fixes)))
+	}
+	return r.Links.FixesOf(issue)
+}
+
+func (r recited) FixedBy(commit index.Pos) []issues.Key {
+	if r.project.IsFix(r.c, commit) {
+		return append(r.Links.FixedBy(commit), r.other)
+	}
+	return r.Links.FixedBy(commit)
+}
+
+// cited lists the issues that a commit is on record as fixing. Every question asks that of a few hundred commits.
+func (p *Project) cited(commit index.Pos) []issues.Key {
+	keys, known := p.citedBy.Load(commit)
+	if !known {
+		keys, _ = p.citedBy.LoadOrStore(commit, p.linkSet.FixedBy(commit))
+	}
+	return keys.([]issues.Key)
 }

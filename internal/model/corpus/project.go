@@ -13,6 +13,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"github.com/git-easylink/git-easylink/index"
 	"github.com/git-easylink/git-easylink/internal/git"
@@ -30,10 +31,13 @@ type Project struct {
 	Declined []Case // the issues closed as duplicate, won't fix or the like, with no fix
 
 	dir       string // in the cache
+	all       []Case
+	byKey     map[issues.Key]int // into all
 	onHead    index.CommitSet
 	linkSet   *links.Set // reads the messages as they were written
 	fixes     map[issues.Key][]index.Pos
 	fixedBy   map[index.Pos][]issues.Key // by change
+	citedBy   sync.Map                   // a commit to its keys
 	stores    map[bool]*issues.Store     // by whether they tell how issues were resolved
 	embedders map[index.Embedder]index.Embedder
 	cleanups  []func() error
@@ -41,8 +45,10 @@ type Project struct {
 
 // Case is an issue and its true commits.
 type Case struct {
-	Issue *issues.Issue // whole, but for its links and the references in its text
-	Fixes []index.Pos   // non-merge commits of HEAD, oldest first
+	Issue    *issues.Issue // without its comments, its links and the references in its text
+	Written  *issues.Issue // with them
+	Original issues.Key    // another stored issue with the same fix, where that is how the fix is known
+	Fixes    []index.Pos   // non-merge commits of HEAD, oldest first
 }
 
 // source is where a project comes from.
@@ -68,6 +74,7 @@ func open(ctx context.Context, s source) (*Project, error) {
 	if err != nil {
 		return nil, err
 	}
+	p.cleanups = append(p.cleanups, written.Close)
 	if p.linkSet, err = s.linkSet(written); err != nil {
 		return nil, err
 	}
@@ -78,6 +85,7 @@ func open(ctx context.Context, s source) (*Project, error) {
 	if err != nil {
 		return nil, err
 	}
+	p.cleanups = append(p.cleanups, p.History.Close)
 	head, err := repo.Resolve(ctx, "HEAD")
 	if err != nil {
 		return nil, err
@@ -102,18 +110,16 @@ func digest(text string) string { return fmt.Sprintf("%.8x", sha256.Sum256([]byt
 func (p *Project) take(ctx context.Context, all []Case, scrub scrubber) error {
 	p.fixes, p.fixedBy = map[issues.Key][]index.Pos{}, map[index.Pos][]issues.Key{}
 	for i := range all {
-		all[i].Issue = scrub.issue(all[i].Issue)
+		all[i].Issue, all[i].Written = scrub.issue(all[i].Issue), all[i].Issue
 	}
 	slices.SortStableFunc(all, func(a, b Case) int {
 		return cmp.Or(a.Issue.Created.Compare(b.Issue.Created), cmp.Compare(a.Issue.Title, b.Issue.Title))
 	})
 	numbered := 0
+	p.byKey = map[issues.Key]int{}
 	for _, c := range all {
-		c.Fixes = slices.DeleteFunc(c.Fixes, func(fix index.Pos) bool {
-			return fix == index.None || !p.onHead.Has(fix) || p.History.IsMerge(fix)
-		})
-		slices.Sort(c.Fixes)
-		c.Fixes = slices.Compact(c.Fixes)
+		c.Fixes = p.onHeadOnly(c.Fixes)
+		p.byKey[c.Issue.Key], p.all = len(p.all), append(p.all, c)
 		p.fixes[c.Issue.Key] = c.Fixes
 		for _, fix := range c.Fixes {
 			p.fixedBy[p.History.Change(fix)] = append(p.fixedBy[p.History.Change(fix)], c.Issue.Key)
@@ -137,31 +143,43 @@ func (p *Project) take(ctx context.Context, all []Case, scrub scrubber) error {
 	return p.store(ctx, all)
 }
 
-func (p *Project) store(ctx context.Context, all []Case) error {
-	dir, err := os.MkdirTemp("", "easylink-issues-")
-	if err != nil {
-		return err
-	}
-	p.cleanups = append(p.cleanups, func() error { return os.RemoveAll(dir) })
+func (p *Project) onHeadOnly(fixes []index.Pos) []index.Pos {
+	fixes = slices.DeleteFunc(fixes, func(fix index.Pos) bool { return fix == index.None || !p.onHead.Has(fix) || p.History.IsMerge(fix) })
+	slices.Sort(fixes)
+	return slices.Compact(fixes)
+}
+
+func (p *Project) store(ctx context.Context, all []Case) (err error) {
 	p.stores = map[bool]*issues.Store{}
 	for _, resolved := range []bool{true, false} {
-		store, err := issues.OpenStore(filepath.Join(dir, fmt.Sprint(resolved)))
-		if err != nil {
-			return err
-		}
-		p.stores[resolved], p.cleanups = store, append(p.cleanups, store.Close)
 		list := make([]*issues.Issue, len(all))
 		for i, c := range all {
 			list[i] = c.Seen(resolved)
 		}
-		if _, err := store.Put(ctx, list); err != nil {
+		if p.stores[resolved], err = p.newStore(ctx, list); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// Close saves what was embedded and removes the project's temporary files.
+// newStore lasts until the project is closed.
+func (p *Project) newStore(ctx context.Context, list []*issues.Issue) (*issues.Store, error) {
+	dir, err := os.MkdirTemp("", "easylink-issues-")
+	if err != nil {
+		return nil, err
+	}
+	p.cleanups = append(p.cleanups, func() error { return os.RemoveAll(dir) })
+	store, err := issues.OpenStore(dir)
+	if err != nil {
+		return nil, err
+	}
+	p.cleanups = append(p.cleanups, store.Close)
+	_, err = store.Put(ctx, list)
+	return store, err
+}
+
+// Close saves what was embedded and read, and removes the project's temporary files.
 func (p *Project) Close() (err error) {
 	for _, cleanup := range slices.Backward(p.cleanups) {
 		err = errors.Join(err, cleanup())

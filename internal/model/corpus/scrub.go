@@ -53,10 +53,10 @@ func (s scrubber) isReference(ref cite.Reference, written string) bool {
 		ref.Project[0] > '9' && ref.Number > 9 && strings.Contains(written, ref.Project+"-")
 }
 
-// issue returns a copy without links, whose text no longer holds the number that a test's name may repeat.
+// issue returns a copy without comments or links, whose text no longer holds the number that a test's name may repeat.
 func (s scrubber) issue(whole *issues.Issue) *issues.Issue {
 	issue := *whole
-	issue.Links, issue.URL = nil, ""
+	issue.Links, issue.Comments, issue.Related, issue.URL = nil, nil, nil, ""
 	for _, text := range []*string{&issue.Title, &issue.Body} {
 		if *text = s.message(*text); s.loose != nil {
 			*text = s.loose.ReplaceAllString(*text, "")

@@ -3,7 +3,6 @@ package train
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/git-easylink/git-easylink/internal/model/corpus"
 	"github.com/git-easylink/git-easylink/internal/text/term"
@@ -32,15 +31,13 @@ func Adjust(ctx context.Context, p *corpus.Project, inUse *rank.Model, o Options
 			"sync or import the issues that commits cite, or record links with 'git easylink audit --review'", fewestCases, term.Count(len(p.Cases), "such issue"))
 	}
 	split := len(p.Cases) * 4 / 5
-	older, newest := p.Cases[:split], corpus.Sample(p.Cases[split:], casesAProject, o.Seed)
-	declined := slices.DeleteFunc(slices.Clone(p.Declined), func(c corpus.Case) bool { return !c.Issue.Created.Before(newest[0].Issue.Created) })
-
+	isOlder := func(c corpus.Case) bool { return c.Issue.Created.Before(p.Cases[split].Issue.Created) }
 	set := newTrainingSet(p, o)
-	training, err := set.gather(ctx, sampleCases(older, declined, o.Seed))
+	training, err := set.gather(ctx, set.questions(findKinds, isOlder))
 	if err != nil {
 		return Adjustment{}, err
 	}
-	test, err := set.gather(ctx, newest)
+	test, err := set.gather(ctx, set.questions(findKinds, func(c corpus.Case) bool { return !isOlder(c) }))
 	if err != nil {
 		return Adjustment{}, err
 	}
@@ -48,5 +45,5 @@ func Adjust(ctx context.Context, p *corpus.Project, inUse *rank.Model, o Options
 	if err != nil {
 		return Adjustment{}, err
 	}
-	return Adjustment{model, min(split, casesAProject), len(newest), inUse.Grade(test), model.Grade(test)}, nil
+	return Adjustment{model, min(split, casesAProject), min(len(p.Cases)-split, casesAProject), inUse.Grade(test), model.Grade(test)}, nil
 }

@@ -95,7 +95,8 @@ func (c *Corpus) fit(ctx context.Context, names []string, without string) (*rank
 			if err != nil {
 				return nil, err
 			}
-			examples, err := newTrainingSet(p, c.options).gather(ctx, sampleCases(p.Cases, p.Declined, c.options.Seed))
+			set := newTrainingSet(p, c.options)
+			examples, err := set.gather(ctx, set.questions(slices.Concat(findKinds, searchKinds), func(corpus.Case) bool { return true }))
 			if err = errors.Join(err, p.Close()); err != nil {
 				return nil, err
 			}

@@ -15,13 +15,14 @@ type question struct {
 	corpus.Case
 	query             rank.Query
 	resolved, vectors bool
+	withoutIssues     bool
 }
 
 // Every question lacks its fix this often, or the model could tell from a question's kind that some commit must be right.
 const unfixedShare = 0.25
 
-// questionsFor asks about a case as the benchmarks do, and once more with something missing, as users' data has.
-func questionsFor(p *corpus.Project, c corpus.Case, random *rand.Rand) []question {
+// hiddenLinkQuestions asks about a case as the benchmarks do, and once more with something missing, as users' data has.
+func hiddenLinkQuestions(p *corpus.Project, c corpus.Case, random *rand.Rand) []question {
 	plain := func(resolved bool) question {
 		resolved = resolved && !p.GitHub
 		return question{Case: c, query: p.Query(c, resolved), resolved: resolved, vectors: true}
@@ -36,37 +37,37 @@ func questionsFor(p *corpus.Project, c corpus.Case, random *rand.Rand) []questio
 	questions := []question{plain(false), plain(true), plain(random.Float64() < 0.5)}
 	questions[1].showLinks(p, 0.2, random)
 	questions[2].vary(p, random)
-	if !p.GitHub {
+	if !p.GitHub && random.Float64() < 0.5 {
 		questions = append(questions, plain(true))
 	}
 	for i := range questions {
-		if l := &questions[i]; random.Float64() < unfixedShare && l.query.Pool == nil {
-			l.query.Among = p.Unfixed(c, l.query.Among)
+		if q := &questions[i]; random.Float64() < unfixedShare {
+			q.query.Among = p.Unfixed(c, q.query.Among)
 		}
 	}
 	return questions
 }
 
 // showLinks puts all links on record but the case's own and those of a share of the issues.
-func (l *question) showLinks(p *corpus.Project, hiddenShare float64, random *rand.Rand) {
-	seed, own := random.Uint64(), l.Issue.Key
-	l.query.Links = p.Hiding(func(key issues.Key, _ index.Pos) bool { return key == own || corpus.Drawn(key, hiddenShare, seed) })
+func (q *question) showLinks(p *corpus.Project, hiddenShare float64, random *rand.Rand) {
+	seed, own := random.Uint64(), q.Issue.Key
+	q.query.Links = p.Hiding(func(key issues.Key, _ index.Pos) bool { return key == own || corpus.Drawn(key, hiddenShare, seed) })
 }
 
-func (l *question) vary(p *corpus.Project, random *rand.Rand) {
+func (q *question) vary(p *corpus.Project, random *rand.Rand) {
 	chance := func(share float64) bool { return random.Float64() < share }
-	issue := l.query.Issue
-	l.query.Blind, l.vectors = chance(0.3), chance(0.75)
+	issue := q.query.Issue
+	q.query.Blind, q.vectors = chance(0.3), chance(0.6)
 	switch kind := random.Float64(); {
 	case kind < 0.25:
-		l.query.Links = nil
+		q.query.Links = nil
 	case kind < 0.5: // one fix is on record, and there may be more
-		first, own, seed := p.History.Change(l.Fixes[0]), issue.Key, random.Uint64()
-		l.query.Links = p.Hiding(func(key issues.Key, commit index.Pos) bool {
+		first, own, seed := p.History.Change(q.Fixes[0]), issue.Key, random.Uint64()
+		q.query.Links = p.Hiding(func(key issues.Key, commit index.Pos) bool {
 			return key == own && p.History.Change(commit) != first || key != own && corpus.Drawn(key, 0.2, seed)
 		})
 	default:
-		l.showLinks(p, random.Float64(), random)
+		q.showLinks(p, random.Float64(), random)
 	}
 	if chance(0.35) {
 		issue.Created, issue.Resolved = issue.Created.UTC().Truncate(24*time.Hour), issue.Resolved.UTC().Truncate(24*time.Hour)
@@ -77,28 +78,16 @@ func (l *question) vary(p *corpus.Project, random *rand.Rand) {
 	if chance(0.2) {
 		issue.Reporter, issue.FixVersions, issue.Components = "", nil, nil
 	}
+	if chance(0.3) {
+		issue.AffectsVersions = nil
+	}
 	if chance(0.1) {
 		issue.Body = ""
 	}
 	if chance(0.12) { // a quiet repository
 		every, offset := 4+random.IntN(60), random.IntN(64)
-		l.query.Among = func(commit index.Pos) bool {
-			return p.OnHead(commit) && ((int(commit)+offset)%every == 0 || p.IsFix(l.Case, commit))
-		}
-	}
-	if chance(0.1) {
-		l.askAsText(p, random)
-	}
-}
-
-// askAsText keeps only the title, which is then sought among many commits of any date.
-func (l *question) askAsText(p *corpus.Project, random *rand.Rand) {
-	const around = 4000
-	l.query = rank.Query{Issue: &issues.Issue{Title: l.Issue.Title}, Pool: []index.Pos{}}
-	h, unfixed := p.History, random.Float64() < unfixedShare
-	for commit := max(0, l.Fixes[0]-around); commit < min(l.Fixes[0]+around, index.Pos(h.Len())); commit++ {
-		if p.OnHead(commit) && !h.IsMerge(commit) && (!unfixed || !p.IsFix(l.Case, commit)) {
-			l.query.Pool = append(l.query.Pool, commit)
+		q.query.Among = func(commit index.Pos) bool {
+			return p.OnHead(commit) && ((int(commit)+offset)%every == 0 || p.IsFix(q.Case, commit))
 		}
 	}
 }

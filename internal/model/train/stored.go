@@ -7,7 +7,8 @@ import (
 	"github.com/git-easylink/git-easylink/rank"
 )
 
-var rankerFormat = disk.Format{Name: "ranker", Version: 1}
+// Version 2 has more networks, and a ranker that lacks them borrows the shipped ones.
+var rankerFormat = disk.Format{Name: "ranker", Version: 2, Upgrade: func(_ int, text []byte) ([]byte, error) { return text, nil }}
 
 // Save stores a model.
 func Save(path string, model *rank.Model) error {

@@ -16,8 +16,12 @@ func TestAStoredRankerOfVersion1OpensWhole(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	want, _ := os.ReadFile(sample)
-	if got, _ := os.ReadFile(again); !bytes.Equal(got, want) {
+	weights := func(path string) []byte {
+		stored, _ := os.ReadFile(path)
+		_, text, _ := bytes.Cut(stored, []byte("\n"))
+		return text
+	}
+	if got := weights(again); len(got) == 0 || !bytes.Equal(got, weights(sample)) {
 		t.Errorf("it was saved again as\n%s", got)
 	}
 }

@@ -1,0 +1,53 @@
+package rank
+
+import (
+	"cmp"
+	"context"
+	"slices"
+)
+
+// gatherEvidence measures all that is cheap to know of the shortlist.
+func (run *ranking) gatherEvidence() {
+	run.findOtherIssues()
+	run.findRivals()
+	run.measure()
+}
+
+const (
+	mostContenders = 16
+	// Diffs and vectors seldom make up for more than this, in log odds.
+	contendersWithin = 6
+	// Vectors cost more than diffs, and make up for less.
+	mostEmbedded   = 8
+	embeddedWithin = 4
+	settledFrom    = 3
+)
+
+// contenders are the few candidates that more evidence could still put first, by their scores so far.
+func (run *ranking) contenders(among []*candidate, most int, within float64) (contenders []*candidate) {
+	for _, c := range among {
+		c.score = run.stage().scorer.Score(c.row)
+	}
+	byScore := slices.SortedStableFunc(slices.Values(among), func(a, b *candidate) int { return cmp.Compare(b.score, a.score) })
+	for _, c := range byScore[:min(len(byScore), most)] {
+		if c.score >= byScore[0].score-within {
+			contenders = append(contenders, c)
+		}
+	}
+	return contenders
+}
+
+// examine adds the costly evidence where it can change the answer: diffs first, and vectors if those leave it open.
+// The other candidates keep their scores, as the model has learned to do without.
+func (run *ranking) examine(ctx context.Context, contenders []*candidate) error {
+	if run.stage().uses("diffs") {
+		if err := run.readDiffs(ctx, contenders); err != nil {
+			return err
+		}
+	}
+	contenders = run.contenders(contenders, mostEmbedded, embeddedWithin)
+	if !run.stage().uses("vectors") || len(contenders) == 1 && contenders[0].score >= settledFrom {
+		return nil
+	}
+	return run.embed(ctx, contenders)
+}

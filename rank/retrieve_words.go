@@ -1,0 +1,86 @@
+package rank
+
+import (
+	"slices"
+
+	"github.com/git-easylink/git-easylink/index"
+	"github.com/git-easylink/git-easylink/internal/search"
+	"github.com/git-easylink/git-easylink/internal/text/words"
+)
+
+// fieldScores are BM25 scores by commit. They are nil where nothing was sought.
+type fieldScores []float32
+
+func (s fieldScores) has(p index.Pos) bool { return s != nil && s[p] > 0 }
+
+// wordScores is how well each commit of the history matches the words.
+type wordScores struct {
+	message, paths         fieldScores // a commit has its merge's score, if that is higher
+	bestMessage, bestPaths float64
+	weight                 float64 // of all the terms sought
+}
+
+func (run *ranking) scoreWords(query search.Query) {
+	w := &run.words
+	w.message, w.paths = run.commitWords.Scores(query)
+	for p := range index.Pos(len(w.message)) {
+		if merge := run.history.LandedBy(p); merge != index.None && w.message[merge] > w.message[p] && !run.history.IsMerge(p) {
+			w.message[p] = (w.message[p] + 3*w.message[merge]) / 4
+		}
+	}
+	w.bestMessage, w.bestPaths = max(1, float64(slices.Max(w.message))), max(1, float64(slices.Max(w.paths)))
+	for _, sought := range query {
+		w.weight += float64(sought.Weight)
+	}
+}
+
+// scoreTerms finds the commits that have any of some terms, by field.
+func (run *ranking) scoreTerms(terms ...words.Term) (scores [2]fieldScores) {
+	var query search.Query
+	for _, term := range terms {
+		query = append(query, search.Weighted{Term: term, Weight: 1})
+	}
+	if len(query) > 0 {
+		scores[search.Message], scores[search.Paths] = run.commitWords.Scores(query)
+	}
+	return scores
+}
+
+// wordScore is 1 for a commit that has both the best message and the best paths.
+func (run *ranking) wordScore(p index.Pos) float64 {
+	w := &run.words
+	return 0.65*float64(w.message[p])/w.bestMessage + 0.35*float64(w.paths[p])/w.bestPaths
+}
+
+const (
+	retrievedByWords  = 64
+	retrievedByPaths  = 16
+	retrievedByNumber = 8
+)
+
+// retrieveByWords admits the best matches of the whole history. A fix with a silent message is sought by its paths alone.
+func (run *ranking) retrieveByWords() {
+	best, byPaths, byNumber := leaders{most: retrievedByWords}, leaders{most: retrievedByPaths}, leaders{most: retrievedByNumber}
+	var numbered [2]fieldScores
+	if run.number != 0 {
+		numbered = run.scoreTerms(words.Number(run.number))
+	}
+	// The newest first, as those win a tie.
+	for p := index.Pos(run.history.Len() - 1); p >= 0; p-- {
+		score, paths := run.wordScore(p), float64(run.words.paths[p])/run.words.bestPaths
+		hasNumber := numbered[search.Message].has(p) || numbered[search.Paths].has(p)
+		if !hasNumber && (score == 0 || !best.wants(score) && !byPaths.wants(paths)) || run.allowed(p) != p {
+			continue
+		}
+		remoteness := run.remoteness(run.timeOf(p))
+		if best.offer(p, score-remoteness/2); paths > 0 {
+			byPaths.offer(p, paths-2*remoteness)
+		}
+		if hasNumber {
+			byNumber.offer(p, score-remoteness)
+		}
+	}
+	for _, l := range []*leaders{&best, &byPaths, &byNumber} {
+		run.admitAll(l, wordDoor)
+	}
+}
