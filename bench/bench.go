@@ -23,6 +23,8 @@ type Config struct {
 	Protocol        string // rds if empty
 	WithoutResolved bool   // hide all that is set when an issue is closed
 	WithoutLinks    bool   // hide every link on record
+	WithoutIssues   bool   // for symptom: store none, and search by the titles of fixed issues
+	Labels          string // for unlinked and symptom: a file, or a folder with one for each project
 	AllBranches     bool   // take candidates from every branch
 	Issues          int    // the most to draw from a project; 1,000 if zero
 	Seed            uint64
@@ -42,17 +44,24 @@ type protocol struct {
 	measure func(*trial, Method) (Result, error)
 	columns []column // of the table; the chart shows the first, and the interval is the first's
 	legend  string
+	// prepare, if set, reads the protocol's own cases. They are few, so its mean is of all cases together.
+	prepare func(*trial) error
+	labels  string // the name of a project's file in a folder of labels
 }
 
 var protocols = map[string]protocol{
-	"rds":     {ranking(rds), rankingColumns, rankingLegend},
-	"fixed99": {ranking(fixed99), rankingColumns, rankingLegend},
-	"audit":   {audit, auditColumns, auditLegend},
-	"why":     {reverse, reverseColumns, reverseLegend},
+	"rds":      {ranking(rds), rankingColumns, rankingLegend, nil, ""},
+	"fixed99":  {ranking(fixed99), rankingColumns, rankingLegend, nil, ""},
+	"audit":    {audit, auditColumns, auditLegend, nil, ""},
+	"why":      {reverse, reverseColumns, reverseLegend, nil, ""},
+	"unlinked": {unlinked, unlinkedColumns, unlinkedLegend, (*trial).readUnlinked, "never-linked.tsv"},
+	"symptom":  {symptom, symptomColumns, symptomLegend, (*trial).readSecondReports, "duplicates.tsv"},
 }
 
 // NeedsConfidence reports a protocol that measures Fused alone.
-func NeedsConfidence(protocol string) bool { return protocol == "audit" || protocol == "why" }
+func NeedsConfidence(protocol string) bool {
+	return slices.Contains([]string{"audit", "why", "unlinked", "symptom"}, protocol)
+}
 
 // Run measures every method on every project.
 func Run(ctx context.Context, config Config) (*Report, error) {
@@ -64,12 +73,17 @@ func Run(ctx context.Context, config Config) (*Report, error) {
 		return nil, err
 	}
 	report := &Report{Version: 1, Protocol: config.Protocol, Seed: config.Seed, Comparisons: []Comparison{}}
-	report.WithoutLinks, report.AllBranches = config.WithoutLinks, config.AllBranches
+	report.WithoutLinks, report.WithoutIssues, report.AllBranches = config.WithoutLinks, config.WithoutIssues, config.AllBranches
 	models := &models{Config: config, corpora: map[corpusKey]*train.Corpus{}}
 	for _, project := range config.Projects {
-		if err := report.measure(ctx, config, project, models); err != nil {
+		if err := report.measure(ctx, config, project, models); err != nil && !errors.Is(err, errNoLabels) {
 			return nil, err
 		}
+	}
+	if len(report.Results) == 0 && config.Labels == "" {
+		return nil, errors.New("no stored issue is known to duplicate a fixed one; sync the issues, or list such pairs in a file for --labels")
+	} else if len(report.Results) == 0 {
+		return nil, fmt.Errorf("%s labels no stored issue; sync or import the issues, or name other labels", config.Labels)
 	}
 	report.addMeans(config.Methods)
 	if config.Compare {
@@ -94,6 +108,14 @@ func (c Config) check() error {
 		return fmt.Errorf("%q is not a protocol; choose from %s", c.Protocol, strings.Join(slices.Sorted(maps.Keys(protocols)), ", "))
 	case len(c.Projects) == 0 || len(c.Methods) == 0 || c.Issues < 1 || slices.Min(c.Depths) < 1:
 		return errors.New("a benchmark needs at least one project, method, issue and candidate to rerank")
+	case c.Protocol == "unlinked" && c.Labels == "":
+		return errors.New("the protocol unlinked needs labels; give --labels a table with the columns key, judgement and commits")
+	case c.Labels != "" && (protocols[c.Protocol].labels == "" || c.WithoutIssues):
+		return errors.New("only the protocols unlinked and symptom take labels, and only with issues")
+	case c.WithoutIssues && c.Protocol != "symptom":
+		return errors.New("only the protocol symptom can do without issues")
+	case protocols[c.Protocol].labels != "" && (c.WithoutLinks || c.WithoutResolved):
+		return fmt.Errorf("the protocol %s asks as a user would, so it hides neither links nor resolutions", c.Protocol)
 	case c.Compare && len(c.Methods) < 2:
 		return errors.New("a comparison needs two methods; name another")
 	}
@@ -101,6 +123,13 @@ func (c Config) check() error {
 }
 
 func (r *Report) measure(ctx context.Context, config Config, project Project, models *models) (err error) {
+	protocol := protocols[config.Protocol]
+	var labels labelFile
+	if config.Labels != "" {
+		if labels, err = labelsFor(config.Labels, project.name, protocol.labels); err != nil {
+			return err
+		}
+	}
 	opened, err := project.open(ctx, config.Progress)
 	if err != nil {
 		return err
@@ -111,6 +140,11 @@ func (r *Report) measure(ctx context.Context, config Config, project Project, mo
 		ctx: ctx, Config: config, Project: opened, cases: corpus.Sample(opened.Cases, config.Issues, config.Seed),
 		resolved: !config.WithoutResolved && !opened.GitHub, rankers: map[rankerKey]*rank.Ranker{},
 	}
+	if t.labelFile = labels; protocol.prepare != nil {
+		if err := protocol.prepare(t); err != nil {
+			return err
+		}
+	}
 	for _, method := range config.Methods {
 		var origin string
 		if method.Rank == rank.Fused {
@@ -118,7 +152,7 @@ func (r *Report) measure(ctx context.Context, config Config, project Project, mo
 				return err
 			}
 		}
-		result, err := protocols[config.Protocol].measure(t, method)
+		result, err := protocol.measure(t, method)
 		if err != nil {
 			return fmt.Errorf("%s by %s: %w", opened.Name, method.Name, err)
 		}

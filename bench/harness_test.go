@@ -28,6 +28,7 @@ func TestHarness(t *testing.T) {
 	t.Run("an exported run scores the same", f.roundTrip)
 	t.Run("the report has every form", f.forms)
 	t.Run("audit and why score confidences", f.auditAndWhy)
+	t.Run("labelled issues and second reports are asked as a user would", f.labelled)
 	t.Run("a ranker is refitted, and ablated", f.refitting)
 }
 

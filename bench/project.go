@@ -15,6 +15,7 @@ import (
 // Project is a history and its issues. It is opened only while it is measured.
 type Project struct {
 	open func(context.Context, io.Writer) (*corpus.Project, error)
+	name string
 	dir  string // of its corpus, if it has one
 }
 
@@ -36,7 +37,7 @@ func Corpus(dir string, names ...string) (projects []Project, err error) {
 		case !slices.Contains(names[:i], name):
 			projects = append(projects, Project{func(ctx context.Context, progress io.Writer) (*corpus.Project, error) {
 				return corpus.Open(ctx, dir, name, progress)
-			}, dir})
+			}, name, dir})
 		}
 	}
 	return projects, nil
@@ -47,7 +48,7 @@ func Repository(dir, name string, linkSetOf func(*index.History) (*links.Set, er
 	if name == meanProject {
 		name += ".git"
 	}
-	return Project{open: func(ctx context.Context, progress io.Writer) (*corpus.Project, error) {
+	return Project{name: name, open: func(ctx context.Context, progress io.Writer) (*corpus.Project, error) {
 		return corpus.FromRepository(ctx, dir, name, linkSetOf, progress)
 	}}
 }

@@ -13,14 +13,15 @@ const meanProject = "mean"
 
 // Report is an experiment's outcome. Its JSON is a released format: only add to it.
 type Report struct {
-	Version      int          `json:"version"`
-	Protocol     string       `json:"protocol"`
-	Seed         uint64       `json:"seed"`
-	WithoutLinks bool         `json:"without_links"`
-	AllBranches  bool         `json:"all_branches"`
-	Results      []Result     `json:"results"` // by project, then by method; the project "mean" is last
-	Comparisons  []Comparison `json:"comparisons"`
-	Delays       []Delays     `json:"delays"`
+	Version       int          `json:"version"`
+	Protocol      string       `json:"protocol"`
+	Seed          uint64       `json:"seed"`
+	WithoutLinks  bool         `json:"without_links"`
+	WithoutIssues bool         `json:"without_issues,omitempty"`
+	AllBranches   bool         `json:"all_branches"`
+	Results       []Result     `json:"results"` // by project, then by method; the project "mean" is last
+	Comparisons   []Comparison `json:"comparisons"`
+	Delays        []Delays     `json:"delays"`
 }
 
 // Result is one method's figures on one project.
@@ -60,7 +61,7 @@ func (r Result) MarshalJSON() ([]byte, error) {
 }
 
 // bootstrapped are the figures that get an interval.
-var bootstrapped = append([]string{"p@10", "recall@1", "hard_p@1", "ceiling", "precision", "recall", "false_alarms"}, headline...)
+var bootstrapped = append([]string{"p@10", "recall@1", "hit@3", "hard_p@1", "ceiling", "precision", "recall", "false_alarms"}, headline...)
 
 // estimate turns the samples into figures and intervals. Each project draws apart from the others, and all its methods alike.
 func (r *Result) estimate(seed uint64, project string) {
@@ -77,7 +78,12 @@ func (r *Result) estimate(seed uint64, project string) {
 
 func (r *Report) addMeans(methods []Method) {
 	for _, method := range methods {
-		r.Results = append(r.Results, meanOf(method.Name, r.of(method.Name)))
+		results := r.of(method.Name)
+		m := meanOf(method.Name, results)
+		if protocols[r.Protocol].prepare != nil {
+			m.pool(results, r.Seed)
+		}
+		r.Results = append(r.Results, m)
 	}
 	r.Delays = append(r.Delays, meanDelays(r.Delays))
 }
@@ -115,6 +121,18 @@ func meanOf(method string, results []Result) Result {
 	m.calibrate()
 	m.Runs = meanRow(runs)
 	return m
+}
+
+// pool makes a mean that of all the projects' cases together.
+func (r *Result) pool(results []Result, seed uint64) {
+	r.samples = map[string][]float64{}
+	for _, result := range results {
+		for name, sample := range result.samples {
+			r.samples[name] = append(r.samples[name], sample...)
+		}
+	}
+	r.estimate(seed, meanProject)
+	r.calibrate()
 }
 
 func meanRow(rows [][]float64) []float64 {

@@ -74,6 +74,12 @@ func (r *Report) title() string {
 	if slices.ContainsFunc(r.Results, func(result Result) bool { return result.Resolved }) {
 		title = "Protocol " + r.Protocol + ", with the time of resolution"
 	}
+	if protocols[r.Protocol].prepare != nil {
+		title = "Protocol " + r.Protocol
+	}
+	if r.WithoutIssues {
+		title += ", without issues"
+	}
 	if r.WithoutLinks {
 		title += ", without links"
 	}
@@ -84,7 +90,10 @@ func (r *Report) title() string {
 }
 
 func (r *Report) caveats() string {
-	text := protocols[r.Protocol].legend + "\nIssues that people did link may be easier than those they did not.\n"
+	text, hidesLinks := protocols[r.Protocol].legend+"\n", protocols[r.Protocol].prepare == nil
+	if hidesLinks {
+		text += "Issues that people did link are easier than those they did not, which the protocol unlinked measures.\n"
+	}
 	list := func(lead string, applies func(Result) bool) {
 		var names []string
 		for _, result := range r.Results {
@@ -97,7 +106,7 @@ func (r *Report) caveats() string {
 		}
 	}
 	list("Without resolved, since GitHub closes an issue as its fix is merged", func(result Result) bool {
-		return !result.Resolved && r.Results[len(r.Results)-1].Resolved
+		return hidesLinks && !result.Resolved && r.Results[len(r.Results)-1].Resolved
 	})
 	list("Scored by a ranker refitted to other projects", func(result Result) bool { return result.Ranker == refitted })
 	list("Flattered, since the ranker was trained on them", func(result Result) bool { return result.Seen })

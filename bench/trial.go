@@ -22,6 +22,9 @@ type trial struct {
 	resolved bool          // whether rankers see how issues were resolved
 	rankers  map[rankerKey]*rank.Ranker
 	exported bool
+
+	labelFile labelFile
+	labels    []placedLabel
 }
 
 type rankerKey struct {

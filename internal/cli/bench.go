@@ -26,18 +26,22 @@ DIR holds pairs of a clone NAME/ and its issues, NAME.jsonl.
 
 Examples:
    git easylink bench
+   git easylink bench --protocol unlinked --labels never-linked.tsv
    git easylink bench corpus --method vector --method vsm --compare
    git easylink bench corpus --protocol audit --without links
    git easylink bench corpus --method easylink -k 5,10,15,20 --repeat 5`,
 		Flags: slices.Concat([]cli.Flag{
 			&cli.StringSliceFlag{Name: "project", Usage: "measure only the project `NAME` of DIR; repeatable"},
-			withChoices(&cli.StringFlag{Name: "protocol", Value: "rds", Usage: "pose the questions by `PROTOCOL`: rds, fixed99, audit, or why for the reverse search"}, "rds", "fixed99", "audit", "why"),
+			withChoices(&cli.StringFlag{Name: "protocol", Value: "rds", Usage: "pose the questions by `PROTOCOL`: rds, fixed99, audit, why, unlinked or symptom"},
+				"rds", "fixed99", "audit", "why", "unlinked", "symptom"),
+			&cli.StringFlag{Name: "labels", Usage: "take the answers for unlinked or symptom from `FILE`, or from a folder with one for each project"},
 			withChoices(&cli.StringSliceFlag{
 				Name: "method", DefaultText: "fused, vector, vsm, time",
 				Usage: "measure `METHOD`: fused, vector, vsm, time, easylink, or METHOD+llm; repeatable",
 			}, "fused", "vector", "vsm", "time", "easylink"),
 			&cli.StringSliceFlag{Name: "run", Usage: "measure another tool's ranking, from the TREC run `FILE`; repeatable"},
-			withChoices(&cli.StringSliceFlag{Name: "without", Usage: "hide `WHAT`: resolved (all that is set when an issue is closed) or links; repeatable"}, "resolved", "links"),
+			withChoices(&cli.StringSliceFlag{Name: "without", Usage: "hide `WHAT`: resolved (all that is set when an issue is closed), links, or for symptom issues; repeatable"},
+				"resolved", "links", "issues"),
 			toggle("all-branches", "seek the fix on every branch, as find does, and not on HEAD alone"),
 			toggle("ablate", "also measure fused without each group of signals, as --method fused-GROUP does for one"),
 			withChoices(&cli.StringFlag{Name: "ranker", Usage: "score fused with `RANKER`: shipped, refit, or a file from train", DefaultText: "one that never saw the project"}, "shipped", "refit"),
@@ -89,12 +93,12 @@ func (in *invocation) benchRequest() (easylink.BenchRequest, error) {
 	request.Config = bench.Config{
 		Protocol: strings.ToLower(flags.String("protocol")), AllBranches: flags.Bool("all-branches"),
 		Issues: flags.Int("issues"), Seed: flags.Uint64("seed"), Compare: flags.Bool("compare"),
-		Depths: flags.IntSlice("k"), TREC: flags.String("trec"),
+		Depths: flags.IntSlice("k"), TREC: flags.String("trec"), Labels: flags.String("labels"),
 	}
 	for _, hidden := range flags.StringSlice("without") {
-		setting := map[string]*bool{"resolved": &request.Config.WithoutResolved, "links": &request.Config.WithoutLinks}[strings.ToLower(hidden)]
+		setting := map[string]*bool{"resolved": &request.Config.WithoutResolved, "links": &request.Config.WithoutLinks, "issues": &request.Config.WithoutIssues}[strings.ToLower(hidden)]
 		if setting == nil {
-			return request, misuse(flags, "%q cannot be hidden; say --without resolved or --without links", hidden)
+			return request, misuse(flags, "%q cannot be hidden; say --without resolved, links or issues", hidden)
 		}
 		*setting = true
 	}
