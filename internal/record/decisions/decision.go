@@ -1,5 +1,5 @@
 // Package decisions reads and edits .easylinks, the checked-in file in which people
-// settle what messages and trackers leave in doubt. docs/auditing.md gives the format.
+// settle what messages and trackers leave in doubt. docs/formats.md gives the format.
 package decisions
 
 import (

@@ -55,7 +55,7 @@ func readProject(t *testing.T, dir string) (all map[issues.Key]*issues.Issue, tr
 	return all, trials
 }
 
-// TestOnTheCorpus gives the figures in docs/hooks.md.
+// TestOnTheCorpus measures how often the offers hold a commit's issue.
 func TestOnTheCorpus(t *testing.T) {
 	if *projects == "" {
 		t.Skip("skipped: needs -projects")

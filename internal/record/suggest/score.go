@@ -13,7 +13,7 @@ import (
 	"github.com/git-easylink/git-easylink/issues"
 )
 
-// Points for each kind of evidence. They were set by trial; docs/hooks.md says on what.
+// Points for each kind of evidence. They were set by trial, and TestOnTheCorpus measures them.
 var (
 	forAssignee = 3.0
 	forBodyName = 2.0 // the description names a staged file

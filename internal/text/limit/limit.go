@@ -10,7 +10,7 @@ import (
 	"strings"
 )
 
-// The limits. docs/trackers.md states them.
+// The limits. docs/formats.md states them.
 const (
 	Record   = 64 << 20 // bytes in one answer of a server, or one row, item or JSON value of a file
 	Body     = 1 << 20  // bytes kept of an issue's description, and of its comments together
