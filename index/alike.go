@@ -3,6 +3,7 @@ package index
 import (
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/git-easylink/git-easylink/internal/record/patch"
 )
@@ -37,8 +38,11 @@ func (h *History) alikeToward(p, step Pos) (alike []Pos) {
 	core, subject, authorship, names := own.narrow(coreAt), own.narrow(subjectAt), own.wide(authorshipAt), own.wide(namesAt)
 	var sameFiles, sameSubject, sameAuthorship int
 	passed, near := map[uint32]int{}, true
-	for q := p + step; q >= 0 && int(q) < h.Len(); q += step {
+	for q, end := p+step, Pos(h.Len()); q >= 0 && q < end; q += step {
 		other, found := g.sketch(q), false
+		if !near && other.narrow(coreAt) != core && other.narrow(subjectAt) != subject && other.wide(authorshipAt) != authorship {
+			continue
+		}
 		if near {
 			near = (q-p)*step <= nearCommits || (h.Time(q)-h.Time(p))*int64(step) <= nearSeconds
 		}
@@ -74,8 +78,20 @@ func (h *History) isPart(part, whole Pos) bool {
 		return false
 	}
 	files := h.Commit(whole).Files
-	_, core := patch.Core(pathsOf(h.Commit(part)))
-	return !slices.ContainsFunc(core, func(file string) bool {
-		return !slices.ContainsFunc(files, func(f File) bool { return path.Base(f.Path) == path.Base(file) })
-	})
+	lacks := func(file string) bool {
+		name := path.Base(file)
+		return !slices.ContainsFunc(files, func(f File) bool { return strings.HasSuffix(f.Path, name) && path.Base(f.Path) == name })
+	}
+	// Sorting out the core is dear, and counting the files that are lacking settles most pairs.
+	own := h.Commit(part)
+	spare := len(own.Files) - int(small[countAt])
+	for _, f := range own.Files {
+		if lacks(f.Path) {
+			if spare--; spare < 0 {
+				return false
+			}
+		}
+	}
+	_, core := patch.Core(pathsOf(own))
+	return !slices.ContainsFunc(core, lacks)
 }

@@ -19,10 +19,7 @@ type Missing struct {
 // MissingFrom lists the issues whose fix a branch lacks and another, the source, has; and those with no fix on record.
 func (s *Set) MissingFrom(branch, source index.Pos, wanted []*issues.Issue) (missing []Missing) {
 	inBranch, inSource := s.History.Ancestry(branch).Has, s.History.Ancestry(source).Has
-	undone := s.undoneIn(func(p index.Pos) bool { return inBranch(p) && !inSource(p) })
-	wanted = slices.DeleteFunc(slices.Clone(wanted), func(issue *issues.Issue) bool {
-		return !undone[issue.Key] && s.predates(issue, func(p index.Pos) bool { return inBranch(p) && inSource(p) })
-	})
+	wanted = s.withoutShared(wanted, inBranch, inSource)
 	s.PrepareIssues(wanted)
 	for _, issue := range wanted {
 		linked := s.OfIssue(issue)
@@ -56,24 +53,50 @@ func (s *Set) MissingFrom(branch, source index.Pos, wanted []*issues.Issue) (mis
 	return missing
 }
 
-// undoneIn returns the issues that some commits revert.
-func (s *Set) undoneIn(among func(index.Pos) bool) map[issues.Key]bool {
-	var commits []index.Pos
-	for p := range index.Pos(s.History.Len()) {
-		if among(p) {
-			commits = append(commits, p)
+// withoutShared leaves out the issues that were done with before two branches parted, and that the first has not reverted since.
+func (s *Set) withoutShared(wanted []*issues.Issue, inBranch, inSource func(index.Pos) bool) []*issues.Issue {
+	shared := map[issues.Key]bool{}
+	var fixes []index.Pos
+	for _, issue := range wanted {
+		if s.predates(issue, func(p index.Pos) bool { return inBranch(p) && inSource(p) }) {
+			shared[issue.Key], fixes = true, append(fixes, s.naming(issue)...)
 		}
 	}
-	s.Prepare(commits)
-	keys := map[issues.Key]bool{}
-	for _, p := range commits {
-		if _, announced := cite.RevertObject(cite.Subject(s.History.Commit(p).Message)); announced || len(s.Undoes(p)) > 0 {
-			for _, link := range s.OfCommit(p) {
-				keys[link.Issue] = true
+	if len(fixes) > 0 {
+		suspects := s.mayUndo(fixes, shared, func(p index.Pos) bool { return inBranch(p) && !inSource(p) })
+		s.Prepare(suspects)
+		for _, p := range suspects {
+			if _, announced := cite.RevertObject(cite.Subject(s.History.Commit(p).Message)); announced || len(s.Undoes(p)) > 0 {
+				for _, link := range s.OfCommit(p) {
+					delete(shared, link.Issue)
+				}
 			}
 		}
 	}
-	return keys
+	return slices.DeleteFunc(slices.Clone(wanted), func(issue *issues.Issue) bool { return shared[issue.Key] })
+}
+
+// mayUndo lists, among some commits, those that may revert one of some fixes. It looks for likenesses from the smaller side.
+func (s *Set) mayUndo(fixes []index.Pos, fixed map[issues.Key]bool, among func(index.Pos) bool) (suspects []index.Pos) {
+	h := s.History
+	for p := range index.Pos(h.Len()) {
+		if among(p) {
+			suspects = append(suspects, p)
+		}
+	}
+	if len(suspects) <= len(fixes) {
+		return suspects
+	}
+	alike := map[index.Pos]bool{}
+	for _, fix := range fixes {
+		for _, p := range h.Alike(fix) {
+			alike[p] = true
+		}
+	}
+	return slices.DeleteFunc(suspects, func(p index.Pos) bool {
+		return !alike[p] && (!cite.SpeaksOfReverting(h.Commit(p).Message) ||
+			!slices.ContainsFunc(s.plain().OfCommit(p), func(l Link) bool { return fixed[l.Issue] }))
+	})
 }
 
 // predates spots, mostly without reading a commit, an issue that was done with before two branches parted.
