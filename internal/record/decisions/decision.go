@@ -86,7 +86,7 @@ func compare(a, b Decision) int {
 var (
 	commitID = regexp.MustCompile(`^[0-9a-f]{7,64}$`)
 	// A "#" before a digit is a GitHub issue.
-	noteMark     = regexp.MustCompile(`\s#(\D|$)`)
+	noteMark     = regexp.MustCompile(`[\s\p{Zs}]#(\D|$)`)
 	conflictMark = regexp.MustCompile(`^(<{7}|={7}|>{7}|\|{7})`)
 )
 
@@ -95,7 +95,7 @@ func parseLine(text string, syntax issues.Syntax) (d Decision, err error) {
 		return d, errors.New("a merge left this conflict marker; delete it, and keep the lines of both sides")
 	}
 	if at := noteMark.FindStringIndex(text); at != nil {
-		text, d.Note = text[:at[0]], strings.TrimSpace(text[at[0]+len(" #"):])
+		text, d.Note = text[:at[0]], strings.TrimSpace(strings.TrimSpace(text[at[0]:])[1:])
 	}
 	words := strings.Fields(text)
 	if d.Verb = Verb(strings.ToLower(words[0])); d.Verb != Link && d.Verb != Reject && d.Verb != Waive {

@@ -259,3 +259,10 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestANoteMayFollowANoBreakSpace(t *testing.T) {
+	d, err := parseLine("waive\u00a0APP-2\u00a0#\u00a0in the wiki", issues.Syntax{Projects: []string{"APP"}})
+	if err != nil || d.Issue != "APP-2" || d.Note != "in the wiki" {
+		t.Errorf("got %+v, %v", d, err)
+	}
+}

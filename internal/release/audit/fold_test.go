@@ -39,7 +39,7 @@ func TestChoresAreFoldedAndWorkIsNot(t *testing.T) {
 			"Release the lock before closing", "Update the version check to accept four numbers", "Upgrade Jetty to 9.2.1|pom.xml",
 			"Start the timer on release of the button by the user", "Fix a minor leak", "Add a changelog parser", "Set version header on replies",
 			"Add an ARM target|Makefile", "Fix the typo that lost the class name", "refactor!: drop the old API", "chore: upgrade zlib for CVE-2024-1",
-			"Add a missing import", "Raise the limit|limits.txt", "Pick the newest|latest.go Inspector.java", "Mend and test|pool.go pool_test.go", "Refactor the pool",
+			"minor refactor: deprecate the parser", "Add a missing import", "Raise the limit|limits.txt", "Pick the newest|latest.go Inspector.java", "Mend and test|pool.go pool_test.go", "Refactor the pool",
 			"feat: add a flag to the test command|cmd/release_testing.go", "Sharpen the logo|web/logo.png", "Render pages|src/main/java/site/Page.java",
 		},
 	} {
