@@ -17,6 +17,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/rogpeppe/go-internal/diff"
+
 	"github.com/git-easylink/git-easylink/easylink"
 	"github.com/git-easylink/git-easylink/internal/testkit/faketracker"
 	"github.com/git-easylink/git-easylink/internal/testkit/testrepo"
@@ -27,9 +29,9 @@ var kills = flag.Int("kills", 12, "four times how often each test kills its comm
 
 // answers asks questions that between them read every kind of stored file. The first makes any vectors that are lacking.
 func (r rig) answers() (text string, failure string) {
-	questions := [][]string{{"find", "--text", "the timer", "--method", "vector", "-n", "1000"}, {"find", "APP-1"}, {"why", "HEAD"}}
+	questions := [][]string{{"find", "--text", "the timer", "--method", "vector", "-n", "1000"}, {"find", "--text", "the session"}, {"find", "APP-1"}, {"why", "HEAD"}}
 	if r.Git("tag", "--list", "v1.1") != "" { // a release's sample
-		questions = append(questions[:1], []string{"find", "WEB-202", "WEB-203", "WEB-204", "APP-1"}, []string{"why", "v1.1~5"})
+		questions = append(questions[:2], []string{"find", "WEB-202", "WEB-203", "WEB-204", "APP-1"}, []string{"why", "v1.1~5"})
 	}
 	for _, question := range questions {
 		question = append(question, "--json")
@@ -44,7 +46,7 @@ func (r rig) answers() (text string, failure string) {
 func (r rig) answersAre(want string) {
 	r.t.Helper()
 	if got, failure := r.answers(); got != want || failure != "" {
-		r.t.Fatalf("got:\n%s%s\nwant:\n%s", got, failure, want)
+		r.t.Fatalf("%s%s", diff.Diff("want", []byte(want), "got", []byte(got)), failure)
 	}
 }
 

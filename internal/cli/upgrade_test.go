@@ -78,6 +78,17 @@ func (r rig) upgrade() string {
 	return want
 }
 
+// trained replaces the release's ranker with one of today's format.
+func (r rig) trained() rig {
+	r.t.Helper()
+	m := team{rig: r}
+	m.keepCacheApart()
+	if out := m.run("train"); !strings.Contains(out, "Kept") {
+		r.t.Fatal(out)
+	}
+	return m.rig
+}
+
 // withReleasedTracker serves the tracker that the release synced, now with a change, and with old comments that it never pulled.
 func (r rig) withReleasedTracker(t *testing.T) (rig, *faketracker.Server) {
 	server := faketracker.New(t, faketracker.Cloud, releasedTrackerIssues)
@@ -159,8 +170,43 @@ func TestKillingAnUpgrade(t *testing.T) {
 		released, want := r.stored(), r.upgrade()
 		r.killAtRandom(func(n int) ([]string, func(bool)) {
 			r.restore(released, nil)
-			return [][]string{{"index"}, {"find", "WEB-202", "WEB-203"}}[n%2], func(bool) { r.answersAre(want) }
+			return [][]string{{"index"}, {"find", "WEB-202", "WEB-203"}, {"find", "--text", "the session"}}[n%3], func(bool) { r.answersAre(want) }
 		})
+	})
+}
+
+func TestAReleasedRankerIsReplacedWholeOrNotAtAll(t *testing.T) {
+	eachRelease(t, func(t *testing.T, sample string) {
+		r := toUpgrade(t, sample)
+		r.env = append(r.env, "TMPDIR="+t.TempDir()) // a killed training leaves its folder there
+		r.upgrade()
+		before := r.stored()
+		r = r.trained()
+		want, ranker := r.upgrade(), r.read(r.state("ranker"))
+
+		r.killAtRandom(func(int) ([]string, func(bool)) {
+			r.restore(before, nil)
+			return []string{"train"}, func(finished bool) {
+				if got := r.read(r.state("ranker")); got != ranker && (finished || got != before["ranker"]) {
+					t.Errorf("the ranker is neither the old nor the new: %.100s", got)
+				}
+			}
+		})
+
+		r.restore(before, nil)
+		full := r
+		full.through = []string{"sh", "-c", `ulimit -f "$0" && exec "$@"`, fmt.Sprint(len(ranker) / 1024)} // room for all else
+		if full.refuses(r.state("ranker")+": file too large", "train"); r.read(r.state("ranker")) != before["ranker"] {
+			t.Error("a full disk changed the ranker")
+		}
+		r.hasNoParts()
+
+		var group sync.WaitGroup
+		for _, args := range [][]string{{"train"}, {"train"}, {"find", "WEB-202", "WEB-203"}, {"find", "--text", "the session"}} {
+			group.Go(func() { r.run(args...) })
+		}
+		group.Wait()
+		r.answersAre(want)
 	})
 }
 
@@ -238,7 +284,7 @@ func TestAFullDiskDuringAnUpgrade(t *testing.T) {
 
 func TestDamageAfterAnUpgradeIsMendedOrNamed(t *testing.T) {
 	eachRelease(t, func(t *testing.T, sample string) {
-		r := toUpgrade(t, sample)
+		r := toUpgrade(t, sample).trained()
 		want, sound := r.upgrade(), r.stored()
 		for _, name := range sound.oneOfEachKind() {
 			flipped := []byte(sound[name])
@@ -299,6 +345,7 @@ func TestManyUpgradeAtOnce(t *testing.T) {
 			r.Write(export, fmt.Sprintf(`{"key":"ZIP-%d","title":"The session ends"}`, n+1))
 			for _, args := range [][]string{
 				{"index"}, {"sync"}, {"import", export}, {"find", "WEB-202", "WEB-203"}, {"find", "--text", "the cache"},
+				{"find", "--text", "the session"},
 				{"why", "v1.1~5"}, {"link", fmt.Sprint("WEB-10", n), "v1.1"},
 			} {
 				group.Go(func() { r.run(args...) })
@@ -318,9 +365,15 @@ func TestManyUpgradeAtOnce(t *testing.T) {
 
 func TestEachFormatAfterAnUpgradeIsDocumented(t *testing.T) {
 	eachRelease(t, func(t *testing.T, sample string) {
-		r := toUpgrade(t, sample)
+		r := toUpgrade(t, sample).trained()
 		r.upgrade()
 		page := r.read("../../docs/formats.md")
+		// The other tests cover only the files that upgrade writes, and these are written only when a question needs them.
+		for _, name := range []string{"diffs", "comparisons", "words"} {
+			if _, err := os.Stat(r.state(name)); err != nil {
+				t.Error(err)
+			}
+		}
 		for name, content := range r.stored() {
 			if header := storedHeader.FindStringSubmatch(content); header != nil && !strings.Contains(page, fmt.Sprintf("`%s` %s", header[1], header[2])) {
 				t.Errorf("docs/formats.md lacks the format of %s: %s", name, header[0])
