@@ -22,6 +22,10 @@ func (s *Set) Prepare(commits []index.Pos) {
 	var order []index.Pos
 	lists := map[index.Pos][]likeness{}
 	for _, p := range commits {
+		if err := s.patches.Err(); err != nil {
+			s.fail(err)
+			return
+		}
 		if _, known := s.alike.known(p); known || lists[p] != nil {
 			continue
 		}

@@ -45,6 +45,9 @@ func NewComparer(ctx context.Context, repo *git.Repo) *Comparer {
 	return &Comparer{ctx: ctx, repo: repo}
 }
 
+// Err says why the comparer has stopped working, or is nil.
+func (c *Comparer) Err() error { return c.ctx.Err() }
+
 // Compare returns a verdict for each pair. It starts git only for pairs that it has never seen, and then once for many.
 // A nil Comparer finds every pair Unread.
 func (c *Comparer) Compare(pairs []Pair) ([]Verdict, error) { return c.remembered(pairs, c.compare) }
@@ -62,6 +65,9 @@ func (c *Comparer) remembered(pairs []Pair, judge func([]Pair) ([]Verdict, error
 	}
 	var unknown []int
 	for i, pair := range pairs {
+		if err := c.Err(); err != nil {
+			return verdicts, err
+		}
 		if verdict, known := c.cache.get(pair); known {
 			verdicts[i] = verdict
 		} else {

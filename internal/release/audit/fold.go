@@ -63,7 +63,7 @@ var (
 		`\b(javadocs?|godocs?|docstrings?|(doc|code|class) comments?)( examples?)?\W*$`,
 	)
 	// What users feel, whatever else the subject says.
-	isWeighty = pattern(`\b(cve-\d|vulnerab|exploit|security (fix|hole|issue)|breaking[ -]change\b|deprecat|upgrad|bump|dependenc|deps\b)`, `^\w+(\([^)]*\))?!:`)
+	isWeighty = pattern(`\b(cve-\d|vulnerab|exploit|security (fix|hole|issue)|breaking[ -]change\b|deprecates?\b|upgrad|bump|dependenc|deps\b)`, `^\w+(\([^)]*\))?!:`)
 	// A build file also holds the product's dependencies and platforms, so the subject must speak of the build itself.
 	isAboutBuild = pattern(`\b(ci|travis|jenkins|ide|eclipse|intellij|plugins?|gradle|maven|ant|makefile|warnings?|signing|lint\w*|checkstyle|findbugs|spotbugs|rat|coverage|tests?|(file )?permissions)\b`,
 		`\bbuild (files?|scripts?|fix|server|failures?|refactor\w*)\b`, `\b(snapshot|nightly) builds?\b`, `\btasks?\b`, `\b(fix|the|main) build\b`, `^build(\([^)]*\))?:`)
