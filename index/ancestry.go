@@ -27,41 +27,35 @@ func (g *graph) ancestry(tips ...Pos) CommitSet {
 
 // Descendants returns a commit and every commit that descends from it.
 func (h *History) Descendants(p Pos) CommitSet {
-	g := h.graph
-	set := CommitSet{make([]uint64, g.time.len()/64+1)}
-	// A pass in the order of time finds all but those that are dated before their parent, which start another.
-	for from := p; from != None; {
-		set.bits[from/64] |= 1 << (from % 64)
-		for child := from + 1; int(child) < h.Len(); child++ {
-			for parent := range g.parentsOf(child).positions {
-				if set.Has(parent) {
-					set.bits[child/64] |= 1 << (child % 64)
-				}
-			}
-		}
-		from = None
-		for _, child := range slices.Backward(h.predating()) {
-			if !set.Has(child) && slices.ContainsFunc(h.Parents(child), set.Has) {
-				set.bits[child/64] |= 1 << (child % 64)
-				from = child
-			}
-		}
+	set := CommitSet{make([]uint64, h.Len()/64+1)}
+	set.bits[p/64] |= 1 << (p % 64)
+	edges := h.edges()
+	from, _ := slices.BinarySearchFunc(edges, p, func(e edge, p Pos) int { return h.Order(e.child, p) })
+	for _, e := range edges[from:] {
+		set.bits[uint32(e.child)/64] |= set.bits[uint32(e.parent)/64] >> (uint32(e.parent) % 64) & 1 << (uint32(e.child) % 64)
 	}
 	return set
 }
 
-// predating lists the commits that come before a parent of theirs, as a wrong clock leaves them.
-func (h *History) predating() []Pos {
-	h.refs.predatingOnce.Do(func() {
-		for child := range Pos(h.Len()) {
-			for parent := range h.graph.parentsOf(child).positions {
-				if parent > child {
-					h.refs.predating = append(h.refs.predating, child)
+type edge struct{ child, parent Pos }
+
+// edges lists each commit with each of its parents, ancestors first, so that one pass reaches all descendants.
+func (h *History) edges() []edge {
+	h.refs.edgesOnce.Do(func() {
+		g, byRank := h.graph, make([]Pos, h.Len())
+		for p := range Pos(len(byRank)) {
+			byRank[g.rank(p)] = p
+		}
+		h.refs.edges = make([]edge, 0, g.parents.len())
+		for _, child := range byRank {
+			for parents, i := g.parentsOf(child), 0; i < parents.len(); i++ {
+				if parent := parents.pos(i); parent != None {
+					h.refs.edges = append(h.refs.edges, edge{child, parent})
 				}
 			}
 		}
 	})
-	return h.refs.predating
+	return h.refs.edges
 }
 
 // walk visits start and its ancestors, going no further where visit returns false.
@@ -70,7 +64,7 @@ func (g *graph) walk(start Pos, visit func(Pos) bool) {
 		p := stack[len(stack)-1]
 		stack = stack[:len(stack)-1]
 		if p != None && visit(p) {
-			stack = slices.AppendSeq(stack, g.parentsOf(p).positions)
+			stack = g.appendParents(stack, p)
 		}
 	}
 }

@@ -78,6 +78,13 @@ func (g *graph) parentsOf(p Pos) column {
 	return g.parents[4*g.parentStart.at(int(p)) : 4*g.parentStart.at(int(p)+1)]
 }
 
+func (g *graph) appendParents(list []Pos, p Pos) []Pos {
+	for parents, i := g.parentsOf(p), 0; i < parents.len(); i++ {
+		list = append(list, parents.pos(i))
+	}
+	return list
+}
+
 func (g *graph) firstParent(p Pos) Pos {
 	if parents := g.parentsOf(p); parents.len() > 0 {
 		return parents.pos(0)

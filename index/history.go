@@ -68,7 +68,7 @@ func (h *History) ID(p Pos) string { return hex.EncodeToString(h.graph.id(p)) }
 func (h *History) Time(p Pos) int64 { return int64(h.graph.time.at(int(p))) }
 
 // Parents lists a commit's parents in order.
-func (h *History) Parents(p Pos) []Pos { return slices.Collect(h.graph.parentsOf(p).positions) }
+func (h *History) Parents(p Pos) []Pos { return h.graph.appendParents(nil, p) }
 
 // IsMerge reports a commit with several parents.
 func (h *History) IsMerge(p Pos) bool { return h.graph.parentsOf(p).len() > 1 }

@@ -29,8 +29,8 @@ type refs struct {
 	releases     *release.Tags
 	firsts       sync.Map // by product: a func that returns each commit's first release
 
-	predatingOnce sync.Once
-	predating     []Pos
+	edgesOnce sync.Once
+	edges     []edge
 }
 
 // Tags lists the tags of commits, oldest first. Whatever the dates say, none comes
@@ -80,7 +80,7 @@ func (h *History) orderTags() (ordered []Ref) {
 				}
 			} else if !seen[p] {
 				seen[p] = true
-				stack = slices.AppendSeq(append(stack, ^p), g.parentsOf(p).positions)
+				stack = g.appendParents(append(stack, ^p), p)
 			}
 		}
 	}

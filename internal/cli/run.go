@@ -30,6 +30,7 @@ var errFindings = errors.New("the audit has findings")
 
 // Main runs the program on the process's arguments and streams, and exits.
 func Main() {
+	delayFirstCollection()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// After the first signal a second one kills, should anything fail to stop.
 	context.AfterFunc(ctx, stop)

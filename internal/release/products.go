@@ -122,7 +122,11 @@ func (t *Tags) HasPackages() bool {
 // ProductOf returns the product that most of some paths belong to: a package
 // that is named for a folder of theirs, or else the main product.
 func (t *Tags) ProductOf(paths []string) string {
-	best, votes := t.Main, map[string]int{}
+	type folderProduct struct {
+		name  string
+		found bool
+	}
+	best, votes, byFolder := t.Main, map[string]int{}, map[string]folderProduct{}
 	for _, file := range paths {
 		owner := t.Main
 		for end := range len(file) {
@@ -131,8 +135,13 @@ func (t *Tags) ProductOf(paths []string) string {
 			if file[end] != '/' || strings.Count(file[:end], "/") >= deepest {
 				continue
 			}
-			if product, ok := t.productIn(file[:end]); ok {
-				owner, votes[product] = product, votes[product]+1
+			product, known := byFolder[file[:end]]
+			if !known {
+				product.name, product.found = t.productIn(file[:end])
+				byFolder[file[:end]] = product
+			}
+			if product.found {
+				owner, votes[product.name] = product.name, votes[product.name]+1
 			}
 		}
 		if votes[owner] > votes[best] {
