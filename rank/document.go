@@ -105,12 +105,12 @@ func (r *Ranker) documentOf(p index.Pos) *document {
 }
 
 // readDocuments reads candidates, which are in the history's order, on all cores. Each takes a run of them, and so its own months of the catalogue.
-func (r *Ranker) readDocuments(candidates []*candidate) {
+func (run *ranking) readDocuments(candidates []*candidate) {
 	var group sync.WaitGroup
 	for part := range slices.Chunk(candidates, max(32, len(candidates)/(2*runtime.GOMAXPROCS(0)))) {
 		group.Go(func() {
 			for _, c := range part {
-				c.document = r.documentOf(c.pos)
+				c.document, c.fixes = run.documentOf(c.pos), run.Links.FixedBy(c.pos)
 			}
 		})
 	}

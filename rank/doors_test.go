@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/git-easylink/git-easylink/index"
 	"github.com/git-easylink/git-easylink/issues"
 )
 
@@ -43,7 +44,7 @@ const (
 // addWireChanges adds two commits with silent messages to one file, of which the first mends readHeader.
 func (p *project) addWireChanges(fixes ...issues.Key) (fix string) {
 	mended := strings.Replace(wireSource, "size > 1", "size > 2", 1)
-	p.commit(change{message: "Start", author: authors[0], at: onDay(1), files: map[string]string{"src/Wire.java": wireSource}})
+	p.commit(change{message: "Add the wire", author: authors[0], at: onDay(1), files: map[string]string{"src/Wire.java": wireSource}})
 	p.commit(change{message: "Apply a patch", author: authors[0], at: onDay(221), files: map[string]string{"src/Wire.java": mended}, fixes: fixes})
 	p.commit(change{message: "Apply another patch", author: authors[0], at: onDay(226),
 		files: map[string]string{"src/Wire.java": strings.Replace(mended, "flush(1)", "flush(2)", 1)}})
@@ -144,4 +145,34 @@ func TestWhyFindsALaterReport(t *testing.T) {
 	if len(result.Candidates) == 0 || result.Candidates[0].Issue.Key != issue.Key || result.Candidates[0].Confidence == 0 {
 		t.Errorf("%+v", result.Candidates)
 	}
+}
+
+func TestAMatchWithADuplicateLeadsToTheFixOfItsOriginal(t *testing.T) {
+	p := newProject(t)
+	p.addRoutineWork()
+	p.commit(change{message: "Raise the limit", author: authors[1], at: onDay(31), files: map[string]string{"conf/limits": "max = 2\n"}, fixes: []issues.Key{"APP-77"}})
+	p.put(&issues.Issue{Key: "APP-77", Title: "The default is too low", Created: onDay(29), Resolved: onDay(31), Status: "Closed"})
+	p.put(&issues.Issue{
+		Key: "APP-90", Title: "Cannot send a big attachment", Created: onDay(40), Resolved: onDay(41), Resolution: "Duplicate",
+		Related: []issues.Relation{{Type: "Duplicate", Outward: true, Key: "APP-77"}},
+	})
+	result := p.find(&issues.Issue{Title: "cannot send big attachments"})
+	p.wantFirst(result, "Raise the limit", "fixed APP-77, whose duplicate APP-90 also speaks of")
+	if len(result.Similar) < 2 || result.Similar[0].Issue.Key != "APP-77" || result.Similar[1].Issue.Key != "APP-90" {
+		t.Errorf("similar: %+v", result.Similar)
+	}
+}
+
+func TestABackportGivesWayToTheFixOnTheDefaultBranch(t *testing.T) {
+	p := newProject(t)
+	p.addRoutineWork()
+	const backport = "Accept a big attachment on the old line"
+	p.commit(change{message: backport, branch: "1.x", author: authors[2], at: onDay(302), files: map[string]string{"limits": "2\n"}, fixes: []issues.Key{"APP-77"}})
+	p.commit(change{message: "Raise the limit", author: authors[1], at: onDay(301), files: map[string]string{"conf/limits": "max = 2\n"}, fixes: []issues.Key{"APP-77"}})
+	p.put(&issues.Issue{Key: "APP-77", Title: "Cannot send a big attachment", Created: onDay(299), Resolved: onDay(302), Status: "Closed"})
+	query := Query{Issue: &issues.Issue{Title: "cannot send a big attachment"}, Links: p}
+	p.wantFirst(must(p.ranker().Find(t.Context(), query)), "Raise the limit")
+
+	query.Among = func(commit index.Pos) bool { return p.message(commit) != "Raise the limit" }
+	p.wantFirst(must(p.ranker().Find(t.Context(), query)), backport)
 }

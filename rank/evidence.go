@@ -3,6 +3,7 @@ package rank
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 )
 
@@ -18,9 +19,9 @@ const (
 	// Diffs and vectors seldom make up for more than this, in log odds.
 	contendersWithin = 6
 	// Vectors cost more than diffs, and make up for less.
-	mostEmbedded   = 8
-	embeddedWithin = 4
-	settledFrom    = 3
+	mostEmbedded   = 6
+	embeddedWithin = 3
+	settledFrom    = 2 // a lone contender with this score needs none
 )
 
 // contenders are the few candidates that more evidence could still put first, by their scores so far.
@@ -29,8 +30,12 @@ func (run *ranking) contenders(among []*candidate, most int, within float64) (co
 		c.score = run.stage().scorer.Score(c.row)
 	}
 	byScore := slices.SortedStableFunc(slices.Values(among), func(a, b *candidate) int { return cmp.Compare(b.score, a.score) })
+	best := math.Inf(-1)
+	if len(run.onRecord) > 0 {
+		best = 0 // beside a recorded fix, a guess matters only if it can beat "none"
+	}
 	for _, c := range byScore[:min(len(byScore), most)] {
-		if c.score >= byScore[0].score-within {
+		if best = max(best, c.score); c.score >= best-within {
 			contenders = append(contenders, c)
 		}
 	}

@@ -18,11 +18,17 @@ type issueMatch struct {
 	relation issues.Relation // from the query's issue; zero if there is none
 	mention  *mention        // nil unless the query's issue names it
 	fixes    []index.Pos     // on record; read only for the issues of ranking.alike
-	exact    []string        // the search's exact tokens that it has
 
-	rank                     int     // among the word index's hits, from 0; -1 if it is none
-	score, lead              float64 // BM25, as a share of the best hit's, and how far ahead of the best other
-	strength                 float64 // BM25, for the weight of the terms sought
+	resemblance
+	duplicate *issues.Issue // its duplicate, if the resemblance is that one's
+}
+
+// resemblance is what another issue's text shares with the query's.
+type resemblance struct {
+	exact                    []string // the search's exact tokens that it has
+	rank                     int      // among the word index's hits, from 0; -1 if it is none
+	score, lead              float64  // BM25, as a share of the best hit's, and how far ahead of the best other
+	strength                 float64  // BM25, for the weight of the terms sought
 	cosine                   float64
 	titleInTitle, titleInAll float64 // shares of the query's title
 	theirTitle               float64 // the share of its title that the query has

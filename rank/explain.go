@@ -13,8 +13,9 @@ import (
 const (
 	mostExplained = 10
 	mostReasons   = 4
-	weakestReason = 0.3 // in log odds
-	plainReason   = 2   // the least that one counts for if a person can check it at once
+	weakestReason = 0.3  // in log odds
+	commonWord    = 0.25 // the rarity of a word that is not worth quoting beside a better one
+	plainReason   = 2    // the least that one counts for if a person can check it at once
 )
 
 // listed returns a commit's place on the shortlist, or nil.
@@ -112,7 +113,7 @@ func quoteWeightiest(terms []*queryTerm, rarity func(*queryTerm) float64) string
 	slices.SortStableFunc(terms, func(a, b *queryTerm) int { return cmp.Compare(weight(b), weight(a)) })
 	var quoted []string
 	for _, q := range terms {
-		if len(quoted) < 3 && !strings.Contains(strings.ToLower(strings.Join(quoted, "")), strings.ToLower(q.word)) {
+		if len(quoted) < 3 && (q.rarity >= commonWord || len(quoted) == 0) && !strings.Contains(strings.ToLower(strings.Join(quoted, "")), strings.ToLower(q.word)) {
 			quoted = append(quoted, `"`+q.word+`"`)
 		}
 	}

@@ -21,7 +21,7 @@ func ofOtherIssue(name string, width int, measure func(*ranking, *issueMatch, in
 			if c.other == nil {
 				return ""
 			}
-			return unlessEmpty(fixedPhrase(c.other.Key)+", which ", clause(run, c.other), "")
+			return unlessEmpty(fixedPhrase(c.other.Key)+", ", clause(run, c.other), "")
 		},
 	}
 }
@@ -47,18 +47,18 @@ var issueFeatures = []feature{
 			if m.mention == nil {
 				return ""
 			}
-			return run.namer(m.mention, m.Created.Unix()) + " names"
+			return "which " + run.namer(m.mention, m.Created.Unix()) + " names"
 		}),
 	ofOtherIssue("other issue's course", 6, measureCourse, func(run *ranking, m *issueMatch) string {
 		if !run.resolved.known || m.Resolved.IsZero() || math.Abs(run.resolved.until(m.Resolved.Unix()+run.skew)) > day/2 {
 			return ""
 		}
-		return "was resolved on the same day"
+		return "which was resolved on the same day"
 	}),
 	{name: "other issue's fixes", width: 4, measure: func(run *ranking, c *candidate, out inputs) {
 		if c.other != nil && len(c.other.fixes) > 0 {
-			first := run.history.Change(c.other.fixes[0]) == run.history.Change(c.pos)
-			out.set(1, nearness(len(c.other.fixes)-1), indicator(first))
+			fixes := run.onDefaultFirst(c.other.fixes)
+			out.set(1, nearness(len(fixes)-1), indicator(run.history.Change(fixes[0]) == run.history.Change(c.pos)))
 		}
 		// How well the likest issue of all matches, whether or not it has a fix.
 		if len(run.hits) > 0 {
@@ -68,6 +68,13 @@ var issueFeatures = []feature{
 }
 
 func likenessClause(run *ranking, m *issueMatch) string {
+	if m.duplicate != nil {
+		return unlessEmpty("whose duplicate "+string(m.duplicate.Key)+" ", run.describeLikeness(m.duplicate, &m.resemblance), "")
+	}
+	return unlessEmpty("which ", run.describeLikeness(m.Issue, &m.resemblance), "")
+}
+
+func (run *ranking) describeLikeness(other *issues.Issue, m *resemblance) string {
 	switch {
 	case m.errors > 0.5 && m.frames < 0.5:
 		return "reports the same error"
@@ -79,7 +86,7 @@ func likenessClause(run *ranking, m *issueMatch) string {
 		return ""
 	}
 	var shared []*queryTerm
-	for _, t := range run.profileOf(m.Issue).terms {
+	for _, t := range run.profileOf(other).terms {
 		if q := run.text.find(t.term); q != nil {
 			shared = append(shared, q)
 		}
@@ -92,11 +99,11 @@ func relationClause(_ *ranking, m *issueMatch) string {
 	case m.relation.Key == "":
 		return ""
 	case m.relation.Kind() == issues.Duplicate:
-		return "is linked as a duplicate"
+		return "which is linked as a duplicate"
 	case m.relation.Kind() == issues.Clone:
-		return "is linked as a clone"
+		return "which is linked as a clone"
 	}
-	return "is linked to the issue"
+	return "which is linked to the issue"
 }
 
 // measureCourse compares the lives of two issues. Two that one commit fixed are often closed together.

@@ -2,8 +2,10 @@ package rank
 
 import (
 	"path"
+	"slices"
 	"strings"
 
+	"github.com/git-easylink/git-easylink/index"
 	"github.com/git-easylink/git-easylink/internal/text/words"
 )
 
@@ -31,11 +33,13 @@ var pathFeatures = []feature{
 		},
 	},
 	{
-		name: "file of a frame", width: 3, withLead: true,
+		name: "file of a frame", width: 4, withLead: true,
 		measure: func(run *ranking, c *candidate, out inputs) {
 			if len(run.text.frames) > 0 {
-				_, weight := run.frameIn(c)
-				out.set(2*weight, 2*c.overlap.fileInTrace, indicator(weight == 0))
+				f, weight := run.frameIn(c)
+				// The trace's own file was there before its fix.
+				creates := f != nil && slices.ContainsFunc(c.files(), func(file index.File) bool { return file.Added && path.Base(file.Path) == f.File })
+				out.set(2*weight, 2*c.overlap.fileInTrace, indicator(weight == 0), 2*indicator(creates))
 			}
 		},
 		phrase: func(run *ranking, c *candidate) string {

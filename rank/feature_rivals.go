@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/git-easylink/git-easylink/internal/search"
 	"github.com/git-easylink/git-easylink/internal/text/people"
 	"github.com/git-easylink/git-easylink/internal/text/words"
 	"github.com/git-easylink/git-easylink/issues"
@@ -103,7 +104,7 @@ func (run *ranking) findRivals() {
 	isRival := func(n *issueSummary) bool {
 		is, known := unfixed[n.Key]
 		if !known {
-			is = n.Outcome() != issues.Declined && len(run.Links.FixesOf(n.Issue)) == 0
+			is = n.Outcome() != issues.Declined && !run.isCited(n.Key) && len(run.Links.FixesOf(n.Issue)) == 0
 			unfixed[n.Key] = is
 		}
 		return is
@@ -132,4 +133,12 @@ func (run *ranking) findRivals() {
 			}
 		}
 	}
+}
+
+// isCited reports a key that some message has. That spares reading the commits of hundreds of issues, in a team that links most.
+func (run *ranking) isCited(key issues.Key) (cited bool) {
+	words.Exact(string(key), func(term words.Term, token string, _ words.Kind) {
+		cited = cited || token == string(key) && run.frequency(term)[search.Message] > 0
+	})
+	return cited
 }

@@ -1,6 +1,7 @@
 package rank
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/git-easylink/git-easylink/index"
@@ -63,11 +64,11 @@ var shapeFeatures = []feature{
 	{name: "issue kind", width: len(issueKinds), measure: func(run *ranking, _ *candidate, out inputs) {
 		markKinds(out, issueKindOf, run.Issue.Type+" "+strings.Join(run.Issue.Labels, " ")+" "+words.Clip(run.Issue.Title, mostTitleBytes))
 	}},
-	{name: "branching", width: 3, measure: func(run *ranking, c *candidate, out inputs) {
+	{name: "branching", width: 4, measure: func(run *ranking, c *candidate, out inputs) {
 		h := run.history
 		if out[0] = indicator(len(h.Twins(c.pos)) > 1); c.merge != index.None {
-			if brought := len(h.Brought(c.merge, largestPullRequest)); brought > 0 {
-				out[1:].set(nearness(brought-1), magnitude(brought))
+			if brought := h.Brought(c.merge, largestPullRequest); len(brought) > 0 {
+				out[1:].set(nearness(len(brought)-1), magnitude(len(brought)), indicator(slices.Min(brought) != c.pos))
 			}
 		}
 	}},

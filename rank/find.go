@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"sync"
 
 	"github.com/git-easylink/git-easylink/index"
 	"github.com/git-easylink/git-easylink/internal/release"
@@ -46,6 +47,7 @@ type ranking struct {
 	commitWords *search.Commits
 	issueWords  *search.Issues // nil without a store
 	storeErr    error
+	background  sync.WaitGroup
 
 	// The query, as read.
 	text               *parsedText
@@ -98,6 +100,7 @@ func (r *Ranker) start(ctx context.Context, q Query) (_ *ranking, err error) {
 			return nil, err
 		}
 	}
+	run.background.Go(func() { run.history.Release(0) }) // the first call walks the whole graph
 	issue := run.Issue
 	run.text = run.readText(issue.Title, issue.Body)
 	run.wording, run.masses, run.commentTerms = wordingOf(run.text.prose), run.weighTerms(), run.readComments()
@@ -119,6 +122,7 @@ func (r *Ranker) start(ctx context.Context, q Query) (_ *ranking, err error) {
 }
 
 func (run *ranking) close() {
+	run.background.Wait()
 	if run.issueWords != nil {
 		run.issueWords.Close()
 	}

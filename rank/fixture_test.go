@@ -1,6 +1,7 @@
 package rank
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -44,6 +45,7 @@ func newProject(t *testing.T) *project {
 // change is a commit to make.
 type change struct {
 	message, author string
+	branch          string    // a new one; main if empty
 	at, written     time.Time // written is at, unless set
 	files           map[string]string
 	fixes           []issues.Key
@@ -54,8 +56,11 @@ func (p *project) commit(c change) {
 		c.written = c.at
 	}
 	who := fmt.Sprintf("%s <%s@example.org>", c.author, strings.ToLower(strings.Fields(c.author)[0]))
-	fmt.Fprintf(&p.stream, "commit refs/heads/main\nauthor %s %d +0000\ncommitter %s %d +0000\ndata %d\n%s\n",
-		who, c.written.Unix(), who, c.at.Unix(), len(c.message), c.message)
+	fmt.Fprintf(&p.stream, "commit refs/heads/%s\nauthor %s %d +0000\ncommitter %s %d +0000\ndata %d\n%s\n",
+		cmp.Or(c.branch, "main"), who, c.written.Unix(), who, c.at.Unix(), len(c.message), c.message)
+	if c.branch != "" {
+		p.stream.WriteString("from refs/heads/main\n")
+	}
 	for _, path := range slices.Sorted(maps.Keys(c.files)) {
 		fmt.Fprintf(&p.stream, "M 100644 inline %s\ndata %d\n%s\n", path, len(c.files[path]), c.files[path])
 	}

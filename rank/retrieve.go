@@ -76,6 +76,7 @@ func (run *ranking) retrieve(ctx context.Context, open doors) error {
 	if open&issueDoor != 0 {
 		run.retrieveByIssues()
 	}
+	run.replaceBackports()
 	run.readCandidates()
 	run.chooseShortlist()
 	return cmp.Or(run.err(), ctx.Err())
@@ -125,7 +126,7 @@ func (run *ranking) readCandidates() {
 	run.longlist = slices.DeleteFunc(all, func(c *candidate) bool { return run.Links.Settled(run.Issue.Key, c.pos) })
 	timely := 0.0
 	for _, c := range run.longlist {
-		c.footprint, c.fixes = run.dated(c), run.Links.FixedBy(c.pos)
+		c.footprint = run.dated(c)
 		c.overlap, c.number, c.exact = run.overlapWith(c.terms), run.matchNumber(c), run.matchExact(c)
 		c.assignee, c.reporter = run.assignee.roleIn(c.document), run.reporter.roleIn(c.document)
 		if c.doors&timeDoor != 0 || len(run.pool) == 0 {

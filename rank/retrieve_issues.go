@@ -11,17 +11,14 @@ import (
 )
 
 const (
+	issuesRanked   = 40
+	issuesAlike    = 12 // of those, the ones that are compared closely
 	issuesSearched = 100
-	fixedSearched  = 24
+	fixedSearched  = 24 // of those, the ones with a fix that a search compares
+	issuesTied     = 8  // linked or named
+	fixesPerIssue  = 2
 	mostByIssues   = 32
 	titleWeight    = 1
-)
-
-const (
-	issuesRanked  = 40
-	issuesAlike   = 12 // of those, the ones that are compared closely
-	issuesTied    = 8  // linked or named
-	fixesPerIssue = 2
 )
 
 // matchIssues finds the stored issues that read like this one, are linked to it, or are named in it.
@@ -41,16 +38,9 @@ func (run *ranking) matchIssues(query search.Query, mentions []*mention) error {
 		}
 		run.hits = run.issueWords.Best(query, titleWeight, depth, func(key string) bool { return key != string(run.Issue.Key) })
 	}
-	add := func(key issues.Key) *issueMatch {
-		m := run.matchOf(key)
-		if !slices.Contains(run.alike, m) {
-			run.alike, m.fixes = append(run.alike, m), run.changesFixing(m.Issue)
-		}
-		return m
-	}
 	for _, relation := range related {
 		if len(run.alike) < issuesTied && relation.Key != run.Issue.Key {
-			if m := add(relation.Key); m.relation.Key == "" || m.relation.Kind() == issues.OtherRelation {
+			if m := run.addAlike(relation.Key); m.relation.Key == "" || m.relation.Kind() == issues.OtherRelation {
 				m.relation = relation
 			}
 		}
@@ -59,7 +49,7 @@ func (run *ranking) matchIssues(query search.Query, mentions []*mention) error {
 		key := issues.Key(named.Issue)
 		// "UTF-8" has the form of a key too.
 		if key != "" && key != run.Issue.Key && len(run.alike) < issuesTied && (key.Project() == run.Issue.Key.Project() || run.matchOf(key).stored) {
-			m := add(key)
+			m := run.addAlike(key)
 			m.mention = cmp.Or(m.mention, named)
 		}
 	}
@@ -68,10 +58,40 @@ func (run *ranking) matchIssues(query search.Query, mentions []*mention) error {
 		// A search has little else to go by, and many of the best hits have no fix to offer.
 		key := issues.Key(hit.Key)
 		if i < issuesAlike || len(run.exact) > 0 && len(run.matchOf(key).exact) > 0 || run.isSearch() && fixed < fixedSearched && run.hasFix(key) {
-			fixed += min(1, len(add(key).fixes))
+			fixed += min(1, len(run.addAlike(key).fixes))
 		}
 	}
-	return run.storeErr
+	return cmp.Or(run.followDuplicates(), run.storeErr)
+}
+
+func (run *ranking) addAlike(key issues.Key) *issueMatch {
+	m := run.matchOf(key)
+	if !slices.Contains(run.alike, m) {
+		run.alike, m.fixes = append(run.alike, m), run.changesFixing(m.Issue)
+	}
+	return m
+}
+
+// followDuplicates lets a fixed issue match as well as its best duplicate does, since that one is often in the user's own words.
+func (run *ranking) followDuplicates() error {
+	for _, m := range slices.Clone(run.alike) {
+		if len(m.fixes) > 0 || m.rank < 0 {
+			continue
+		}
+		related, err := run.issues.RelatedTo(m.Key)
+		if err != nil {
+			return err
+		}
+		for _, relation := range related {
+			if relation.Kind() == issues.Duplicate && relation.Key != run.Issue.Key && run.hasFix(relation.Key) {
+				if original := run.addAlike(relation.Key); original.score < m.score {
+					original.resemblance, original.duplicate = m.resemblance, m.Issue
+				}
+				break
+			}
+		}
+	}
+	return nil
 }
 
 // matchOf compares another issue with this one. It need not be stored.
@@ -116,7 +136,7 @@ func (run *ranking) retrieveByIssues() {
 	admitted := 0
 	for _, m := range run.alike {
 		best := leaders{most: fixesPerIssue}
-		for i, fix := range m.fixes {
+		for i, fix := range run.onDefaultFirst(m.fixes) {
 			for _, twin := range run.history.Twins(fix) {
 				if run.allowed(twin) != index.None {
 					best.offer(twin, run.wordScore(twin)+0.3*nearness(i))

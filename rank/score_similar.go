@@ -44,6 +44,8 @@ func (run *ranking) similarIssues(candidates []Candidate) (similar []Similar) {
 			similar = append(similar, Similar{m.Issue, confidence, m.fixes})
 		}
 	}
-	slices.SortStableFunc(similar, func(a, b Similar) int { return cmp.Compare(b.Confidence, a.Confidence) })
+	slices.SortStableFunc(similar, func(a, b Similar) int {
+		return cmp.Or(cmp.Compare(b.Confidence, a.Confidence), cmp.Compare(len(b.Fixes), len(a.Fixes)))
+	})
 	return similar[:min(len(similar), mostSimilar)]
 }

@@ -90,7 +90,7 @@ var searchKinds = []questionKind{
 	{"own words", linkedCases, casesAProject, 1, ownWordsQuestions},
 	{"lookup", linkedCases, lookupsAProject, 1, lookupQuestions},
 	{"second report", (*corpus.Project).Duplicates, indirectAProject, 8, secondReportQuestions},
-	{"shared report", (*corpus.Project).Shared, indirectAProject, 3, secondReportQuestions},
+	{"shared report", (*corpus.Project).Shared, indirectAProject, 2, secondReportQuestions},
 }
 
 // questions asks about the cases that keep accepts.

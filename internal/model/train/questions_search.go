@@ -35,25 +35,25 @@ func secondReportQuestions(p *corpus.Project, c corpus.Case, random *rand.Rand) 
 	if c.Original == "" {
 		return nil
 	}
-	return searchFor(p, c, reportOf(c, random.Float64() < 0.7)).sometimesUnanswered(p, random)
+	return searchFor(p, c, reportOf(c, random.Float64() < 0.8)).sometimesUnanswered(p, random)
 }
 
 // ownWordsQuestions searches by a linked issue's own words: some of them where it is stored, or all where it is not.
 func ownWordsQuestions(p *corpus.Project, c corpus.Case, random *rand.Rand) []question {
 	var q question
 	switch kind := random.Float64(); {
-	case kind < 0.3:
+	case kind < 0.35:
 		q = searchFor(p, c, &issues.Issue{Title: excerptOf(c.Issue, random)})
-	case kind < 0.5:
+	case kind < 0.45:
 		q = searchFor(p, c, reportOf(c, random.Float64() < 0.5))
 		if random.Float64() < 0.5 {
 			q.query.Links = p.Citing(q.query.Links, c, "OTHER-1")
 		}
 	default:
 		text := c.Issue.Title
-		if kind < 0.6 {
+		if kind < 0.55 {
 			text = excerptOf(c.Issue, random)
-		} else if kind < 0.75 {
+		} else if kind < 0.7 {
 			text += "\n" + c.Issue.Body
 		}
 		q = searchFor(p, c, &issues.Issue{Title: text})
@@ -86,7 +86,7 @@ func lookupQuestions(p *corpus.Project, c corpus.Case, random *rand.Rand) []ques
 
 // sometimesUnanswered takes the fix away at times, as nothing in the history may be like what is sought.
 func (q question) sometimesUnanswered(p *corpus.Project, random *rand.Rand) []question {
-	if random.Float64() < 0.15 {
+	if random.Float64() < 0.1 {
 		q.query.Among = p.Unfixed(q.Case, q.query.Among)
 	}
 	return []question{q}

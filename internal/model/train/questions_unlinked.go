@@ -9,8 +9,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/git-easylink/git-easylink/index"
 	"github.com/git-easylink/git-easylink/internal/model/corpus"
 	"github.com/git-easylink/git-easylink/internal/text/clues"
+	"github.com/git-easylink/git-easylink/internal/text/paths"
 	"github.com/git-easylink/git-easylink/internal/text/words"
 	"github.com/git-easylink/git-easylink/issues"
 )
@@ -44,8 +46,23 @@ func (q *question) hideWhatTells(random *rand.Rand) {
 func (q question) sometimesUnfixed(p *corpus.Project, random *rand.Rand) []question {
 	if random.Float64() < unfixedShare {
 		q.query.Among = p.Unfixed(q.Case, q.query.Among)
+	} else if random.Float64() < mainFixShare {
+		q.Fixes = mainFix(p, q.Fixes)
 	}
 	return []question{q}
+}
+
+// A fix's tests and follow-ups are right too, but should come after it. So this often, only the main commit counts.
+const mainFixShare = 0.5
+
+// mainFix is the first of some commits that changes source code. If none does, all count.
+func mainFix(p *corpus.Project, fixes []index.Pos) []index.Pos {
+	for _, fix := range fixes {
+		if slices.ContainsFunc(p.History.Commit(fix).Files, func(file index.File) bool { return paths.KindOf(file.Path) == paths.Source }) {
+			return []index.Pos{fix}
+		}
+	}
+	return fixes
 }
 
 func tellingAtTimes(share float64) func(*corpus.Project, corpus.Case, *rand.Rand) []question {
