@@ -2,6 +2,7 @@ package rank
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/git-easylink/git-easylink/internal/model/learn"
@@ -40,7 +41,7 @@ func (run *ranking) similarIssues(candidates []Candidate) (similar []Similar) {
 		if !m.stored || len(m.exact) == 0 && slices.ContainsFunc(run.alike, func(o *issueMatch) bool { return len(o.exact) > 0 }) {
 			continue
 		}
-		if confidence := max(learn.Sigmoid(model.Score(run.similarRow(m))), byFix[m]); confidence >= leastSimilar {
+		if confidence := max(min(learn.Sigmoid(model.Score(run.similarRow(m))), run.ceilingByWords(m)), byFix[m]); confidence >= leastSimilar {
 			similar = append(similar, Similar{m.Issue, confidence, m.fixes})
 		}
 	}
@@ -48,4 +49,13 @@ func (run *ranking) similarIssues(candidates []Candidate) (similar []Similar) {
 		return cmp.Or(cmp.Compare(b.Confidence, a.Confidence), cmp.Compare(len(b.Fixes), len(a.Fixes)))
 	})
 	return similar[:min(len(similar), mostSimilar)]
+}
+
+// ceilingByWords is low for an issue that lacks most of a one-line search. The model learns only from questions
+// about the project, and takes the single issue with one word of an unrelated sentence for a fine match.
+func (run *ranking) ceilingByWords(m *issueMatch) float64 {
+	if run.Issue.Key != "" || run.Issue.Body != "" || len(m.exact) > 0 {
+		return 1
+	}
+	return 4 * math.Pow(m.titleInAll, 3)
 }

@@ -107,3 +107,12 @@ func FuzzExactTokens(f *testing.F) {
 		}
 	})
 }
+
+func TestOneWordOfAnUnrelatedSearchMakesNoIssueSimilar(t *testing.T) {
+	p := newProject(t)
+	p.addRoutineWork()
+	p.put(&issues.Issue{Key: "APP-77", Title: "The version is wrong", Body: "We bake it into the image.", Created: onDay(29), Status: "Open"})
+	if result := p.find(&issues.Issue{Title: "how do I bake sourdough bread"}); len(result.Similar) > 0 || result.Verdict != None {
+		t.Errorf("%s, and similar: %+v", result.Verdict, result.Similar)
+	}
+}
