@@ -29,6 +29,8 @@ type parsedText struct {
 	byTerm  map[words.Term]int32 // into terms
 	phrases []phrase
 	frames  []frame // those in the project's own files
+
+	topFrames search.Query // the names in the first trace's first frames, a library's too
 }
 
 // queryTerm is a term of an issue.
@@ -60,6 +62,9 @@ func (run *ranking) readText(title, body string) *parsedText {
 	for _, stated := range report.Errors {
 		t.addTerms(stated, inBody|inError, 0)
 	}
+	if len(report.Traces) > 0 {
+		t.topFrames = namesInTopFrames(report.Traces[0])
+	}
 	for _, trace := range report.Traces {
 		depth := 0
 		for _, f := range trace {
@@ -77,6 +82,19 @@ func (run *ranking) readText(title, body string) *parsedText {
 	t.addTerms(report.Prose, inBody, 0)
 	t.addPhrases(len(title), report.Errors)
 	return t
+}
+
+// namesInTopFrames finds another report of the same trace, though no commit may have them.
+func namesInTopFrames(trace []clues.Frame) (names search.Query) {
+	const most = 8
+	for _, f := range trace[:min(len(trace), most)] {
+		for _, name := range []string{strings.TrimSuffix(f.File, path.Ext(f.File)), f.Function} {
+			if sought := (search.Weighted{Term: words.Whole(name), Weight: 0.5}); name != "" && !slices.Contains(names, sought) {
+				names = append(names, sought)
+			}
+		}
+	}
+	return names
 }
 
 func (t *parsedText) addTerms(text string, at places, frameWeight float64) {
@@ -139,14 +157,21 @@ func (run *ranking) soughtTerms() (query search.Query) {
 	}
 	slices.SortStableFunc(order, func(a, b *queryTerm) int { return cmp.Compare(b.weight()*b.rarity, a.weight()*a.rarity) })
 	order = order[:min(len(order), mostSought)]
+	// In a pasted trace, the name of a common exception says less than where it was thrown.
+	isTrace := run.Issue.Key == "" && len(run.text.topFrames) > 0 && len(clues.Read(run.Issue.Title).Errors) > 0
 	// A long description must not drown the title.
 	damping := math.Min(1, math.Sqrt(30/float64(len(order)+1)))
 	for _, q := range order {
 		weight := q.weight()
 		if q.places&inSubject == 0 {
 			weight *= damping
+		} else if isTrace {
+			weight *= q.rarity
 		}
 		query = append(query, search.Weighted{Term: q.term, Weight: float32(weight)})
+	}
+	if isTrace {
+		query = append(query, run.text.topFrames...)
 	}
 	title, body, _ := strings.Cut(run.text.prose, "\n")
 	for i, text := range []string{title, words.Clip(body, 4096)} {

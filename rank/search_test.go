@@ -116,3 +116,17 @@ func TestOneWordOfAnUnrelatedSearchMakesNoIssueSimilar(t *testing.T) {
 		t.Errorf("%s, and similar: %+v", result.Verdict, result.Similar)
 	}
 }
+
+func TestATraceFindsTheIssueThatQuotesItBeforeThoseNamedAfterItsException(t *testing.T) {
+	const trace = "java.lang.NullPointerException\n\tat java.nio.SelectableChannel.removeKey(SelectableChannel.java:128)\n" +
+		"\tat java.nio.Selector.deregister(Selector.java:185)\n\tat org.app.SocketService.doStop(SocketService.java:476)\n"
+	p := newProject(t)
+	p.addRoutineWork()
+	for i, part := range parts {
+		p.put(&issues.Issue{Key: issues.Key(fmt.Sprint("APP-", 10+i)), Title: "NullPointerException in " + part, Created: onDay(29), Status: "Open"})
+	}
+	p.put(&issues.Issue{Key: "APP-77", Title: "Stopping fails now and then", Body: strings.Repeat("It happens on some builds. ", 40) + "\n" + trace, Created: onDay(29), Status: "Open"})
+	if similar := p.find(&issues.Issue{Title: trace}).Similar; len(similar) == 0 || similar[0].Issue.Key != "APP-77" {
+		t.Errorf("similar: %+v", similar)
+	}
+}
