@@ -72,6 +72,7 @@ func (run *auditRun) resolveRelease(forNotes bool) (err error) {
 	if asked.PathsFromTop = len(request.Paths) == 0; request.Unlinked {
 		run.scope, err = audit.Unlinked(run.ctx, run.repo, run.linkSet, asked)
 	} else if asked.ReleaseTags, err = s.releaseTags(); err == nil {
+		run.warnIfNoTagMatches(run.linkSet.History, s, asked.ReleaseTags)
 		run.scope, err = audit.Resolve(run.ctx, run.repo, run.linkSet, asked)
 	}
 	if err != nil && len(s.used) > 0 && run.ctx.Err() == nil {

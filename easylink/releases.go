@@ -5,6 +5,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/git-easylink/git-easylink/index"
 	"github.com/git-easylink/git-easylink/internal/release/catalog"
 )
 
@@ -46,7 +47,21 @@ func (c *call) releases() (*catalog.Catalog, error) {
 		c.toldOfTeam.Do(func() { c.notify("%s", sentence) })
 	}
 	return c.owner.catalogs.get(c, source[*catalog.Catalog]{
-		key:  history,
-		open: func() (*catalog.Catalog, error) { return catalog.New(history, patterns), nil },
+		key: history,
+		open: func() (*catalog.Catalog, error) {
+			c.warnIfNoTagMatches(history, s, patterns)
+			return catalog.New(history, patterns), nil
+		},
 	})
+}
+
+// warnIfNoTagMatches gives no error, since the first release of that name may be still to come.
+func (c *call) warnIfNoTagMatches(history *index.History, s *settings, patterns []string) {
+	if len(patterns) == 0 {
+		return
+	}
+	if tags := history.Tags(); len(tags) > 0 && len(catalog.New(history, patterns).All) == 0 {
+		c.notify("%s (%s) matches no tag, so nothing counts as released. The newest tag is %s; mend the pattern, or unset it.",
+			s.source("", "releaseTags"), strings.Join(patterns, " "), tags[len(tags)-1].Name)
+	}
 }
