@@ -2,7 +2,6 @@ package rank
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"github.com/git-easylink/git-easylink/internal/model/learn"
@@ -57,5 +56,5 @@ func (run *ranking) ceilingByWords(m *issueMatch) float64 {
 	if run.Issue.Key != "" || run.Issue.Body != "" || len(m.exact) > 0 {
 		return 1
 	}
-	return 4 * math.Pow(m.titleInAll, 3)
+	return 4 * m.titleInAll * square(m.titleInAll)
 }

@@ -142,7 +142,7 @@ func (r rig) decode(text string) (value any) {
 }
 
 // fieldTypes notes the type of each field below a value. All the elements of a list have one path.
-func fieldTypes(types map[string]bool, path string, value any) map[string]bool {
+func fieldTypes(types map[string]bool, path string, value any) {
 	types[fmt.Sprintf("%s is a %T", path, value)] = true
 	switch value := value.(type) {
 	case map[string]any:
@@ -157,7 +157,6 @@ func fieldTypes(types map[string]bool, path string, value any) map[string]bool {
 			fieldTypes(types, path+"[]", element)
 		}
 	}
-	return types
 }
 
 // holds reports whether got has all of want, and at most more fields.

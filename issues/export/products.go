@@ -26,7 +26,7 @@ var ownHeadings = map[product]map[string]string{
 	gitLab: {"key": "iid|issue id|id", "id": "id", "parent": "parent id",
 		"created": "created at utc", "updated": "updated at utc", "resolved": "closed at utc"},
 	linear: {"reporter": "creator", "parent": "parent issue", "versions": "project milestone",
-		"started": "started", "completed": "completed", "canceled": "canceled|cancelled"}, //nolint:misspell // both occur
+		"started": "started", "completed": "completed", "canceled": "canceled|cancelled"},
 }
 
 func productOf(byName map[string][]int) product {

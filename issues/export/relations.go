@@ -19,8 +19,6 @@ type relationColumn struct {
 }
 
 // findRelations looks for Jira's "Outward issue link (Duplicate)", in its commonest languages, and for Linear's "Duplicate of".
-//
-//nolint:misspell // other languages
 func findRelations(header []string, fields columns) (found []relationColumn) {
 	for at, heading := range header {
 		lead, name, _ := strings.Cut(strings.TrimSpace(norm.NFKC.String(heading)), "(")

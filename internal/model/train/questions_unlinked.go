@@ -130,7 +130,7 @@ func between(random *rand.Rand, shortest, longest time.Duration) time.Duration {
 func (q *question) moveInTime(p *corpus.Project, random *rand.Rand) {
 	const day, year = 24 * time.Hour, 365 * 24 * time.Hour
 	issue, fixed := q.query.Issue, time.Unix(p.History.Time(q.Fixes[len(q.Fixes)-1]), 0)
-	resolved := issue.Resolved
+	var resolved time.Time
 	switch kind := random.Float64(); {
 	case kind < 0.5: // closed in a clean-up
 		resolved = fixed.Add(between(random, day, 4*year))

@@ -10,33 +10,15 @@ import (
 
 	"github.com/git-easylink/git-easylink/index"
 	"github.com/git-easylink/git-easylink/internal/record/cite"
+	"github.com/git-easylink/git-easylink/internal/text/words"
 	"github.com/git-easylink/git-easylink/issues"
 )
-
-// typosOf lists what one wrong, lost, extra or swapped character makes of a word.
-func typosOf(word, alphabet string) (all []string) {
-	for i := range len(word) + 1 {
-		head, tail := word[:i], word[i:]
-		for _, c := range alphabet {
-			if all = append(all, head+string(c)+tail); tail != "" {
-				all = append(all, head+string(c)+tail[1:])
-			}
-		}
-		if tail != "" {
-			all = append(all, head+tail[1:])
-		}
-		if len(tail) > 1 {
-			all = append(all, head+tail[1:2]+tail[:1]+tail[2:])
-		}
-	}
-	return all
-}
 
 // nearMisses lists the stored issues that a key is one typo away from, or that have its number in another project.
 func (a *auditor) nearMisses(key issues.Key) (near []*issues.Issue) {
 	number := strconv.Itoa(key.Number())
 	var texts []string
-	for _, typo := range typosOf(number, "0123456789") {
+	for _, typo := range words.Typos(number, "0123456789") {
 		texts = append(texts, string(key[:len(key)-len(number)])+typo)
 	}
 	for _, project := range a.linkSet.Syntax.Projects {
@@ -56,7 +38,7 @@ func (a *auditor) misspelled(p index.Pos) (near []*issues.Issue) {
 	for ref := range cite.Scan(a.subject(p)) {
 		for _, project := range a.linkSet.Syntax.Projects {
 			issue := a.stored[issues.Key(fmt.Sprint(project, "-", ref.Number))]
-			if issue != nil && len(project) >= shortest && ref.Project != project && slices.Contains(typosOf(project, ref.Project), ref.Project) {
+			if issue != nil && len(project) >= shortest && ref.Project != project && slices.Contains(words.Typos(project, ref.Project), ref.Project) {
 				near = append(near, issue)
 			}
 		}

@@ -22,6 +22,7 @@ func _(ctx context.Context) {
 	repository, _ := github.New(github.Config{Repository: "acme/app", Policy: config.Policy, Account: nil})
 
 	account := site.Account()
+	_ = account
 	account = repository.Account()
 	account.User, account.Secret, account.Source, account.IsPassword = "user", "secret", "a test", false
 
