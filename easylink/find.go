@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"sync"
 
 	"github.com/git-easylink/git-easylink/rank"
 )
@@ -84,7 +85,10 @@ func (f *finder) find(q rank.Query) (*Answer, error) {
 	}
 	q.Method, q.Limit, q.Links = retrieval(f.Method), f.Limit, linkSet
 	if q.Issue.Key != "" {
-		linkSet.OfIssue(q.Issue) // so that no twin of a fix on record is guessed
+		record := pendingRecord{linkSet, sync.OnceFunc(func() { linkSet.OfIssue(q.Issue) })}
+		go record.wait()
+		defer record.wait()
+		q.Links = record
 	}
 	var ranker *rank.Ranker
 	if q.Issue.Key == "" && q.Method == rank.Fused {

@@ -9,6 +9,18 @@ import (
 	"github.com/git-easylink/git-easylink/rank"
 )
 
+// pendingRecord lets ranking go on while git compares the patches of an issue's recorded fixes.
+type pendingRecord struct {
+	*links.Set
+	wait func()
+}
+
+// Settled waits for that, so that no twin of a fix on record is guessed.
+func (r pendingRecord) Settled(key issues.Key, p index.Pos) bool {
+	r.wait()
+	return r.Set.Settled(key, p)
+}
+
 // addRecord gives an answer an issue's links, here and in the sibling clones, and says where the fix has got to.
 func (c *call) addRecord(a *Answer, linkSet *links.Set, issue *issues.Issue) error {
 	for _, link := range linkSet.OfIssue(issue) {

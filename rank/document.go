@@ -1,7 +1,6 @@
 package rank
 
 import (
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -102,19 +101,6 @@ func (r *Ranker) documentOf(p index.Pos) *document {
 	d.footprint = footprintOf(h, p, d)
 	r.documents.Add(p, d)
 	return d
-}
-
-// readDocuments reads candidates, which are in the history's order, on all cores. Each takes a run of them, and so its own months of the catalogue.
-func (run *ranking) readDocuments(candidates []*candidate) {
-	var group sync.WaitGroup
-	for part := range slices.Chunk(candidates, max(32, len(candidates)/(2*runtime.GOMAXPROCS(0)))) {
-		group.Go(func() {
-			for _, c := range part {
-				c.document, c.fixes = run.documentOf(c.pos), run.Links.FixedBy(c.pos)
-			}
-		})
-	}
-	group.Wait()
 }
 
 func (d *document) files() []index.File { return d.Files[:min(len(d.Files), mostFiles)] }

@@ -5,12 +5,15 @@ import (
 	"context"
 	"math"
 	"slices"
+	"sync"
 )
 
 // gatherEvidence measures all that is cheap to know of the shortlist.
 func (run *ranking) gatherEvidence() {
+	var rivals sync.WaitGroup
+	rivals.Go(run.findRivals)
 	run.findOtherIssues()
-	run.findRivals()
+	rivals.Wait()
 	run.measure()
 }
 

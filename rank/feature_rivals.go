@@ -3,6 +3,7 @@ package rank
 import (
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/git-easylink/git-easylink/internal/search"
 	"github.com/git-easylink/git-easylink/internal/text/people"
@@ -100,16 +101,13 @@ func (run *ranking) findRivals() {
 	n := run.nearby
 	all := slices.Concat([]*issueSummary{run.summaryOf(run.Issue)}, n.resolvedNear, n.earlier, n.later)
 	index := indexTitles(all, run.proseRarity)
-	unfixed := map[issues.Key]bool{}
-	isRival := func(n *issueSummary) bool {
-		is, known := unfixed[n.Key]
-		if !known {
-			is = n.Outcome() != issues.Declined && !run.isCited(n.Key) && len(run.Links.FixesOf(n.Issue)) == 0
-			unfixed[n.Key] = is
-		}
-		return is
+	isRival := make([]func() bool, len(all))
+	for i, n := range all {
+		isRival[i] = sync.OnceValue(func() bool {
+			return n.Outcome() != issues.Declined && !run.isCited(n.Key) && len(run.Links.FixesOf(n.Issue)) == 0
+		})
 	}
-	for _, c := range run.shortlist {
+	onAllCores(run.shortlist, func(c *candidate) {
 		fits, r := index.fits(c.document), &c.rival
 		r.ownWords, r.ownCase = fits[0], max(0, matchScore(all[0], c.footprint, fits[0], c.authorshipBy(all[0]), run.skew))
 		for i, other := range all {
@@ -128,11 +126,11 @@ func (run *ranking) findRivals() {
 			if !beats(1) {
 				continue
 			}
-			if authorship := c.authorshipBy(other); beats(authorship) && isRival(other) {
+			if authorship := c.authorshipBy(other); beats(authorship) && isRival[i]() {
 				r.words, r.cases, r.closing = max(r.words, fits[i]), max(r.cases, strength+authorshipWeight*authorship), max(r.closing, closing*authorship)
 			}
 		}
-	}
+	})
 }
 
 // isCited reports a key that some message has. That spares reading the commits of hundreds of issues, in a team that links most.

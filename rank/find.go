@@ -86,13 +86,10 @@ type ranking struct {
 // start reads a query. The caller must close the result.
 func (r *Ranker) start(ctx context.Context, q Query) (_ *ranking, err error) {
 	run := &ranking{Ranker: r, Query: q, asked: q.Issue, matches: map[issues.Key]*issueMatch{}, admitted: map[index.Pos]*candidate{}}
-	run.Issue, run.Links = withTitle(q.Issue), cmp.Or[Links](q.Links, noLinks{})
+	run.Issue, run.Links = withTitle(q.Issue), shareable(q.Links)
 	run.Pool = slices.Clone(q.Pool)
 	slices.Sort(run.Pool)
 	if run.commitWords, err = search.CommitsOf(ctx, r.history); err != nil {
-		return nil, err
-	}
-	if run.nearby, err = r.nearbyIssues(q.Issue); err != nil {
 		return nil, err
 	}
 	if r.issues != nil && r.issues.Info().Count() > 0 {
@@ -111,13 +108,10 @@ func (r *Ranker) start(ctx context.Context, q Query) (_ *ranking, err error) {
 	}
 	run.fixVersions, run.affectedVersions = release.Read(issue.FixVersions), release.Read(issue.AffectsVersions)
 	run.created, run.resolved, run.window = momentOf(issue.Created), momentOf(issue.Resolved), r.windowOf(issue)
-	run.skew = run.findSkew()
-	run.created, run.resolved = run.created.plus(run.skew), run.resolved.plus(run.skew)
 	run.assignee, run.reporter = newPerson(issue.Assignee), newPerson(issue.Reporter)
 	for _, comment := range run.comments() {
 		run.commenters = append(run.commenters, people.Parse(comment.Author))
 	}
-	run.readEarlierFixes()
 	return run, nil
 }
 
@@ -151,9 +145,3 @@ func (run *ranking) considered() int {
 	}
 	return count
 }
-
-type noLinks struct{}
-
-func (noLinks) FixesOf(*issues.Issue) []index.Pos  { return nil }
-func (noLinks) FixedBy(index.Pos) []issues.Key     { return nil }
-func (noLinks) Settled(issues.Key, index.Pos) bool { return false }

@@ -34,6 +34,17 @@ const (
 	resolvedNearby = 30
 )
 
+// learnFromNearby reads the nearby issues, and from their fixes the tracker's clock and who the issue's people are.
+func (run *ranking) learnFromNearby() (err error) {
+	if run.nearby, err = run.nearbyIssues(run.Issue); err != nil {
+		return err
+	}
+	run.skew = run.findSkew()
+	run.created, run.resolved = run.created.plus(run.skew), run.resolved.plus(run.skew)
+	run.readEarlierFixes()
+	return nil
+}
+
 func (r *Ranker) nearbyIssues(issue *issues.Issue) (n nearby, err error) {
 	if r.issues == nil {
 		return n, nil

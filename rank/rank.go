@@ -41,13 +41,6 @@ const (
 	UnsureFrom = 0.3
 )
 
-// Links is what is on record, as far as a query may see it.
-type Links interface {
-	FixesOf(*issues.Issue) []index.Pos
-	FixedBy(index.Pos) []issues.Key
-	Settled(issues.Key, index.Pos) bool // recorded or rejected, so not to be guessed
-}
-
 // Query asks for the commits that fixed an issue.
 type Query struct {
 	Issue  *issues.Issue // free text is an issue with only a title

@@ -4,7 +4,11 @@ import (
 	"cmp"
 	"context"
 	"maps"
+	"runtime"
 	"slices"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/git-easylink/git-easylink/index"
 	"github.com/git-easylink/git-easylink/internal/model/learn"
@@ -60,18 +64,20 @@ const (
 
 // retrieve gathers candidates through the doors, and keeps a shortlist of them by cheap evidence.
 func (run *ranking) retrieve(ctx context.Context, open doors) error {
-	query := run.soughtTerms()
+	// What goes by dates and what goes by words fill different fields, so each has a core.
+	var byDates errgroup.Group
+	byDates.Go(run.learnFromNearby)
+	query, pointers := run.soughtTerms(), run.readPointers()
 	run.scoreWords(query)
+	if err := cmp.Or(run.matchIssues(query, pointers), byDates.Wait()); err != nil {
+		return err
+	}
 	run.poolByTime(open)
 	if open&wordDoor != 0 {
 		run.retrieveByWords()
 	}
-	pointers := run.readPointers()
 	if open&pointerDoor != 0 {
 		run.retrievePointedAt(pointers)
-	}
-	if err := run.matchIssues(query, pointers); err != nil {
-		return err
 	}
 	if open&issueDoor != 0 {
 		run.retrieveByIssues()
@@ -122,18 +128,34 @@ func (run *ranking) admissionKey(p index.Pos) index.Pos {
 // readCandidates reads those that the record leaves open.
 func (run *ranking) readCandidates() {
 	all := slices.SortedFunc(maps.Values(run.admitted), func(a, b *candidate) int { return cmp.Compare(a.pos, b.pos) })
-	run.readDocuments(all)
+	onAllCores(all, func(c *candidate) {
+		c.document, c.fixes = run.documentOf(c.pos), run.Links.FixedBy(c.pos)
+		c.overlap = run.overlapWith(c.terms)
+	})
 	run.longlist = slices.DeleteFunc(all, func(c *candidate) bool { return run.Links.Settled(run.Issue.Key, c.pos) })
 	timely := 0.0
 	for _, c := range run.longlist {
 		c.footprint = run.dated(c)
-		c.overlap, c.number, c.exact = run.overlapWith(c.terms), run.matchNumber(c), run.matchExact(c)
+		c.number, c.exact = run.matchNumber(c), run.matchExact(c)
 		c.assignee, c.reporter = run.assignee.roleIn(c.document), run.reporter.roleIn(c.document)
 		if c.doors&timeDoor != 0 || len(run.pool) == 0 {
 			timely, run.linkedness = timely+1, run.linkedness+indicator(len(c.fixes) > 0)
 		}
 	}
 	run.linkedness /= max(1, timely)
+}
+
+// onAllCores gives each goroutine a run of candidates, and so, if they are in the history's order, its own months of the catalogue.
+func onAllCores(candidates []*candidate, visit func(*candidate)) {
+	var group sync.WaitGroup
+	for part := range slices.Chunk(candidates, max(8, len(candidates)/(4*runtime.GOMAXPROCS(0)))) {
+		group.Go(func() {
+			for _, c := range part {
+				visit(c)
+			}
+		})
+	}
+	group.Wait()
 }
 
 // screen only has to keep the fix among the best few dozen, so its weights are fixed.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sort"
 	"strings"
+	"sync"
 )
 
 // Quotes are the parts of a message that are not its writer's own words.
@@ -28,7 +29,7 @@ func FindQuotes(message string) *Quotes {
 	subject := Subject(message)
 	original, layers := Unwrap(subject)
 	_, isRevert := RevertObject(subject)
-	isBump := strings.Contains(message, "\n") && bumpSubject.MatchString(original[:min(len(original), 200)])
+	isBump := sync.OnceValue(func() bool { return bumpSubject.MatchString(original[:min(len(original), 200)]) })
 	fence, depth, notes, at := "", 0, notesState{}, 0
 	for line := range strings.Lines(message) {
 		text, start := strings.TrimSpace(line), at
@@ -81,15 +82,16 @@ func (q *Quotes) addInline(line string, offset int, quotesSubject bool) {
 // notesState follows release notes from their heading to the first later paragraph that is no list, heading or indented text.
 type notesState struct{ within, hasText, afterBlank bool }
 
-func (n *notesState) take(line string, isBump bool) bool {
+func (n *notesState) take(line string, isBump func() bool) bool {
 	text := strings.TrimSpace(line)
 	switch {
 	case text == "":
 		n.afterBlank = true
 		return n.within
 	case !n.within:
-		isHeading := len(text) < 150 && (strings.HasSuffix(text, ":") || text[0] == '#' || strings.Count(text, " ") < 4 || strings.Contains(text, "ourced from"))
-		*n = notesState{within: isHeading && (isBump && notesHeading.MatchString(text) || theirHeading.MatchString(text))}
+		isHeading := len(text) < 150 && (strings.HasSuffix(text, ":") || text[0] == '#' || strings.Count(text, " ") < 4 || strings.Contains(text, "ourced from")) &&
+			containsAny(strings.ToLower(text), "notes", "change", "commits", "highlights", "sourced")
+		*n = notesState{within: isHeading && (isBump() && notesHeading.MatchString(text) || theirHeading.MatchString(text))}
 		return false
 	}
 	isMarked := strings.ContainsAny(line[:1], " \t-*+#<>|") || strings.HasPrefix(line, "•") || isDigit(line[0]) || strings.HasSuffix(text, ":")
