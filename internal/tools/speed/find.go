@@ -126,11 +126,22 @@ func (s *session) indexedQueries() error {
 	return s.report.compare(comparison{"a warm find after `index`", grepName, s.find(c), s.grep(c), s.runs, c.findTarget(), findMemory})
 }
 
-const manyIssues = 100_000
+const (
+	manyIssues   = 100_000
+	issuesAtOnce = 25_000 // one import's text is limited
+)
 
 func (s *session) amongManyIssues() error {
 	file := filepath.Join(s.dir, "many-issues.jsonl")
-	c, err := s.warm("many-issues", file, func(clone) error { return repeatIssues(file, s.issues) })
+	c, err := s.warm("many-issues", file, func(c clone) (err error) {
+		c.issuesFile = file
+		for from := 0; from < manyIssues && err == nil; from += issuesAtOnce {
+			if err = repeatIssues(file, s.issues, from); err == nil {
+				err = c.importIssues()
+			}
+		}
+		return err
+	})
 	if err != nil {
 		return err
 	}
@@ -142,14 +153,14 @@ func (s *session) amongManyIssues() error {
 	)
 }
 
-// repeatIssues writes the issues again and again under new numbers, and with the same dates.
-func repeatIssues(path string, originals []issues.Issue) error {
+// repeatIssues writes one part of the issues' endless repetition, under new numbers and with the same dates.
+func repeatIssues(path string, originals []issues.Issue, from int) error {
 	file, err := os.Create(path)
 	if err != nil {
 		return err
 	}
 	encoder := json.NewEncoder(file)
-	for n := 0; n < manyIssues && err == nil; n++ {
+	for n := from; n < from+issuesAtOnce && err == nil; n++ {
 		issue := originals[n%len(originals)]
 		number := issue.Key.Number() + n/len(originals)*keysPerEra
 		issue.Key = issues.Key(strings.TrimRight(string(issue.Key), "0123456789") + strconv.Itoa(number))
