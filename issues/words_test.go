@@ -55,7 +55,9 @@ func TestSearchFollowsPut(t *testing.T) {
 	}))
 	want(keys("timer", 5, nil), "APP-3", "APP-1")
 	want(keys("CVE-2023-4512", 1, nil), "APP-2")
-	want(keys("upgrade", 1, nil), "APP-1")
+	// A tie goes by the texts' checksums, whatever the keys and the limit.
+	want(keys("upgrade", 5, nil), "APP-2", "APP-1")
+	want(keys("upgrade", 1, nil), "APP-2")
 	want(keys("timer", 1, func(key string) bool { return key != "APP-3" }), "APP-1")
 
 	earlier := must(search.IssuesOf(t.Context(), store))
