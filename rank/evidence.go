@@ -24,7 +24,8 @@ const (
 	// Vectors cost more than diffs, and make up for less.
 	mostEmbedded   = 6
 	embeddedWithin = 3
-	settledFrom    = 2 // a lone contender with this score needs none
+	settledFrom    = 2  // a lone contender with this score needs none
+	hopelessUnder  = -2 // vectors do not lift a lower score to the confidence of an unsure guess
 )
 
 // contenders are the few candidates that more evidence could still put first, by their scores so far.
@@ -55,6 +56,9 @@ func (run *ranking) examine(ctx context.Context, contenders []*candidate) error 
 	}
 	contenders = run.contenders(contenders, mostEmbedded, embeddedWithin)
 	if !run.stage().uses("vectors") || len(contenders) == 1 && contenders[0].score >= settledFrom {
+		return nil
+	}
+	if run.Hurried && !slices.ContainsFunc(contenders, func(c *candidate) bool { return c.score >= hopelessUnder }) {
 		return nil
 	}
 	return run.embed(ctx, contenders)

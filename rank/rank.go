@@ -51,6 +51,9 @@ type Query struct {
 	Among func(index.Pos) bool // narrows the commits; nil for all
 	Pool  []index.Pos          // if set, exactly these commits are ranked, whatever their dates
 	Blind bool                 // make no use of the number, nor of other issues' links to it, which would give a benchmark's answer away
+
+	// Hurried spares the vectors where the verdict will be None in any case. It is for one of many queries, as in an audit.
+	Hurried bool
 }
 
 // Candidate is a guess.

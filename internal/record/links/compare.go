@@ -20,7 +20,7 @@ func (s *Set) Prepare(commits []index.Pos) {
 	}
 	var pairs []patch.Pair
 	var order []index.Pos
-	lists := map[index.Pos][]likeness{}
+	lists, ahead := map[index.Pos][]likeness{}, map[index.Pos]int{}
 	for _, p := range commits {
 		if err := s.patches.Err(); err != nil {
 			s.fail(err)
@@ -35,12 +35,16 @@ func (s *Set) Prepare(commits []index.Pos) {
 				lists[p], pairs = append(lists[p], likeness{other: other}), append(pairs, s.pair(other, p), s.pair(p, other))
 			}
 		}
+		// These are asked for later, when a large batch has long dropped their patches.
+		around := s.pairsAround(p, lists[p])
+		pairs, ahead[p] = append(pairs, around...), len(around)
 	}
 	verdicts := s.compare(pairs...)
 	for _, p := range order {
 		for i := range lists[p] {
 			lists[p][i].toOther, lists[p][i].toOurs, verdicts = verdicts[0], verdicts[1], verdicts[2:]
 		}
+		verdicts = verdicts[ahead[p]:]
 		s.alike.values.Store(p, lists[p])
 	}
 }
@@ -54,6 +58,15 @@ func (s *Set) PrepareIssues(list []*issues.Issue) {
 		}
 	}
 	s.Prepare(commits)
+	var copies []index.Pos
+	for _, p := range commits {
+		for _, like := range s.likenesses(p) {
+			if s.isSamePatch(p, like) {
+				copies = append(copies, s.History.Twins(like.other)...)
+			}
+		}
+	}
+	s.Prepare(copies)
 }
 
 // likenesses lists, oldest first, the commits whose patch was compared with p's.

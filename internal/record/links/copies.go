@@ -72,7 +72,7 @@ func (s *Set) nearestTwins(p index.Pos) (twins []index.Pos) {
 	if origin := s.soleOrigin(p); origin != index.None {
 		twins = append(twins, origin)
 	}
-	for _, other := range s.namingAs(h.Continuing, p) {
+	for _, other := range s.mayContinue(p) {
 		if s.soleOrigin(other) != index.None && slices.Contains(s.namedOrigins(other), p) {
 			twins = append(twins, other)
 		}
@@ -235,7 +235,7 @@ func (s *Set) holds(whole, part index.Pos, verdict patch.Verdict) bool {
 
 // carriers lists the commits that may have p's change among others.
 func (s *Set) carriers(p index.Pos) []index.Pos {
-	commits := s.namingAs(s.History.Continuing, p)
+	commits := s.mayContinue(p)
 	for _, like := range s.likenesses(p) {
 		if s.holds(like.other, p, like.toOurs) {
 			commits = append(commits, like.other)

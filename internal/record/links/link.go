@@ -64,6 +64,8 @@ type Set struct {
 	twins       memo[index.Pos, []index.Pos]
 	messages    memo[index.Pos, messageCitations]
 	merged      memo[index.Pos, []index.Pos]
+	reverting   memo[index.Pos, []index.Pos]
+	continuing  memo[index.Pos, []index.Pos]
 
 	placeOnce sync.Once
 	placed    decided

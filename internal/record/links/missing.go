@@ -141,7 +141,7 @@ func (s *Set) followUps(linked []Link, picks []index.Pos, inBranch, inSource fun
 		}
 	}
 	for i := 0; i < len(picks); i++ {
-		for _, p := range s.namingAs(h.Continuing, picks[i]) {
+		for _, p := range s.mayContinue(picks[i]) {
 			names := cite.FollowedUp(h.Commit(p).Message)
 			if slices.ContainsFunc(names, func(n cite.Name) bool { return slices.Contains(s.resolve(n), picks[i]) }) && h.IsAncestor(picks[i], p) {
 				add(p)

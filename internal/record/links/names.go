@@ -23,7 +23,17 @@ func (s *Set) resolve(name cite.Name) (commits []index.Pos) {
 	return commits
 }
 
-// namingAs lists the commits that may name p, or a merge that brought it in. search is History.Reverting or History.Continuing.
+// mayRevert lists the commits whose message may say that it reverts p.
+func (s *Set) mayRevert(p index.Pos) []index.Pos {
+	return slices.Clone(s.plain().reverting.get(p, func(p index.Pos) []index.Pos { return s.namingAs(s.History.Reverting, p) }))
+}
+
+// mayContinue lists the commits whose message may say that it copies p, or follows it up.
+func (s *Set) mayContinue(p index.Pos) []index.Pos {
+	return slices.Clone(s.plain().continuing.get(p, func(p index.Pos) []index.Pos { return s.namingAs(s.History.Continuing, p) }))
+}
+
+// namingAs lists the commits that a search finds for p, or for a merge that brought it in.
 func (s *Set) namingAs(search func(index.Pos) []index.Pos, p index.Pos) (commits []index.Pos) {
 	for _, named := range append(s.landings(p), p) {
 		for _, by := range search(named) {

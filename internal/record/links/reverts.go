@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/git-easylink/git-easylink/index"
@@ -280,30 +281,30 @@ func (s *Set) touchedByRevert(subject string) (keys []issues.Key) {
 
 // reverters lists the commits that may revert p.
 func (s *Set) reverters(p index.Pos) []index.Pos {
-	const nearest = 4
-	commits := s.namingAs(s.History.Reverting, p)
-	var before, after []index.Pos
+	commits := s.mayRevert(p)
 	for _, like := range s.likenesses(p) {
 		if like.toOurs.Is(anyUndoing) {
 			commits = append(commits, like.other)
 		}
-		if like.other < p {
-			before = append(before, like.other)
-		} else if len(after) < nearest {
-			after = append(after, like.other)
-		}
 	}
 	// One that restores the files from before an earlier commit overwrites p too.
-	var pairs []patch.Pair
-	for _, first := range before[max(0, len(before)-nearest):] {
-		for _, later := range after {
-			pairs = append(pairs, s.pair(first, later))
-		}
-	}
+	pairs := s.pairsAround(p, s.likenesses(p))
 	for i, verdict := range s.compare(pairs...) {
 		if verdict.Is(patch.Restores) {
-			commits = append(commits, after[i%len(after)])
+			commits = append(commits, s.History.Lookup(pairs[i].Whole))
 		}
 	}
 	return commits
+}
+
+// pairsAround pairs the nearest of the commits that are alike p, each earlier one with each later one.
+func (s *Set) pairsAround(p index.Pos, alike []likeness) (pairs []patch.Pair) {
+	const nearest = 4
+	at := sort.Search(len(alike), func(i int) bool { return alike[i].other > p })
+	for _, first := range alike[max(0, at-nearest):at] {
+		for _, later := range alike[at:min(len(alike), at+nearest)] {
+			pairs = append(pairs, s.pair(first.other, later.other))
+		}
+	}
+	return pairs
 }

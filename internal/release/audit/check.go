@@ -57,7 +57,10 @@ func Check(ctx context.Context, linkSet *links.Set, scope *Scope, rules Rules) (
 	a.checkCommits()
 	var planned []issues.Key
 	for _, issue := range scope.issues {
-		if a.isPlanned(issue) {
+		if a.unlinked && a.isPlainlyLinked(issue) {
+			a.Totals.FixedIssues++
+			a.Totals.LinkedIssues++
+		} else if a.isPlanned(issue) {
 			planned = append(planned, issue.Key)
 		}
 	}

@@ -42,7 +42,9 @@ func TestEveryKindOfFinding(t *testing.T) {
 	if want := (Totals{Commits: 8, LinkedCommits: 5, FixedIssues: 4, LinkedIssues: 1}); r.Totals != want {
 		t.Errorf("%+v, want %+v", r.Totals, want)
 	}
-	p.want("", "no-commit APP-2", "no-commit APP-123")
+	if got, want := p.want("", "no-commit APP-2", "no-commit APP-123").Totals, (Totals{FixedIssues: 6, LinkedIssues: 4}); got != want {
+		t.Errorf("of all versions: %+v, want %+v", got, want)
+	}
 
 	p.rules.Failing = []finding.Kind{finding.NoIssue}
 	if r := p.audit("v1.1"); r.Findings[0].Kind != finding.NoIssue || r.Findings[1].Fails {

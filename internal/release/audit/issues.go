@@ -128,6 +128,12 @@ func (a *auditor) leadFor(issue *issues.Issue, f fixState) string {
 // commandName spells a key for a shell, which would take "#12" for a comment.
 func commandName(key issues.Key) string { return strings.TrimPrefix(string(key), "#") }
 
+// isPlainlyLinked reports a fixed issue with a fix on record. With no release to look in, no patch could make that a finding.
+func (a *auditor) isPlainlyLinked(issue *issues.Issue) bool {
+	return issue.Outcome() == issues.Fixed && a.hasIssue(issue) && !HasLabel(issue, a.rules.Labels) &&
+		slices.ContainsFunc(a.linkSet.FixesOf(issue), func(p index.Pos) bool { return a.part.hasCommit(a.history.Commit(p)) })
+}
+
 func (a *auditor) isFixed(issue *issues.Issue) bool {
 	f := a.fixState(issue)
 	return f.inEffect() || a.unlinked && len(f.elsewhere) > 0

@@ -1,0 +1,47 @@
+package rank
+
+import (
+	"context"
+	"reflect"
+	"testing"
+
+	"github.com/git-easylink/git-easylink/index"
+	"github.com/git-easylink/git-easylink/internal/model/embed"
+	"github.com/git-easylink/git-easylink/issues"
+)
+
+type countingEmbedder struct {
+	index.Embedder
+	texts int
+}
+
+func (c *countingEmbedder) Embed(ctx context.Context, texts []string) ([][]float32, error) {
+	c.texts += len(texts)
+	return c.Embedder.Embed(ctx, texts)
+}
+
+func TestAHurriedQuerySparesVectorsOnlyWhereThereIsNoAnswer(t *testing.T) {
+	p := newProject(t)
+	all := p.addRoutineWork()
+	history, model := p.ranker().history, must(embed.Open(t.Context(), embed.Options{}))
+	defer model.Close()
+	ask := func(issue *issues.Issue, hurried bool) (Result, int) {
+		counter := &countingEmbedder{Embedder: model}
+		r := New(Sources{History: history, Issues: p.store, Embedder: counter})
+		return must(r.Find(t.Context(), Query{Issue: issue, Limit: 1, Links: p, Hurried: hurried})), counter.texts
+	}
+	spared, answered := 0, 0
+	for _, issue := range all[:16] { // three of four have their fix on record, and so none left to guess
+		usual, usualTexts := ask(issue, false)
+		hurried, hurriedTexts := ask(issue, true)
+		if spared += usualTexts - hurriedTexts; usual.Verdict != None {
+			answered++
+		}
+		if usual.Verdict != hurried.Verdict || usual.Verdict != None && !reflect.DeepEqual(usual.Candidates, hurried.Candidates) {
+			t.Errorf("%s: %+v in a hurry, and otherwise %+v", issue.Key, hurried, usual)
+		}
+	}
+	if spared == 0 || answered == 0 {
+		t.Errorf("%d texts were spared, and %d issues answered", spared, answered)
+	}
+}
