@@ -69,24 +69,6 @@ func (g *graph) walk(start Pos, visit func(Pos) bool) {
 	}
 }
 
-// IsAncestor reports whether p is tip or one of its ancestors. Its time grows with the distance between them.
-func (h *History) IsAncestor(p, tip Pos) bool {
-	g := h.graph
-	if p == None || tip == None || g.rank(tip) < g.rank(p) {
-		return false
-	}
-	seen := make([]bool, g.rank(tip)-g.rank(p)+1)
-	g.walk(tip, func(at Pos) bool {
-		above := g.rank(at) - g.rank(p)
-		if seen[0] || above < 0 || seen[above] {
-			return false
-		}
-		seen[above] = true
-		return true
-	})
-	return seen[0]
-}
-
 // Order compares commits so that ancestors come first, and otherwise the older.
 func (h *History) Order(a, b Pos) int { return h.graph.rank(a) - h.graph.rank(b) }
 

@@ -31,6 +31,9 @@ type refs struct {
 
 	edgesOnce sync.Once
 	edges     []edge
+
+	dividedOnce sync.Once
+	divided     branches
 }
 
 // Tags lists the tags of commits, oldest first. Whatever the dates say, none comes

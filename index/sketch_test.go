@@ -49,6 +49,34 @@ func tangled(t *testing.T, commits int) *History {
 	return open(t, r.Dir)
 }
 
+func TestAncestryAgreesWithWholeWalksAmongLongBranches(t *testing.T) {
+	for seed := range uint64(8) {
+		random, r := rand.New(rand.NewPCG(seed, 0)), testrepo.New(t)
+		var stream strings.Builder
+		tips := make([]int, 2+seed)
+		for i := 1; i <= 200; i++ {
+			branch := random.IntN(len(tips))
+			fmt.Fprintf(&stream, "commit refs/heads/b%d\nmark :%d\ncommitter A <a@example.org> %d +0000\ndata 4\n%03[2]d\n", branch, i, 1e9+100*i+random.IntN(500))
+			if tips[branch] == 0 && i > 1 && random.IntN(4) > 0 {
+				fmt.Fprintf(&stream, "from :%d\n", 1+random.IntN(i-1))
+			} else if tips[branch] != 0 && random.IntN(8) == 0 {
+				fmt.Fprintf(&stream, "merge :%d\n", 1+random.IntN(i-1))
+			}
+			tips[branch] = i
+		}
+		r.Pipe(stream.String(), "fast-import", "--quiet")
+		h := open(t, r.Dir)
+		for tip := range Pos(h.Len()) {
+			inTip := h.Ancestry(tip)
+			for p := range Pos(h.Len()) {
+				if h.IsAncestor(p, tip) != inTip.Has(p) {
+					t.Fatalf("seed %d: %d is an ancestor of %d: %v", seed, p, tip, inTip.Has(p))
+				}
+			}
+		}
+	}
+}
+
 func TestShortcutsThroughTheGraphAgreeWithWholeWalks(t *testing.T) {
 	h := tangled(t, 400)
 	dropped, alike := map[Pos][]Pos{}, 0
