@@ -64,7 +64,9 @@ func (c *call) linkSet() (*links.Set, error) {
 	if err != nil {
 		return nil, err
 	}
-	return stated.WithPatches(c.ctx, c.repo), nil
+	linkSet := stated.WithPatches(c.ctx, c.repo)
+	c.atEnd(linkSet.SaveLater())
+	return linkSet, nil
 }
 
 // statedLinks is linkSet without the reverts and copies that only patches show. Calls share it.

@@ -86,6 +86,9 @@ func (s *Set) WithPatches(ctx context.Context, repo *git.Repo) *Set {
 	}
 }
 
+// SaveLater puts off storing what patches have shown until save is called. It is for a new set from WithPatches.
+func (s *Set) SaveLater() (save func()) { return s.patches.SaveLater() }
+
 func (s *Set) plain() *Set { return cmp.Or(s.base, s) }
 
 // Err returns the first failure to read the records. Check it before using a result.

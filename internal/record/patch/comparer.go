@@ -21,6 +21,8 @@ const (
 const (
 	batchSize  = 4000 // pairs that are read by one pair of git processes
 	mostRecent = 4000 // patches that are kept in memory between batches
+
+	mostUnsaved = 1000 // verdicts, after SaveLater
 )
 
 // Pair is two commits to compare, by their whole ids.
@@ -38,11 +40,25 @@ type Comparer struct {
 	mu     sync.Mutex
 	cache  *cache
 	recent map[string]patch // by commit; one question leads to the next about the same commits
+
+	savesLater bool
 }
 
 // NewComparer returns a comparer that works until ctx ends.
 func NewComparer(ctx context.Context, repo *git.Repo) *Comparer {
 	return &Comparer{ctx: ctx, repo: repo}
+}
+
+// SaveLater leaves the last few verdicts for save to write, since each write is of the whole file.
+func (c *Comparer) SaveLater() (save func()) {
+	c.savesLater = true
+	return func() {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		if c.cache != nil {
+			c.cache.save()
+		}
+	}
 }
 
 // Err says why the comparer has stopped working, or is nil.
@@ -74,7 +90,11 @@ func (c *Comparer) remembered(pairs []Pair, judge func([]Pair) ([]Verdict, error
 			unknown = append(unknown, i)
 		}
 	}
-	defer c.cache.save()
+	defer func() {
+		if !c.savesLater || len(c.cache.added) >= mostUnsaved {
+			c.cache.save()
+		}
+	}()
 	for batch := range slices.Chunk(unknown, batchSize) {
 		asked := make([]Pair, len(batch))
 		for i, at := range batch {
