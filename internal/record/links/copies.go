@@ -130,7 +130,9 @@ func (s *Set) citesMore(p, other index.Pos) bool {
 	return slices.ContainsFunc(own, func(c issues.Citation) bool { return c.Fixes && !slices.Contains(others, c) })
 }
 
-func (s *Set) gist(p index.Pos) string { return cite.Gist(cite.Subject(s.History.Commit(p).Message)) }
+func (s *Set) gist(p index.Pos) string {
+	return s.plain().gists.get(p, func(p index.Pos) string { return cite.Gist(cite.Subject(s.History.Commit(p).Message)) })
+}
 
 // soleOrigin returns the commit that p says it copies, if it names one change and is all that was landed for it.
 func (s *Set) soleOrigin(p index.Pos) index.Pos {

@@ -66,6 +66,7 @@ type Set struct {
 	merged      memo[index.Pos, []index.Pos]
 	reverting   memo[index.Pos, []index.Pos]
 	continuing  memo[index.Pos, []index.Pos]
+	gists       memo[index.Pos, string]
 
 	placeOnce sync.Once
 	placed    decided
