@@ -159,7 +159,7 @@ func (c *call) completeOrigins(request ExplainRequest, linkSet *links.Set, commi
 	}
 	open := unrecorded(commits, found)
 	guessed := open[:min(len(open), cmp.Or(max(request.MaxGuessed, 0), len(open)))]
-	if len(open) == 0 || request.NoGuess || !c.hasIssues(linkSet) {
+	if len(open) == 0 || request.NoGuess || !c.hasIssues(linkSet, open...) {
 		return len(open), nil
 	}
 	ranker, err := c.ranker(rank.Fused, Servers{})

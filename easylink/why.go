@@ -6,10 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/git-easylink/git-easylink/index"
 	"github.com/git-easylink/git-easylink/internal/git"
+	"github.com/git-easylink/git-easylink/internal/record/cite"
 	"github.com/git-easylink/git-easylink/internal/record/links"
 	"github.com/git-easylink/git-easylink/issues"
 	"github.com/git-easylink/git-easylink/rank"
@@ -46,7 +49,7 @@ func (c *call) why(id string, limit int, noGuess bool) (*Answer, error) {
 		return nil, err
 	}
 	result := rank.Result{Verdict: rank.None}
-	if !noGuess && c.hasIssues(linkSet) {
+	if !noGuess && c.hasIssues(linkSet, commit) {
 		ranker, err := c.ranker(rank.Fused, Servers{})
 		if err != nil {
 			return nil, err
@@ -63,13 +66,30 @@ func (c *call) why(id string, limit int, noGuess bool) (*Answer, error) {
 	return orNil(a, cmp.Or(a.recordIssues(linkSet, commit), linkSet.Err()))
 }
 
-// hasIssues reports whether there is anything to guess among, and says so if not.
-func (c *call) hasIssues(linkSet *links.Set) bool {
-	if linkSet.Store.Info().Count() == 0 {
-		c.notify("No issues are stored to guess among; run 'git easylink sync' or 'git easylink import FILE'.")
-		return false
+// hasIssues reports whether there is anything to guess among for some commits, and says what to do if not.
+func (c *call) hasIssues(linkSet *links.Set, commits ...index.Pos) bool {
+	if linkSet.Store.Info().Count() > 0 {
+		return true
 	}
-	return true
+	c.notify("No issues are stored to guess among; run 'git easylink sync' or 'git easylink import FILE'.")
+	if project := unknownProject(linkSet, commits); project != "" {
+		c.notify("If %[1]s is a project of your tracker, 'git config --add easylink.project %[1]s' puts its keys on record.", project)
+	}
+	return false
+}
+
+// unknownProject names the project of a key in the subject of a commit that has no link. "UTF-8" has that form too, so only the user can tell.
+func unknownProject(linkSet *links.Set, commits []index.Pos) string {
+	for _, commit := range commits {
+		subject := cite.Subject(linkSet.History.Commit(commit).Message)
+		for ref := range cite.Scan(subject) {
+			inCapitals := ref.Project != "" && strings.Contains(subject[ref.Start:ref.End], ref.Project)
+			if inCapitals && !slices.Contains(linkSet.Syntax.Projects, ref.Project) && len(linkSet.Around(commit)) == 0 {
+				return ref.Project
+			}
+		}
+	}
+	return ""
 }
 
 func issueMatch(issue *issues.Issue) Match {

@@ -121,7 +121,7 @@ func (a answer) lead(guesses []easylink.Match) string {
 	}
 	switch {
 	case len(guesses) == 0:
-		return state + ", and nothing could be it."
+		return state + ", and there is no guess."
 	case a.Method != rank.Fused:
 		return fmt.Sprintf("%s. Best matches by %s:", state, a.Method)
 	case len(a.proposal()) > 1 && a.Issue != nil:
