@@ -70,7 +70,7 @@ func (c *call) openSibling(folder string) (sibling, error) {
 	set := &links.Set{History: history, Syntax: ours.Syntax, Store: ours.Store}
 	set.Foreign = own.GitHub+own.GitLab == "" || !strings.EqualFold(own.GitHub+own.GitLab, ours.Syntax.GitHub+ours.Syntax.GitLab)
 	set.Decisions = slices.DeleteFunc(file.Decisions(), func(d decisions.Decision) bool { return set.Foreign && d.Issue.Project() == "" })
-	return sibling{strings.TrimSuffix(filepath.Base(folder), ".git"), set.WithPatches(c.ctx, inner.repo)}, nil
+	return sibling{strings.TrimSuffix(filepath.Base(folder), ".git"), inner.withPatches(set)}, nil
 }
 
 // sibling returns a clone that stays open as long as r does.

@@ -64,9 +64,14 @@ func (c *call) linkSet() (*links.Set, error) {
 	if err != nil {
 		return nil, err
 	}
+	return c.withPatches(stated), nil
+}
+
+// withPatches adds what only patches show, for as long as the call lasts, and stores the comparisons at its end.
+func (c *call) withPatches(stated *links.Set) *links.Set {
 	linkSet := stated.WithPatches(c.ctx, c.repo)
 	c.atEnd(linkSet.SaveLater())
-	return linkSet, nil
+	return linkSet
 }
 
 // statedLinks is linkSet without the reverts and copies that only patches show. Calls share it.

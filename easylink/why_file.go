@@ -75,7 +75,7 @@ func (c *call) whyFile(request ExplainRequest, path string, span git.Span) (*Fil
 		return nil, err
 	}
 	a := &FileAnswer{Version: 1, File: path, Runs: []Run{}, Commits: map[string]*CommitInfo{}}
-	if a.Unguessed, err = c.completeOrigins(request, stated.WithPatches(c.ctx, c.repo), commits, origins); err != nil {
+	if a.Unguessed, err = c.completeOrigins(request, c.withPatches(stated), commits, origins); err != nil {
 		return nil, err
 	}
 	for _, p := range commits {
