@@ -8,7 +8,6 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/git-easylink/git-easylink/index"
 	"github.com/git-easylink/git-easylink/internal/git"
@@ -83,8 +82,7 @@ func unknownProject(linkSet *links.Set, commits []index.Pos) string {
 	for _, commit := range commits {
 		subject := cite.Subject(linkSet.History.Commit(commit).Message)
 		for ref := range cite.Scan(subject) {
-			inCapitals := ref.Project != "" && strings.Contains(subject[ref.Start:ref.End], ref.Project)
-			if inCapitals && !slices.Contains(linkSet.Syntax.Projects, ref.Project) && len(linkSet.Around(commit)) == 0 {
+			if ref.InCapitals(subject) && !slices.Contains(linkSet.Syntax.Projects, ref.Project) && len(linkSet.Around(commit)) == 0 {
 				return ref.Project
 			}
 		}

@@ -79,7 +79,7 @@ func citedProjects(messages iter.Seq2[string, error]) (commonest []string, count
 		for ref := range cite.Scan(message) {
 			// In capitals only, or every "jackson-2" would count.
 			issue := cite.Reference{Project: ref.Project, Number: ref.Number}
-			if len(ref.Project) > 1 && !seen[issue] && strings.Contains(message[ref.Start:ref.End], ref.Project) {
+			if len(ref.Project) > 1 && !seen[issue] && ref.InCapitals(message) {
 				seen[issue] = true
 				counts[ref.Project]++
 			}

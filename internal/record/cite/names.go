@@ -204,7 +204,7 @@ func Gist(subject string) string {
 	from := 0
 	for ref := range Scan(subject) {
 		// In a subject, "log4j-2" and "UTF-8" are words; keys are in capitals or stand first.
-		if ref.Project == "" || ref.Start <= 1 || ref.Number > 9 && strings.Contains(subject[ref.Start:ref.End], ref.Project) ||
+		if ref.Project == "" || ref.Start <= 1 || ref.Number > 9 && ref.InCapitals(subject) ||
 			isSetApart(subject, ref) {
 			text.WriteString(subject[from:max(from, ref.Start)])
 			from = ref.End

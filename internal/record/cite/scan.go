@@ -18,6 +18,11 @@ type Reference struct {
 	Pull       bool // a pull or merge request's URL, or GitLab's "!12"
 }
 
+// InCapitals reports whether it is a key whose project is written in capitals in the scanned text.
+func (r Reference) InCapitals(text string) bool {
+	return r.Project != "" && strings.Contains(text[r.Start:r.End], r.Project)
+}
+
 const maxDigits = 9
 
 // Scan yields the references in text, in order.
