@@ -11,8 +11,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/git-easylink/git-easylink/internal/model/corpus"
-	"github.com/git-easylink/git-easylink/internal/model/train"
+	"github.com/git-easylink/git-easylink/bench/corpus"
+	"github.com/git-easylink/git-easylink/bench/train"
 	"github.com/git-easylink/git-easylink/rank"
 )
 

@@ -1,6 +1,6 @@
 package bench
 
-import "github.com/git-easylink/git-easylink/internal/model/corpus"
+import "github.com/git-easylink/git-easylink/bench/corpus"
 
 // Delays are the shares of a project's true links whose commit came within some time after the creation.
 type Delays struct {

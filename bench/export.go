@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/git-easylink/git-easylink/bench/corpus"
 	"github.com/git-easylink/git-easylink/index"
-	"github.com/git-easylink/git-easylink/internal/model/corpus"
 	"github.com/git-easylink/git-easylink/internal/storage/disk"
 	"github.com/git-easylink/git-easylink/internal/text/term"
 	"github.com/git-easylink/git-easylink/issues"

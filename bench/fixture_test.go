@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/git-easylink/git-easylink/index"
-	"github.com/git-easylink/git-easylink/internal/model/embed"
+	"github.com/git-easylink/git-easylink/internal/embed"
 	"github.com/git-easylink/git-easylink/internal/testkit/testrepo"
 	"github.com/git-easylink/git-easylink/rank"
 )

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/git-easylink/git-easylink/internal/model/llm"
+	"github.com/git-easylink/git-easylink/internal/llm"
 	"github.com/git-easylink/git-easylink/internal/testkit/llmtest"
 	"github.com/git-easylink/git-easylink/rank"
 )

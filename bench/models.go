@@ -4,9 +4,9 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/git-easylink/git-easylink/bench/corpus"
+	"github.com/git-easylink/git-easylink/bench/train"
 	"github.com/git-easylink/git-easylink/index"
-	"github.com/git-easylink/git-easylink/internal/model/corpus"
-	"github.com/git-easylink/git-easylink/internal/model/train"
 	"github.com/git-easylink/git-easylink/rank"
 )
 

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/git-easylink/git-easylink/bench/corpus"
 	"github.com/git-easylink/git-easylink/index"
-	"github.com/git-easylink/git-easylink/internal/model/corpus"
 	"github.com/git-easylink/git-easylink/rank"
 )
 

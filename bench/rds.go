@@ -3,8 +3,8 @@ package bench
 import (
 	"slices"
 
+	"github.com/git-easylink/git-easylink/bench/corpus"
 	"github.com/git-easylink/git-easylink/index"
-	"github.com/git-easylink/git-easylink/internal/model/corpus"
 	"github.com/git-easylink/git-easylink/rank"
 )
 

@@ -5,7 +5,7 @@ import (
 	"runtime"
 	"slices"
 
-	"github.com/git-easylink/git-easylink/internal/model/corpus"
+	"github.com/git-easylink/git-easylink/bench/corpus"
 	"github.com/git-easylink/git-easylink/issues"
 	"github.com/git-easylink/git-easylink/rank"
 )

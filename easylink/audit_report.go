@@ -7,11 +7,11 @@ import (
 	"time"
 
 	"github.com/git-easylink/git-easylink/index"
-	"github.com/git-easylink/git-easylink/internal/record/cite"
+	"github.com/git-easylink/git-easylink/internal/record/finding"
 	"github.com/git-easylink/git-easylink/internal/release/audit"
-	"github.com/git-easylink/git-easylink/internal/release/finding"
-	"github.com/git-easylink/git-easylink/internal/tracker/forge"
+	"github.com/git-easylink/git-easylink/internal/text/cite"
 	"github.com/git-easylink/git-easylink/issues"
+	"github.com/git-easylink/git-easylink/issues/forge"
 	"github.com/git-easylink/git-easylink/rank"
 )
 

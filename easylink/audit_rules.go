@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/git-easylink/git-easylink/internal/record/finding"
 	"github.com/git-easylink/git-easylink/internal/release/audit"
-	"github.com/git-easylink/git-easylink/internal/release/finding"
 )
 
 // AuditRules are a team's choices. The lists add to those in git config, and either overrides the TeamFile.

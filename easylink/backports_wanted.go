@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/git-easylink/git-easylink/index"
-	"github.com/git-easylink/git-easylink/internal/release"
 	"github.com/git-easylink/git-easylink/internal/release/audit"
 	"github.com/git-easylink/git-easylink/internal/release/catalog"
+	"github.com/git-easylink/git-easylink/internal/versions"
 	"github.com/git-easylink/git-easylink/issues"
 )
 
@@ -114,7 +114,7 @@ func (c *call) storedForRelease() (all []*issues.Issue, err error) {
 }
 
 // pendingIn passes over the issues that were done with by a release that the branch has.
-func pendingIn(h *index.History, branch index.Pos, releases *catalog.Catalog, match *release.Match) func(*issues.Issue) bool {
+func pendingIn(h *index.History, branch index.Pos, releases *catalog.Catalog, match *versions.Match) func(*issues.Issue) bool {
 	inBranch := h.Ancestry(branch)
 	var latest int64
 	for _, r := range releases.Of(releases.Main) {
@@ -147,7 +147,7 @@ func lineOf(releases *catalog.Catalog, name string, tip index.Pos) (product, lin
 }
 
 // versionsNamed finds a version as the tracker spells it, or else as its tag does.
-func versionsNamed(name string, versions []string, match *release.Match) (found []string) {
+func versionsNamed(name string, versions []string, match *versions.Match) (found []string) {
 	if at := slices.IndexFunc(versions, func(v string) bool { return strings.EqualFold(v, strings.TrimSpace(name)) }); at >= 0 {
 		return versions[at : at+1]
 	}

@@ -6,7 +6,7 @@ import (
 
 	"github.com/git-easylink/git-easylink/bench"
 	"github.com/git-easylink/git-easylink/index"
-	"github.com/git-easylink/git-easylink/internal/model/llm"
+	"github.com/git-easylink/git-easylink/internal/llm"
 )
 
 // BenchRequest says what to measure. Its fields are the options of git easylink bench.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/git-easylink/git-easylink/bench"
 	"github.com/git-easylink/git-easylink/index"
-	"github.com/git-easylink/git-easylink/internal/model/llm"
+	"github.com/git-easylink/git-easylink/internal/llm"
 	"github.com/git-easylink/git-easylink/rank"
 )
 

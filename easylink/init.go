@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/git-easylink/git-easylink/internal/tracker/sites"
+	"github.com/git-easylink/git-easylink/issues/sites"
 )
 
 // InitRequest says where the issues are. A field that is nil follows the settings, and then the remotes.

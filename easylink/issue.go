@@ -9,10 +9,10 @@ import (
 	"time"
 
 	"github.com/git-easylink/git-easylink/internal/text/term"
-	"github.com/git-easylink/git-easylink/internal/tracker"
-	"github.com/git-easylink/git-easylink/internal/tracker/sites"
-	"github.com/git-easylink/git-easylink/internal/tracker/web"
+	"github.com/git-easylink/git-easylink/internal/web"
 	"github.com/git-easylink/git-easylink/issues"
+	"github.com/git-easylink/git-easylink/issues/sites"
+	"github.com/git-easylink/git-easylink/issues/tracker"
 )
 
 // How long a question waits for the tracker, with and without a stored copy to fall back on.

@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/git-easylink/git-easylink/index"
-	"github.com/git-easylink/git-easylink/internal/model/llm"
+	"github.com/git-easylink/git-easylink/internal/llm"
 	"github.com/git-easylink/git-easylink/internal/text/term"
 	"github.com/git-easylink/git-easylink/rank"
 )

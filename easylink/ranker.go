@@ -8,9 +8,9 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/git-easylink/git-easylink/bench/train"
 	"github.com/git-easylink/git-easylink/index"
-	"github.com/git-easylink/git-easylink/internal/model/embed"
-	"github.com/git-easylink/git-easylink/internal/model/train"
+	"github.com/git-easylink/git-easylink/internal/embed"
 	"github.com/git-easylink/git-easylink/internal/storage/disk"
 	"github.com/git-easylink/git-easylink/rank"
 )

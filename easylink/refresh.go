@@ -7,8 +7,7 @@ import (
 	"fmt"
 
 	"github.com/git-easylink/git-easylink/index"
-	"github.com/git-easylink/git-easylink/internal/model/embed"
-	"github.com/git-easylink/git-easylink/internal/search"
+	"github.com/git-easylink/git-easylink/internal/embed"
 	"github.com/git-easylink/git-easylink/issues"
 )
 
@@ -50,7 +49,7 @@ func (r *Repository) Refresh(ctx context.Context, request RefreshRequest) (resul
 		err = history.VerifyContext(ctx)
 	}
 	if err == nil {
-		_, err = search.CommitsOf(ctx, history)
+		_, err = history.Words(ctx)
 	}
 	if err == nil {
 		err = c.refreshIssueWords(request.Verify)
@@ -76,7 +75,7 @@ func (c *call) refreshIssueWords(verify bool) error {
 		c.notify("The issues are not indexed: %v", err)
 		return nil
 	}
-	words, err := search.IssuesOf(c.ctx, store)
+	words, err := store.Words(c.ctx)
 	if err != nil {
 		return err
 	}
@@ -89,7 +88,7 @@ func (c *call) refreshIssueWords(verify bool) error {
 
 // indexIssues spares the next query the words of what was just stored. A failure is left for that query to report.
 func (c *call) indexIssues(store *issues.Store) {
-	if words, err := search.IssuesOf(c.ctx, store); err == nil {
+	if words, err := store.Words(c.ctx); err == nil {
 		words.Close()
 	}
 }

@@ -16,8 +16,8 @@ import (
 	"sync/atomic"
 
 	"github.com/git-easylink/git-easylink/index"
+	"github.com/git-easylink/git-easylink/internal/embed"
 	"github.com/git-easylink/git-easylink/internal/git"
-	"github.com/git-easylink/git-easylink/internal/model/embed"
 	"github.com/git-easylink/git-easylink/internal/record/links"
 	"github.com/git-easylink/git-easylink/internal/release/catalog"
 	"github.com/git-easylink/git-easylink/issues"

@@ -16,8 +16,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/git-easylink/git-easylink/easylink"
-	"github.com/git-easylink/git-easylink/internal/testkit/faketracker"
 	"github.com/git-easylink/git-easylink/internal/testkit/testrepo"
+	"github.com/git-easylink/git-easylink/issues/faketracker"
 	"github.com/git-easylink/git-easylink/rank"
 )
 

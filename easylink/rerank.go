@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/git-easylink/git-easylink/internal/model/llm"
+	"github.com/git-easylink/git-easylink/internal/llm"
 	"github.com/git-easylink/git-easylink/rank"
 )
 

@@ -12,10 +12,9 @@ import (
 
 	"github.com/git-easylink/git-easylink/hooks"
 	"github.com/git-easylink/git-easylink/index"
-	"github.com/git-easylink/git-easylink/internal/model/embed"
+	"github.com/git-easylink/git-easylink/internal/embed"
 	"github.com/git-easylink/git-easylink/internal/record/decisions"
-	"github.com/git-easylink/git-easylink/internal/search"
-	"github.com/git-easylink/git-easylink/internal/tracker/sites"
+	"github.com/git-easylink/git-easylink/issues/sites"
 )
 
 // Status is what is set up, what is stale, and what to run next. Its JSON is a released format: only add to it.
@@ -164,7 +163,7 @@ func (c *call) issuesStatus(site TrackerStatus) IssuesStatus {
 	if s.Problem = problemOf(err); err != nil {
 		return s
 	}
-	words, err := search.InspectIssues(store)
+	words, err := store.InspectWords()
 	s.Words, s.Problem = words.Current, problemOf(cmp.Or(store.Verify(), err))
 	info := store.Info()
 	projects := slices.AppendSeq(slices.Clone(site.Projects), maps.Keys(info.Counts))

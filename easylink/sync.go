@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"github.com/git-easylink/git-easylink/internal/text/term"
-	"github.com/git-easylink/git-easylink/internal/tracker"
-	"github.com/git-easylink/git-easylink/internal/tracker/sites"
 	"github.com/git-easylink/git-easylink/issues"
+	"github.com/git-easylink/git-easylink/issues/sites"
+	"github.com/git-easylink/git-easylink/issues/tracker"
 )
 
 // SyncRequest shapes a sync.

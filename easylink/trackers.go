@@ -3,8 +3,8 @@ package easylink
 import (
 	"time"
 
-	"github.com/git-easylink/git-easylink/internal/tracker/sites"
 	"github.com/git-easylink/git-easylink/issues"
+	"github.com/git-easylink/git-easylink/issues/sites"
 )
 
 // quickPolicy suits a person who waits for an answer.

@@ -11,9 +11,9 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/git-easylink/git-easylink/bench/corpus"
+	"github.com/git-easylink/git-easylink/bench/train"
 	"github.com/git-easylink/git-easylink/internal/git"
-	"github.com/git-easylink/git-easylink/internal/model/corpus"
-	"github.com/git-easylink/git-easylink/internal/model/train"
 	"github.com/git-easylink/git-easylink/rank"
 )
 

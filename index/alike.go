@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/git-easylink/git-easylink/internal/record/patch"
+	"github.com/git-easylink/git-easylink/internal/patch"
 )
 
 // How far Alike looks. Comparing patches is dear, so the weaker a likeness is, the fewer commits it brings.

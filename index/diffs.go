@@ -9,7 +9,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/git-easylink/git-easylink/internal/search"
 	"github.com/git-easylink/git-easylink/internal/storage/disk"
 	"github.com/git-easylink/git-easylink/internal/text/diff"
 	"github.com/git-easylink/git-easylink/internal/text/paths"
@@ -25,24 +24,19 @@ const (
 	mostChangedFiles = 200 // more is a bulk change, of which a few files say nothing
 )
 
-func init() {
-	search.DiffsOf = func(ctx context.Context, history any, commits []int) ([]*diff.Summary, error) {
-		return history.(*History).diffsOf(ctx, commits)
-	}
-}
-
 // unsavedDiffs are written in bulk, and when the History is closed.
 type unsavedDiffs struct {
 	mu       sync.Mutex
 	byCommit map[Pos]*diff.Summary
 }
 
-func (h *History) diffsOf(ctx context.Context, commits []int) ([]*diff.Summary, error) {
+// Diffs returns what some commits changed, reading from git those that are not stored.
+func (h *History) Diffs(ctx context.Context, commits []Pos) ([]*diff.Summary, error) {
 	summaries := make([]*diff.Summary, len(commits))
 	var lacking []Pos
 	for i, p := range commits {
-		if summaries[i] = h.knownDiff(Pos(p)); summaries[i] == nil {
-			lacking = append(lacking, Pos(p))
+		if summaries[i] = h.knownDiff(p); summaries[i] == nil {
+			lacking = append(lacking, p)
 		}
 	}
 	if len(lacking) == 0 {
@@ -53,7 +47,7 @@ func (h *History) diffsOf(ctx context.Context, commits []int) ([]*diff.Summary, 
 		return nil, err
 	}
 	for i, p := range commits {
-		summaries[i] = cmp.Or(summaries[i], read[Pos(p)], &diff.Summary{})
+		summaries[i] = cmp.Or(summaries[i], read[p], &diff.Summary{})
 	}
 	h.diffs.mu.Lock()
 	if h.diffs.byCommit == nil {

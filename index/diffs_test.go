@@ -19,7 +19,7 @@ func diffOf(t *testing.T, dir, id string) *diff.Summary {
 		t.Fatal(err)
 	}
 	defer h.Close()
-	summaries, err := h.diffsOf(t.Context(), []int{int(h.Lookup(id))})
+	summaries, err := h.Diffs(t.Context(), []Pos{h.Lookup(id)})
 	if err != nil {
 		t.Fatal(err)
 	}

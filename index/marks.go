@@ -6,7 +6,7 @@ import (
 	"strconv"
 
 	"github.com/git-easylink/git-easylink/internal/git"
-	"github.com/git-easylink/git-easylink/internal/record/cite"
+	"github.com/git-easylink/git-easylink/internal/text/cite"
 )
 
 // Mark is the same for a commit and its rebased or picked copies, in any clone: the 64-bit

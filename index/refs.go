@@ -7,7 +7,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/git-easylink/git-easylink/internal/release"
+	"github.com/git-easylink/git-easylink/internal/versions"
 )
 
 // Ref is a tag or a branch, and its commit.
@@ -26,7 +26,7 @@ type refs struct {
 	ordered  []Ref
 
 	releasesOnce sync.Once
-	releases     *release.Tags
+	releases     *versions.Tags
 	firsts       sync.Map // by product: a func that returns each commit's first release
 
 	edgesOnce sync.Once
@@ -59,12 +59,12 @@ func (h *History) orderTags() (ordered []Ref) {
 			}
 		}
 	}
-	versions := map[Pos]release.Version{}
-	versionOf := func(p Pos) release.Version {
-		if _, known := versions[p]; !known {
-			versions[p], _ = release.Parse(names[p][0])
+	parsed := map[Pos]versions.Version{}
+	versionOf := func(p Pos) versions.Version {
+		if _, known := parsed[p]; !known {
+			parsed[p], _ = versions.Parse(names[p][0])
 		}
-		return versions[p]
+		return parsed[p]
 	}
 	slices.SortFunc(tagged, func(a, b Pos) int {
 		if byTime := cmp.Compare(h.Time(dates[a]), h.Time(dates[b])); byTime != 0 {
@@ -114,7 +114,7 @@ func (h *History) Branches() (branches []Ref) {
 func (h *History) Release(p Pos) string {
 	h.refs.releasesOnce.Do(func() {
 		tags := h.Tags()
-		h.refs.releases = release.Select(len(tags), func(i int) (string, int) { return tags[i].Name, int(tags[i].Commit) }, h.options.ReleaseTags)
+		h.refs.releases = versions.Select(len(tags), func(i int) (string, int) { return tags[i].Name, int(tags[i].Commit) }, h.options.ReleaseTags)
 	})
 	releases := h.refs.releases
 	product := releases.Main
@@ -139,7 +139,7 @@ func (h *History) Release(p Pos) string {
 
 // firstReleases gives each commit the earliest of a product's releases that holds it. The last name is "", for none.
 func (h *History) firstReleases(product string) (names []string, first []int32) {
-	var finals, candidates []release.Tag
+	var finals, candidates []versions.Tag
 	for _, tag := range h.refs.releases.All {
 		if tag.Product == product && tag.Final() {
 			finals = append(finals, tag)

@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/git-easylink/git-easylink/internal/git"
-	"github.com/git-easylink/git-easylink/internal/record/cite"
-	"github.com/git-easylink/git-easylink/internal/record/patch"
+	"github.com/git-easylink/git-easylink/internal/patch"
+	"github.com/git-easylink/git-easylink/internal/text/cite"
 )
 
 // sketch is a commit's row of hashes, by which commits are compared without being read. Zero is no hash.

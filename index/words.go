@@ -13,17 +13,14 @@ import (
 
 var wordsFormat = disk.Format{Name: "commit-words", Version: 1, Cache: true}
 
-func init() {
-	search.CommitsOf = func(ctx context.Context, history any) (*search.Commits, error) {
-		return history.(*History).openWords(ctx, nil)
-	}
-}
-
 // wordIndex is opened when it is first asked for, or when the catalogue is saved.
 type wordIndex struct {
 	mu      sync.Mutex
 	commits *search.Commits
 }
+
+// Words returns the index of the commits' words, which lasts until the History is closed.
+func (h *History) Words(ctx context.Context) (*search.Commits, error) { return h.openWords(ctx, nil) }
 
 // openWords returns the word index. If that is behind, the changed months are brought up to date
 // in the same pass, so that one batch is split into terms while git reads the next.

@@ -16,7 +16,7 @@ import (
 
 func wordsOf(t testing.TB, h *History) *search.Commits {
 	t.Helper()
-	commits, err := search.CommitsOf(t.Context(), h)
+	commits, err := h.Words(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}

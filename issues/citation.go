@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/git-easylink/git-easylink/internal/record/cite"
+	"github.com/git-easylink/git-easylink/internal/text/cite"
 )
 
 // Citation is an issue that a commit message names.

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/git-easylink/git-easylink/internal/record/cite"
+	"github.com/git-easylink/git-easylink/internal/text/cite"
 )
 
 // Key names an issue: "APP-12" in Jira, "#12" on GitHub.

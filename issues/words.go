@@ -18,11 +18,6 @@ import (
 
 var wordsFormat = disk.Format{Name: "issue-words", Version: 1, Cache: true}
 
-func init() {
-	search.IssuesOf = func(ctx context.Context, store any) (*search.Issues, error) { return store.(*Store).words(ctx) }
-	search.InspectIssues = func(store any) (inverted.Status, error) { return store.(*Store).inspectWords() }
-}
-
 // wordIndex is the word index of one view, opened when it is first asked for.
 type wordIndex struct {
 	mu    sync.Mutex
@@ -35,7 +30,8 @@ func (w *wordIndex) close() {
 	}
 }
 
-func (s *Store) words(ctx context.Context) (*search.Issues, error) {
+// Words returns the index of the issues' words as they are now. It is cheap while the store stays the same.
+func (s *Store) Words(ctx context.Context) (*search.Issues, error) {
 	v := s.acquire()
 	index, err := s.openWords(ctx, v)
 	if err != nil {
@@ -58,7 +54,8 @@ func (s *Store) openWords(ctx context.Context, v *view) (*inverted.Index, error)
 	return v.words.index, err
 }
 
-func (s *Store) inspectWords() (inverted.Status, error) {
+// InspectWords reports on the stored word index, and changes nothing.
+func (s *Store) InspectWords() (inverted.Status, error) {
 	v := s.acquire()
 	defer v.release()
 	source, err := s.wordSource(v)

@@ -23,7 +23,7 @@ func queryOf(text string) (query search.Query) {
 
 func best(t testing.TB, store *Store, text string, limit int, keep func(string) bool) []search.Hit {
 	t.Helper()
-	found := must(search.IssuesOf(t.Context(), store))
+	found := must(store.Words(t.Context()))
 	defer found.Close()
 	hits := found.Best(queryOf(text), 2, limit, keep)
 	if found.Err() != nil || found.Len() != store.Info().Count() {
@@ -60,7 +60,7 @@ func TestSearchFollowsPut(t *testing.T) {
 	want(keys("upgrade", 1, nil), "APP-2")
 	want(keys("timer", 1, func(key string) bool { return key != "APP-3" }), "APP-1")
 
-	earlier := must(search.IssuesOf(t.Context(), store))
+	earlier := must(store.Words(t.Context()))
 	defer earlier.Close()
 	must(store.Put(t.Context(), []*Issue{{Key: "APP-3", Title: "The clock strikes twice"}}))
 	want(keys("timer", 5, nil), "APP-1")

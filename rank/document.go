@@ -7,11 +7,11 @@ import (
 	"sync/atomic"
 
 	"github.com/git-easylink/git-easylink/index"
-	"github.com/git-easylink/git-easylink/internal/record/cite"
-	"github.com/git-easylink/git-easylink/internal/release"
+	"github.com/git-easylink/git-easylink/internal/text/cite"
 	"github.com/git-easylink/git-easylink/internal/text/diff"
 	"github.com/git-easylink/git-easylink/internal/text/people"
 	"github.com/git-easylink/git-easylink/internal/text/words"
+	"github.com/git-easylink/git-easylink/internal/versions"
 )
 
 // places says where in a commit or an issue a term stands.
@@ -60,7 +60,7 @@ type document struct {
 
 	// Read when a query needs them.
 	diff    atomic.Pointer[diff.Summary]
-	release func() release.Name // the first; its Text is "" if there is none
+	release func() versions.Name // the first; its Text is "" if there is none
 }
 
 func (r *Ranker) documentOf(p index.Pos) *document {
@@ -92,9 +92,9 @@ func (r *Ranker) documentOf(p index.Pos) *document {
 		terms = append(appendTerms(terms, name, inFileWords), placedTerm{words.Whole(name), asFileName})
 		d.numbers = appendNumbers(d.numbers, name, true)
 	}
-	d.release = sync.OnceValue(func() release.Name {
-		name := release.Name{Text: h.Release(p)}
-		name.Version, _ = release.Parse(name.Text)
+	d.release = sync.OnceValue(func() versions.Name {
+		name := versions.Name{Text: h.Release(p)}
+		name.Version, _ = versions.Parse(name.Text)
 		return name
 	})
 	d.terms = slices.Clone(merged(terms))

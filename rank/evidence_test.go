@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/git-easylink/git-easylink/index"
-	"github.com/git-easylink/git-easylink/internal/model/embed"
+	"github.com/git-easylink/git-easylink/internal/embed"
 	"github.com/git-easylink/git-easylink/issues"
 )
 

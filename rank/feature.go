@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/git-easylink/git-easylink/internal/model/learn"
+	"github.com/git-easylink/git-easylink/rank/learn"
 )
 
 // feature is one piece of evidence about a candidate.

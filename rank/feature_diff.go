@@ -5,7 +5,7 @@ import (
 	"math"
 	"strings"
 
-	"github.com/git-easylink/git-easylink/internal/search"
+	"github.com/git-easylink/git-easylink/index"
 	"github.com/git-easylink/git-easylink/internal/text/diff"
 	"github.com/git-easylink/git-easylink/internal/text/words"
 )
@@ -39,13 +39,13 @@ func (w *weighed) consider(q *queryTerm, weight float64) {
 
 func (run *ranking) readDiffs(ctx context.Context, candidates []*candidate) error {
 	var unread []*candidate
-	var commits []int
+	var commits []index.Pos
 	for _, c := range candidates {
 		if c.diff.Load() == nil {
-			unread, commits = append(unread, c), append(commits, int(c.pos))
+			unread, commits = append(unread, c), append(commits, c.pos)
 		}
 	}
-	summaries, err := search.DiffsOf(ctx, run.history, commits)
+	summaries, err := run.history.Diffs(ctx, commits)
 	if err != nil {
 		return err
 	}

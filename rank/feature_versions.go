@@ -3,7 +3,7 @@ package rank
 import (
 	"slices"
 
-	"github.com/git-easylink/git-easylink/internal/release"
+	"github.com/git-easylink/git-easylink/internal/versions"
 )
 
 var versionFeatures = []feature{{
@@ -19,7 +19,7 @@ var versionFeatures = []feature{{
 		}
 		shipped = shipped.Release()
 		out.set(0, indicator(shipsAsPlanned(run, c)),
-			indicator(slices.ContainsFunc(run.fixVersions, func(n release.Name) bool { return n.SameLine(shipped) })),
+			indicator(slices.ContainsFunc(run.fixVersions, func(n versions.Name) bool { return n.SameLine(shipped) })),
 			indicator(shipped.Compare(run.fixVersions[0].Release()) < 0),
 			indicator(shipped.Compare(run.fixVersions[len(run.fixVersions)-1].Release()) > 0),
 			indicator(len(run.fixVersions) > 1))
@@ -66,5 +66,5 @@ func shipsAfterAffected(run *ranking, c *candidate) (afterFirst, afterLast, know
 
 func shipsAsPlanned(run *ranking, c *candidate) bool {
 	shipped := c.release().Version
-	return len(shipped.Numbers) > 0 && slices.ContainsFunc(run.fixVersions, func(n release.Name) bool { return n.Release().Compare(shipped.Release()) == 0 })
+	return len(shipped.Numbers) > 0 && slices.ContainsFunc(run.fixVersions, func(n versions.Name) bool { return n.Release().Compare(shipped.Release()) == 0 })
 }

@@ -7,10 +7,10 @@ import (
 	"sync"
 
 	"github.com/git-easylink/git-easylink/index"
-	"github.com/git-easylink/git-easylink/internal/release"
 	"github.com/git-easylink/git-easylink/internal/search"
 	"github.com/git-easylink/git-easylink/internal/text/people"
 	"github.com/git-easylink/git-easylink/internal/text/words"
+	"github.com/git-easylink/git-easylink/internal/versions"
 	"github.com/git-easylink/git-easylink/issues"
 )
 
@@ -58,8 +58,8 @@ type ranking struct {
 	commenters         []people.Name
 	number             int      // the issue's; zero if it has none or the query is blind
 	typos              []string // of that number
-	fixVersions        release.Names
-	affectedVersions   release.Names
+	fixVersions        versions.Names
+	affectedVersions   versions.Names
 	created, resolved  moment
 	skew               int64 // added to the tracker's times
 	window             span
@@ -89,11 +89,11 @@ func (r *Ranker) start(ctx context.Context, q Query) (_ *ranking, err error) {
 	run.Issue, run.Links = withTitle(q.Issue), shareable(q.Links)
 	run.Pool = slices.Clone(q.Pool)
 	slices.Sort(run.Pool)
-	if run.commitWords, err = search.CommitsOf(ctx, r.history); err != nil {
+	if run.commitWords, err = r.history.Words(ctx); err != nil {
 		return nil, err
 	}
 	if r.issues != nil && r.issues.Info().Count() > 0 {
-		if run.issueWords, err = search.IssuesOf(ctx, r.issues); err != nil {
+		if run.issueWords, err = r.issues.Words(ctx); err != nil {
 			return nil, err
 		}
 	}
@@ -106,7 +106,7 @@ func (r *Ranker) start(ctx context.Context, q Query) (_ *ranking, err error) {
 	} else if !q.Blind {
 		run.number = issue.Key.Number()
 	}
-	run.fixVersions, run.affectedVersions = release.Read(issue.FixVersions), release.Read(issue.AffectsVersions)
+	run.fixVersions, run.affectedVersions = versions.Read(issue.FixVersions), versions.Read(issue.AffectsVersions)
 	run.created, run.resolved, run.window = momentOf(issue.Created), momentOf(issue.Resolved), r.windowOf(issue)
 	run.assignee, run.reporter = newPerson(issue.Assignee), newPerson(issue.Reporter)
 	for _, comment := range run.comments() {

@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/git-easylink/git-easylink/internal/model/learn"
 	"github.com/git-easylink/git-easylink/issues"
+	"github.com/git-easylink/git-easylink/rank/learn"
 )
 
 // calibratorInputs are what the calibrator sees beyond a candidate's features: how the scorer placed it, and its ties to the best other.

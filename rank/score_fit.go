@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/git-easylink/git-easylink/index"
-	"github.com/git-easylink/git-easylink/internal/model/learn"
+	"github.com/git-easylink/git-easylink/rank/learn"
 )
 
 // Example is a query's shortlist, with the right answers marked.

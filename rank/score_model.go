@@ -11,7 +11,7 @@ import (
 	"sync"
 
 	"github.com/git-easylink/git-easylink/index"
-	"github.com/git-easylink/git-easylink/internal/model/learn"
+	"github.com/git-easylink/git-easylink/rank/learn"
 )
 
 // Model weighs the features for Fused.

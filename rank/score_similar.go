@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/git-easylink/git-easylink/internal/model/learn"
+	"github.com/git-easylink/git-easylink/rank/learn"
 )
 
 const (

@@ -10,10 +10,10 @@ import (
 	"time"
 
 	"github.com/git-easylink/git-easylink/index"
-	"github.com/git-easylink/git-easylink/internal/model/learn"
 	"github.com/git-easylink/git-easylink/internal/search"
 	"github.com/git-easylink/git-easylink/internal/text/words"
 	"github.com/git-easylink/git-easylink/issues"
+	"github.com/git-easylink/git-easylink/rank/learn"
 )
 
 // WhyQuery asks for the issue that a commit was for.
@@ -158,7 +158,7 @@ func (r *Ranker) issuesFor(ctx context.Context, d *document) (all []*issueSummar
 
 func (r *Ranker) issuesWorded(ctx context.Context, d *document) iter.Seq2[*issues.Issue, error] {
 	return func(yield func(*issues.Issue, error) bool) {
-		issueWords, err := search.IssuesOf(ctx, r.issues)
+		issueWords, err := r.issues.Words(ctx)
 		if err != nil {
 			yield(nil, err)
 			return

@@ -29,7 +29,7 @@ jobs:
           path: |
             ~/.cache/git-easylink/models
             ~/.cache/git-easylink-ci
-          key: ${{ runner.os }}-${{ hashFiles('.ci/run', 'internal/model/embed/source.go') }}
+          key: ${{ runner.os }}-${{ hashFiles('.ci/run', 'internal/embed/source.go') }}
       - run: .ci/run
 
   test:
@@ -55,5 +55,5 @@ jobs:
       - uses: actions/cache@v4
         with:
           path: ${{ matrix.models }}
-          key: ${{ runner.os }}-${{ hashFiles('internal/model/embed/source.go') }}
+          key: ${{ runner.os }}-${{ hashFiles('internal/embed/source.go') }}
       - run: go test ./...

@@ -11,8 +11,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/git-easylink/git-easylink/internal/testkit/faketracker"
 	"github.com/git-easylink/git-easylink/internal/testkit/testrepo"
+	"github.com/git-easylink/git-easylink/issues/faketracker"
 )
 
 const releaseIssues = `

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/git-easylink/git-easylink/internal/testkit/faketracker"
+	"github.com/git-easylink/git-easylink/issues/faketracker"
 )
 
 // newGitLabClone has its remote on a GitLab that is installed in a folder, and whose name does not give it away.

@@ -18,7 +18,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/git-easylink/git-easylink/internal/testkit/faketracker"
+	"github.com/git-easylink/git-easylink/issues/faketracker"
 )
 
 // agent is the SDK's client, connected to the real program.

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/git-easylink/git-easylink/internal/testkit/faketracker"
+	"github.com/git-easylink/git-easylink/issues/faketracker"
 )
 
 // shows checks which commits an issue has published links to.

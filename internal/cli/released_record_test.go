@@ -13,9 +13,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/git-easylink/git-easylink/internal/testkit/faketracker"
 	"github.com/git-easylink/git-easylink/internal/testkit/llmtest"
 	"github.com/git-easylink/git-easylink/internal/testkit/testrepo"
+	"github.com/git-easylink/git-easylink/issues/faketracker"
 )
 
 var (

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/git-easylink/git-easylink/internal/testkit/faketracker"
+	"github.com/git-easylink/git-easylink/issues/faketracker"
 )
 
 // site is a repository beside a tracker of five issues, with a token for it.

@@ -20,9 +20,9 @@ import (
 	"github.com/rogpeppe/go-internal/diff"
 
 	"github.com/git-easylink/git-easylink/easylink"
-	"github.com/git-easylink/git-easylink/internal/testkit/faketracker"
 	"github.com/git-easylink/git-easylink/internal/testkit/testrepo"
 	"github.com/git-easylink/git-easylink/issues"
+	"github.com/git-easylink/git-easylink/issues/faketracker"
 )
 
 var kills = flag.Int("kills", 12, "four times how often each test kills its command")

@@ -14,8 +14,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/git-easylink/git-easylink/internal/testkit/faketracker"
 	"github.com/git-easylink/git-easylink/issues"
+	"github.com/git-easylink/git-easylink/issues/faketracker"
 )
 
 func (s site) private() { s.server.Set(func(o *faketracker.Options) { o.Private = true }) }

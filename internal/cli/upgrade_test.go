@@ -19,9 +19,9 @@ import (
 
 	"github.com/git-easylink/git-easylink/easylink"
 	"github.com/git-easylink/git-easylink/internal/storage/disk"
-	"github.com/git-easylink/git-easylink/internal/testkit/faketracker"
 	"github.com/git-easylink/git-easylink/internal/testkit/testrepo"
 	"github.com/git-easylink/git-easylink/issues"
+	"github.com/git-easylink/git-easylink/issues/faketracker"
 )
 
 // These tests start from what a release stored, and name no file, so they cover each new format and each migration.

@@ -1,13 +1,8 @@
 // Package search finds commits and issues by their words.
-//
-// Packages index and issues keep the word indexes current. They hand them over through
-// CommitsOf and IssuesOf, and not through methods, so that hashed terms and BM25's details
-// stay out of the public API.
+// Packages index and issues keep the word indexes current.
 package search
 
 import (
-	"context"
-
 	"github.com/git-easylink/git-easylink/internal/storage/inverted"
 	"github.com/git-easylink/git-easylink/internal/text/words"
 )
@@ -17,17 +12,6 @@ type Query = []Weighted
 
 // Weighted is a term of a query.
 type Weighted = inverted.Weighted
-
-var (
-	// CommitsOf returns the words of an *index.History, which last until that is closed.
-	CommitsOf func(ctx context.Context, history any) (*Commits, error)
-
-	// IssuesOf returns the words of an *issues.Store as it is now. It is cheap while the store stays the same.
-	IssuesOf func(ctx context.Context, store any) (*Issues, error)
-
-	// InspectIssues reports on the stored words of an *issues.Store, and changes nothing.
-	InspectIssues func(store any) (inverted.Status, error)
-)
 
 // Document is the terms of a commit or an issue, by field. It can be filled again and again.
 type Document = [inverted.Fields][]words.Term

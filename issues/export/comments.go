@@ -1,8 +1,8 @@
 package export
 
 import (
-	"github.com/git-easylink/git-easylink/internal/tracker"
 	"github.com/git-easylink/git-easylink/issues"
+	"github.com/git-easylink/git-easylink/issues/tracker"
 )
 
 // comment is one whose date is still as the file spells it.

@@ -11,11 +11,11 @@ import (
 
 	"github.com/git-easylink/git-easylink/internal/text/limit"
 	"github.com/git-easylink/git-easylink/internal/text/term"
-	"github.com/git-easylink/git-easylink/internal/tracker"
 	"github.com/git-easylink/git-easylink/issues"
 	"github.com/git-easylink/git-easylink/issues/github"
 	"github.com/git-easylink/git-easylink/issues/gitlab"
 	"github.com/git-easylink/git-easylink/issues/jira"
+	"github.com/git-easylink/git-easylink/issues/tracker"
 )
 
 // readJSON reads any run of issues, arrays of them and saved pages, so JSON Lines too.

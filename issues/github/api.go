@@ -10,10 +10,10 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/git-easylink/git-easylink/internal/tracker"
-	"github.com/git-easylink/git-easylink/internal/tracker/login"
-	"github.com/git-easylink/git-easylink/internal/tracker/web"
+	"github.com/git-easylink/git-easylink/internal/web"
 	"github.com/git-easylink/git-easylink/issues"
+	"github.com/git-easylink/git-easylink/issues/login"
+	"github.com/git-easylink/git-easylink/issues/tracker"
 )
 
 const pageSize = 100

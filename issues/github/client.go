@@ -9,11 +9,11 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/git-easylink/git-easylink/internal/tracker"
-	"github.com/git-easylink/git-easylink/internal/tracker/forge"
-	"github.com/git-easylink/git-easylink/internal/tracker/login"
-	"github.com/git-easylink/git-easylink/internal/tracker/web"
+	"github.com/git-easylink/git-easylink/internal/web"
 	"github.com/git-easylink/git-easylink/issues"
+	"github.com/git-easylink/git-easylink/issues/forge"
+	"github.com/git-easylink/git-easylink/issues/login"
+	"github.com/git-easylink/git-easylink/issues/tracker"
 )
 
 // Config says where a repository is.

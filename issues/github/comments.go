@@ -13,9 +13,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/git-easylink/git-easylink/internal/tracker"
-	"github.com/git-easylink/git-easylink/internal/tracker/web"
+	"github.com/git-easylink/git-easylink/internal/web"
 	"github.com/git-easylink/git-easylink/issues"
+	"github.com/git-easylink/git-easylink/issues/tracker"
 )
 
 // comment is one as the REST API gives it or gh prints it.

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/git-easylink/git-easylink/internal/tracker"
 	"github.com/git-easylink/git-easylink/issues"
+	"github.com/git-easylink/git-easylink/issues/tracker"
 )
 
 var duplicateOf = sync.OnceValue(func() *regexp.Regexp {

@@ -13,7 +13,7 @@ import (
 
 	"github.com/git-easylink/git-easylink/internal/text/limit"
 	"github.com/git-easylink/git-easylink/internal/text/term"
-	"github.com/git-easylink/git-easylink/internal/tracker/web"
+	"github.com/git-easylink/git-easylink/internal/web"
 )
 
 var (

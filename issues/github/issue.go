@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/git-easylink/git-easylink/internal/text/limit"
-	"github.com/git-easylink/git-easylink/internal/tracker"
 	"github.com/git-easylink/git-easylink/issues"
+	"github.com/git-easylink/git-easylink/issues/tracker"
 )
 
 // rawIssue is an issue or pull request as the REST API gives it, or an issue as gh prints it.

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/git-easylink/git-easylink/internal/text/limit"
-	"github.com/git-easylink/git-easylink/internal/tracker"
 	"github.com/git-easylink/git-easylink/issues"
+	"github.com/git-easylink/git-easylink/issues/tracker"
 )
 
 // rawIssue is an issue as the REST API gives it.

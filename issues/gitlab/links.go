@@ -10,9 +10,9 @@ import (
 	"strings"
 
 	"github.com/git-easylink/git-easylink/internal/text/limit"
-	"github.com/git-easylink/git-easylink/internal/tracker"
-	"github.com/git-easylink/git-easylink/internal/tracker/web"
+	"github.com/git-easylink/git-easylink/internal/web"
 	"github.com/git-easylink/git-easylink/issues"
+	"github.com/git-easylink/git-easylink/issues/tracker"
 )
 
 type mergeRequest struct {

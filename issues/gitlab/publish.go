@@ -5,9 +5,9 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/git-easylink/git-easylink/internal/tracker"
-	"github.com/git-easylink/git-easylink/internal/tracker/web"
+	"github.com/git-easylink/git-easylink/internal/web"
 	"github.com/git-easylink/git-easylink/issues"
+	"github.com/git-easylink/git-easylink/issues/tracker"
 )
 
 // Plan keeps one comment on the issue that lists the commits. It needs an account, as GitLab shows the public no comments.

@@ -12,9 +12,9 @@ import (
 	"sync"
 	"time"
 
-	"github.com/git-easylink/git-easylink/internal/tracker"
-	"github.com/git-easylink/git-easylink/internal/tracker/web"
+	"github.com/git-easylink/git-easylink/internal/web"
 	"github.com/git-easylink/git-easylink/issues"
+	"github.com/git-easylink/git-easylink/issues/tracker"
 )
 
 // The kinds of Jira.

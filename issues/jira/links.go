@@ -9,9 +9,9 @@ import (
 
 	"github.com/git-easylink/git-easylink/internal/text/limit"
 	"github.com/git-easylink/git-easylink/internal/text/term"
-	"github.com/git-easylink/git-easylink/internal/tracker"
-	"github.com/git-easylink/git-easylink/internal/tracker/web"
+	"github.com/git-easylink/git-easylink/internal/web"
 	"github.com/git-easylink/git-easylink/issues"
+	"github.com/git-easylink/git-easylink/issues/tracker"
 )
 
 // publishedPrefix starts the globalId of each remote link that we write.

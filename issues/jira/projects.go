@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/git-easylink/git-easylink/internal/record/cite"
-	"github.com/git-easylink/git-easylink/internal/tracker/web"
+	"github.com/git-easylink/git-easylink/internal/text/cite"
+	"github.com/git-easylink/git-easylink/internal/web"
 )
 
 // Choice is the projects of a repository.

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/git-easylink/git-easylink/easylink"
-	"github.com/git-easylink/git-easylink/internal/release/finding"
+	"github.com/git-easylink/git-easylink/internal/record/finding"
 	"github.com/git-easylink/git-easylink/internal/text/term"
 )
 

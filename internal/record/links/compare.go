@@ -2,7 +2,7 @@ package links
 
 import (
 	"github.com/git-easylink/git-easylink/index"
-	"github.com/git-easylink/git-easylink/internal/record/patch"
+	"github.com/git-easylink/git-easylink/internal/patch"
 	"github.com/git-easylink/git-easylink/issues"
 )
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/git-easylink/git-easylink/index"
-	"github.com/git-easylink/git-easylink/internal/record/cite"
+	"github.com/git-easylink/git-easylink/internal/text/cite"
 )
 
 // resolve lists the commits that a name stands for; for a merge, those that it brought in.

@@ -6,9 +6,9 @@ import (
 
 	"github.com/git-easylink/git-easylink/index"
 	"github.com/git-easylink/git-easylink/internal/git"
-	"github.com/git-easylink/git-easylink/internal/record/cite"
 	"github.com/git-easylink/git-easylink/internal/record/decisions"
-	"github.com/git-easylink/git-easylink/internal/release/finding"
+	"github.com/git-easylink/git-easylink/internal/record/finding"
+	"github.com/git-easylink/git-easylink/internal/text/cite"
 	"github.com/git-easylink/git-easylink/issues"
 )
 

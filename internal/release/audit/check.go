@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"github.com/git-easylink/git-easylink/index"
+	"github.com/git-easylink/git-easylink/internal/record/finding"
 	"github.com/git-easylink/git-easylink/internal/record/links"
-	"github.com/git-easylink/git-easylink/internal/release/finding"
 	"github.com/git-easylink/git-easylink/issues"
 )
 

@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/git-easylink/git-easylink/internal/release/finding"
+	"github.com/git-easylink/git-easylink/internal/record/finding"
 	"github.com/git-easylink/git-easylink/issues"
 )
 

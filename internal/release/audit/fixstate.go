@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/git-easylink/git-easylink/index"
-	"github.com/git-easylink/git-easylink/internal/record/cite"
 	"github.com/git-easylink/git-easylink/internal/record/links"
+	"github.com/git-easylink/git-easylink/internal/text/cite"
 )
 
 // holds reports a set with a commit or a twin of it.

@@ -9,8 +9,8 @@ import (
 	"unicode"
 
 	"github.com/git-easylink/git-easylink/index"
-	"github.com/git-easylink/git-easylink/internal/record/cite"
 	"github.com/git-easylink/git-easylink/internal/record/decisions"
+	"github.com/git-easylink/git-easylink/internal/text/cite"
 	"github.com/git-easylink/git-easylink/internal/text/paths"
 	"github.com/git-easylink/git-easylink/issues"
 )

@@ -10,8 +10,8 @@ import (
 	"github.com/git-easylink/git-easylink/index"
 	"github.com/git-easylink/git-easylink/internal/git"
 	"github.com/git-easylink/git-easylink/internal/record/decisions"
+	"github.com/git-easylink/git-easylink/internal/record/finding"
 	"github.com/git-easylink/git-easylink/internal/record/links"
-	"github.com/git-easylink/git-easylink/internal/release/finding"
 	"github.com/git-easylink/git-easylink/internal/testkit/testrepo"
 	"github.com/git-easylink/git-easylink/issues"
 )

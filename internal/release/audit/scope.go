@@ -11,8 +11,8 @@ import (
 	"github.com/git-easylink/git-easylink/index"
 	"github.com/git-easylink/git-easylink/internal/git"
 	"github.com/git-easylink/git-easylink/internal/record/links"
-	"github.com/git-easylink/git-easylink/internal/release"
 	"github.com/git-easylink/git-easylink/internal/release/catalog"
+	"github.com/git-easylink/git-easylink/internal/versions"
 	"github.com/git-easylink/git-easylink/issues"
 )
 
@@ -94,7 +94,7 @@ type resolver struct {
 	linkSet  *links.Set
 	releases *catalog.Catalog
 	texts    []string // the tracker's versions, sorted
-	match    *release.Match
+	match    *versions.Match
 	scope    Scope
 }
 
@@ -221,7 +221,7 @@ func (r *resolver) endpoint(name string) (endpoint, error) {
 }
 
 // tagOf returns the tag of a version as the tracker or the user spells it.
-func (r *resolver) tagOf(version release.Name) (catalog.Release, bool) {
+func (r *resolver) tagOf(version versions.Name) (catalog.Release, bool) {
 	tag, _ := r.match.TagOf(version)
 	return r.releases.Tagged(tag)
 }

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/git-easylink/git-easylink/index"
-	"github.com/git-easylink/git-easylink/internal/release"
+	"github.com/git-easylink/git-easylink/internal/versions"
 )
 
 // named returns the tracker's spelling of the version that the user asked for.
@@ -20,7 +20,7 @@ func (r *resolver) named(name string) ([]string, error) {
 	}
 	v := r.match.Read(name)
 	v.Product = cmp.Or(v.Product, r.releases.Main)
-	found := slices.DeleteFunc(slices.Clone(r.match.VersionsOf(v)), func(n release.Name) bool { return v.Label != "" && n.Label != "" && n.Label != v.Label })
+	found := slices.DeleteFunc(slices.Clone(r.match.VersionsOf(v)), func(n versions.Name) bool { return v.Label != "" && n.Label != "" && n.Label != v.Label })
 	if len(found) > 0 {
 		r.assume("The tracker calls version %s %q.", name, found[len(found)-1].Text)
 		return []string{found[len(found)-1].Text}, nil
@@ -32,17 +32,17 @@ func (r *resolver) named(name string) ([]string, error) {
 }
 
 // nearest lists some versions around one that the tracker lacks.
-func (r *resolver) nearest(v release.Version) (texts []string) {
+func (r *resolver) nearest(v versions.Version) (texts []string) {
 	const side = 3
-	versions := r.match.Versions
-	if len(versions) == 0 {
+	known := r.match.Versions
+	if len(known) == 0 {
 		return r.texts[max(0, len(r.texts)-2*side):]
 	}
-	at := len(versions)
+	at := len(known)
 	if v.Numbers != nil {
-		at, _ = slices.BinarySearchFunc(versions, v, func(n release.Name, v release.Version) int { return n.Compare(v) })
+		at, _ = slices.BinarySearchFunc(known, v, func(n versions.Name, v versions.Version) int { return n.Compare(v) })
 	}
-	for _, n := range versions[max(0, at-side):min(len(versions), at+side)] {
+	for _, n := range known[max(0, at-side):min(len(known), at+side)] {
 		texts = append(texts, n.Text)
 	}
 	return texts
@@ -50,13 +50,13 @@ func (r *resolver) nearest(v release.Version) (texts []string) {
 
 // chooseVersion finds the tracker's version for a range.
 func (r *resolver) chooseVersion(start, end endpoint) {
-	var found release.Names
+	var found versions.Names
 	switch {
 	case slices.Contains(r.texts, end.name):
-		found = release.Names{{Text: end.name}}
+		found = versions.Names{{Text: end.name}}
 	case end.isRelease():
 		// A tracker seldom has a version for each release candidate, or for each build of a release.
-		base := release.Name{Version: end.tag.Base()}
+		base := versions.Name{Version: end.tag.Base()}
 		_, isHotfix := r.tagOf(base)
 		if found = r.match.VersionsOf(end.tag.Name); len(found) == 0 && (!end.tag.Final() || !isHotfix) {
 			found = r.match.VersionsOf(base)
@@ -82,13 +82,13 @@ func (r *resolver) chooseVersion(start, end endpoint) {
 
 // upcoming guesses which version an untagged commit is to be: of those not released yet,
 // the one that most issues fixed in the range have, or else the lowest.
-func (r *resolver) upcoming(start, end endpoint) release.Names {
+func (r *resolver) upcoming(start, end endpoint) versions.Names {
 	after, product := start.tag, start.tag.Product
 	if !start.isRelease() {
 		product = r.product()
 		after, _ = r.releases.Latest(product, end.commit)
 	}
-	open := slices.DeleteFunc(slices.Clone(r.match.Versions), func(n release.Name) bool {
+	open := slices.DeleteFunc(slices.Clone(r.match.Versions), func(n versions.Name) bool {
 		_, released := r.tagOf(n)
 		return released || n.Compare(after.Version) <= 0 || r.match.ProductOf(n.Version) != product || after.Text != "" && n.IsCount() != after.IsCount()
 	})
@@ -109,7 +109,7 @@ func (r *resolver) upcoming(start, end endpoint) release.Names {
 			}
 		}
 	}
-	return release.Names{slices.MaxFunc(open, func(a, b release.Name) int { return cmp.Compare(votes[a.Text], votes[b.Text]) })}
+	return versions.Names{slices.MaxFunc(open, func(a, b versions.Name) int { return cmp.Compare(votes[a.Text], votes[b.Text]) })}
 }
 
 // addCoveredVersions adds the versions that belong to the audited one: its other spellings, and its alphas and betas
@@ -123,7 +123,7 @@ func (r *resolver) addCoveredVersions(start, end endpoint, asked string) {
 	inStart, inEnd := h.Ancestry(start.commit), h.Ancestry(end.commit)
 	product, label := r.product(), r.match.Read(asked).Label
 	// "2.4.0 Backend" is not "2.4.0 Frontend", but "2.8.2 - Bugfix" may be all of 2.8.2.
-	isPart := label != "" && slices.ContainsFunc(r.match.Versions, func(n release.Name) bool {
+	isPart := label != "" && slices.ContainsFunc(r.match.Versions, func(n versions.Name) bool {
 		return n.Compare(v.Version) == 0 && n.Label != "" && n.Label != label
 	})
 	for _, n := range r.match.Versions {
@@ -157,17 +157,17 @@ func (r *resolver) addCoveredVersions(start, end endpoint, asked string) {
 // isOwnVersion reports a product's name and a number that are those of a tag or of a version in the tracker.
 // Where those have no name, the number must be near the audited one, since a library may share an old one.
 func (r *resolver) isOwnVersion(product, number string) bool {
-	plain, ok := release.Parse(number)
+	plain, ok := versions.Parse(number)
 	if !ok || plain.Product != "" || !strings.Contains(number, ".") {
 		return false
 	}
 	named := r.match.Read(product + " " + number)
-	if len(r.releases.Of(named.Product)) > 0 || slices.ContainsFunc(r.match.Versions, func(n release.Name) bool { return n.Product == named.Product }) {
+	if len(r.releases.Of(named.Product)) > 0 || slices.ContainsFunc(r.match.Versions, func(n versions.Name) bool { return n.Product == named.Product }) {
 		return true
 	}
 	from, to, _ := strings.Cut(r.scope.Range, "..")
 	return slices.ContainsFunc(append([]string{from, to}, r.scope.Versions...), func(name string) bool {
-		v, ok := release.Parse(name)
+		v, ok := versions.Parse(name)
 		return ok && v.SameLine(plain)
 	})
 }

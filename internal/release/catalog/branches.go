@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/git-easylink/git-easylink/index"
-	"github.com/git-easylink/git-easylink/internal/release"
+	"github.com/git-easylink/git-easylink/internal/versions"
 )
 
 // maintainedFor is how long a branch counts as maintained after its last commit.
@@ -42,8 +42,8 @@ func (c *Catalog) Branches() []Branch {
 		}
 	}
 	slices.SortFunc(branches, func(a, b Branch) int {
-		first, _ := release.Parse(a.Line)
-		second, _ := release.Parse(b.Line)
+		first, _ := versions.Parse(a.Line)
+		second, _ := versions.Parse(b.Line)
 		return cmp.Or(cmp.Compare(a.Product, b.Product), first.Compare(second), cmp.Compare(a.Name, b.Name))
 	})
 	return append(branches, defaults...)

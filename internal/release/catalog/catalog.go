@@ -8,31 +8,31 @@ import (
 	"time"
 
 	"github.com/git-easylink/git-easylink/index"
-	"github.com/git-easylink/git-easylink/internal/release"
+	"github.com/git-easylink/git-easylink/internal/versions"
 )
 
 // Release is a tag that is a release, and its commit.
 type Release struct {
-	release.Tag
+	versions.Tag
 	Commit index.Pos
 }
 
 // Catalog is the releases of one History. It is safe for concurrent use.
 type Catalog struct {
-	*release.Tags
+	*versions.Tags
 	history *index.History
 
 	byName    map[string]Release
 	byProduct map[string][]Release // in version order
 
 	mu    sync.Mutex
-	match *release.Match // for Named
+	match *versions.Match // for Named
 }
 
 // New reads a history's tags. The patterns are those of the setting that names release tags.
 func New(h *index.History, patterns []string) *Catalog {
 	tags := h.Tags()
-	selected := release.Select(len(tags), func(i int) (string, int) { return tags[i].Name, int(tags[i].Commit) }, patterns)
+	selected := versions.Select(len(tags), func(i int) (string, int) { return tags[i].Name, int(tags[i].Commit) }, patterns)
 	c := &Catalog{Tags: selected, history: h, byProduct: map[string][]Release{}}
 	c.byName = make(map[string]Release, len(c.All))
 	for _, tag := range c.All {

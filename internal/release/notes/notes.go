@@ -10,8 +10,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/git-easylink/git-easylink/index"
-	"github.com/git-easylink/git-easylink/internal/record/cite"
 	"github.com/git-easylink/git-easylink/internal/release/audit"
+	"github.com/git-easylink/git-easylink/internal/text/cite"
 	"github.com/git-easylink/git-easylink/issues"
 )
 

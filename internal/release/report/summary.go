@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/git-easylink/git-easylink/easylink"
-	"github.com/git-easylink/git-easylink/internal/release/finding"
+	"github.com/git-easylink/git-easylink/internal/record/finding"
 	"github.com/git-easylink/git-easylink/internal/text/term"
 	"github.com/git-easylink/git-easylink/rank"
 )

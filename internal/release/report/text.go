@@ -9,7 +9,7 @@ import (
 	"github.com/mattn/go-runewidth"
 
 	"github.com/git-easylink/git-easylink/easylink"
-	"github.com/git-easylink/git-easylink/internal/release/finding"
+	"github.com/git-easylink/git-easylink/internal/record/finding"
 	"github.com/git-easylink/git-easylink/internal/text/term"
 )
 

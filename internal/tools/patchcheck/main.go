@@ -18,8 +18,8 @@ import (
 
 	"github.com/git-easylink/git-easylink/index"
 	"github.com/git-easylink/git-easylink/internal/git"
-	"github.com/git-easylink/git-easylink/internal/record/cite"
 	"github.com/git-easylink/git-easylink/internal/record/links"
+	"github.com/git-easylink/git-easylink/internal/text/cite"
 )
 
 func main() {

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/git-easylink/git-easylink/internal/release"
+	"github.com/git-easylink/git-easylink/internal/versions"
 )
 
 const (
@@ -120,13 +120,13 @@ func (c clone) typicalRelease() (string, error) {
 		return "", err
 	}
 	var tags []string
-	versions := map[string]release.Version{}
+	parsed := map[string]versions.Version{}
 	for _, tag := range strings.Fields(out) {
-		if version, ok := release.Parse(tag); ok && version.Final() {
-			tags, versions[tag] = append(tags, tag), version
+		if version, ok := versions.Parse(tag); ok && version.Final() {
+			tags, parsed[tag] = append(tags, tag), version
 		}
 	}
-	slices.SortStableFunc(tags, func(a, b string) int { return versions[a].Compare(versions[b]) })
+	slices.SortStableFunc(tags, func(a, b string) int { return parsed[a].Compare(parsed[b]) })
 	best, least := "", math.MaxInt
 	for i := 1; i < len(tags); i++ {
 		revisions := tags[i-1] + ".." + tags[i]

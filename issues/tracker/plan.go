@@ -1,0 +1,127 @@
+package tracker
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/git-easylink/git-easylink/internal/text/limit"
+	"github.com/git-easylink/git-easylink/internal/text/term"
+	"github.com/git-easylink/git-easylink/internal/web"
+	"github.com/git-easylink/git-easylink/issues"
+)
+
+// NewPlan compares the commits that an issue should show with those it does.
+func NewPlan(wanted issues.Publication, published []string) (plan issues.Plan) {
+	for _, commit := range wanted.Commits {
+		if !slices.Contains(published, commit.ID) {
+			plan.Add = append(plan.Add, commit)
+		}
+	}
+	for _, id := range published {
+		if !slices.ContainsFunc(wanted.Commits, func(c issues.Commit) bool { return c.ID == id }) && wanted.TakenBack != nil && wanted.TakenBack(id) {
+			plan.Withdraw = append(plan.Withdraw, id)
+		}
+	}
+	return plan
+}
+
+// Marker starts our comment. Markdown does not show it.
+const Marker = "<!-- git-easylink:1 -->"
+
+// IsPublished reports a comment that we wrote: by its marker or, where an export has dropped that, by its first and last words.
+func IsPublished(body string) bool {
+	body = strings.TrimSpace(body)
+	return strings.HasPrefix(body, "<!-- git-easylink:") ||
+		strings.HasPrefix(body, "Fixed by:") && strings.HasSuffix(strings.TrimSuffix(body, "</sub>"), " and published by git easylink.")
+}
+
+// Published is a comment of ours on an issue.
+type Published struct{ Path, Body string }
+
+// Commenter publishes on a tracker that has no place for links, as one comment that lists the commits.
+type Commenter struct {
+	Call   Call
+	Policy issues.RetryPolicy
+	Edit   string // the method that changes a comment
+	Advice string // on a write that is refused
+
+	hasWritten bool
+}
+
+// Plan works out the writes, given the path of an issue's comments and those of them that are ours.
+func (c *Commenter) Plan(key issues.Key, wanted issues.Publication, path string, ours []Published) (issues.Plan, error) {
+	var commits []issues.Commit
+	var published []string
+	for _, found := range ours {
+		for _, m := range regexp.MustCompile(listed).FindAllStringSubmatch(found.Body, limit.List) {
+			if !slices.Contains(published, m[1]) {
+				commits, published = append(commits, issues.Commit{ID: m[1], Subject: m[2]}), append(published, m[1])
+			}
+		}
+	}
+	plan := NewPlan(wanted, published)
+	commits = slices.DeleteFunc(commits, func(commit issues.Commit) bool { return slices.Contains(plan.Withdraw, commit.ID) })
+	if commits = append(commits, plan.Add...); len(commits) > limit.List {
+		return issues.Plan{}, fmt.Errorf("%s has more than %d links, too many for one comment", key, limit.List)
+	}
+	body := map[string]string{"body": render(commits)}
+	var writes []web.Request
+	if len(commits) > 0 && len(ours) == 0 {
+		writes = append(writes, web.Request{Method: http.MethodPost, Path: path, Body: body, Once: true})
+	}
+	for at, found := range ours {
+		switch {
+		case at > 0 || len(commits) == 0: // a second one comes of two people publishing at once
+			writes = append(writes, web.Request{Method: http.MethodDelete, Path: found.Path})
+		case len(plan.Add)+len(plan.Withdraw) > 0 || len(ours) > 1:
+			writes = append(writes, web.Request{Method: c.Edit, Path: found.Path, Body: body})
+		}
+	}
+	if len(writes) > 0 {
+		plan.Apply = func(ctx context.Context) error { return c.write(ctx, writes) }
+	}
+	return plan, nil
+}
+
+// render lists commits. The tracker makes each id a link. A subject stays on its line and in a code span,
+// so that it can mention or embed nothing, and cannot run as one of GitLab's quick actions.
+func render(commits []issues.Commit) string {
+	body := Marker + "\nFixed by:\n\n"
+	for _, commit := range commits {
+		subject := strings.ReplaceAll(limit.Text(term.Line(commit.Subject), 200), "`", "'")
+		if body += "- " + term.Line(commit.ID); subject != "" {
+			body += " `" + subject + "`"
+		}
+		body += "\n"
+	}
+	return body + "\n<sub>Recorded in `.easylinks` and published by git easylink.</sub>\n"
+}
+
+// listed matches a commit as render has written it.
+const listed = "(?m)^- ([0-9a-f]{40,64})(?: `(.*)`)?"
+
+func (c *Commenter) write(ctx context.Context, writes []web.Request) error {
+	for _, request := range writes {
+		if c.hasWritten {
+			// GitHub asks for a second between writes, and gitlab.com takes 60 comments a minute.
+			if err := c.Policy.Pause(ctx, time.Second); err != nil {
+				return err
+			}
+		}
+		c.hasWritten = true
+		_, err := c.Call(ctx, request, nil)
+		switch {
+		case request.Method == http.MethodDelete && web.HasStatus(err, http.StatusNotFound): // gone already
+		case web.HasStatus(err, http.StatusForbidden, http.StatusNotFound):
+			return fmt.Errorf("%w; %s", err, c.Advice)
+		case err != nil:
+			return err
+		}
+	}
+	return nil
+}
