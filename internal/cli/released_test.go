@@ -13,10 +13,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/git-easylink/git-easylink/internal/testkit/faketracker"
 	"github.com/git-easylink/git-easylink/internal/testkit/llmtest"
 	"github.com/git-easylink/git-easylink/internal/testkit/testrepo"
 	"github.com/git-easylink/git-easylink/issues"
+	"github.com/git-easylink/git-easylink/issues/faketracker"
 )
 
 // releasedDir has a folder for each release, which TestRecordARelease made.
@@ -43,6 +43,11 @@ var releasedQuestions = map[string]releasedQuestion{
 	"find-dry-run":   {[]string{"find", "WEB-202", "--method", "vsm", "--llm", "--llm-url", "LLM", "--dry-run"}, nil},
 	"why-recorded":   {[]string{"why", "v1.1~4"}, []string{"commit", "subject", "author", "date", "release", "twins", "verdict", "recorded"}},
 	"why-guessed":    {[]string{"why", "v1.1~5"}, []string{"commit", "recorded"}},
+	"why-range":      {[]string{"why", "v1.0..v1.1"}, nil},
+	"why-file":       {[]string{"why", "part203.go"}, []string{"runs"}},
+	"contains":       {[]string{"contains", "v1.1", "WEB-201", "WEB-203"}, []string{"issues"}},
+	"backports":      {[]string{"backports", "1.0.x"}, nil},
+	"notes":          {[]string{"notes", "v1.0..v1.1"}, []string{"contributors"}},
 	"audit":          {[]string{"audit", "v1.0..v1.1", "--ignore", "^Release"}, []string{"range", "fix_versions", "fails", "shipped"}},
 	"status":         {[]string{"status"}, []string{"tracker", "issues", "decisions"}},
 	"status-error":   {[]string{"status", "--model", "no model"}, nil},
