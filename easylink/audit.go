@@ -31,9 +31,9 @@ type AuditRequest struct {
 }
 
 // Audit holds a release's history against its tracker. Findings are no error: see the report's Fails.
-func (r *Repository) Audit(ctx context.Context, request AuditRequest) (*AuditReport, error) {
+func (r *Repository) Audit(ctx context.Context, request AuditRequest) (_ *AuditReport, err error) {
 	c := r.begin(ctx)
-	defer c.end()
+	defer c.end(&err)
 	switch accepting := request.Accept != 0; {
 	case (accepting || request.Review != nil) && c.repo.WorkTree == "":
 		return nil, decisions.ErrBare

@@ -50,9 +50,9 @@ type MissingFix struct {
 }
 
 // Backports lists the fixes that a branch should have and lacks, with the commits to pick. It changes no branch.
-func (r *Repository) Backports(ctx context.Context, request BackportsRequest) (*Backports, error) {
+func (r *Repository) Backports(ctx context.Context, request BackportsRequest) (_ *Backports, err error) {
 	c := r.begin(ctx)
-	defer c.end()
+	defer c.end(&err)
 	if request.Branch == "" {
 		return nil, KindUsage.errorf("name the branch to backport to")
 	}

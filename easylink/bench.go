@@ -41,12 +41,12 @@ type BenchLLM struct {
 
 // Bench measures how well the methods find known fixes: those of the repository
 // that holds dir, or those of a corpus, for which dir need be in none.
-func Bench(ctx context.Context, dir string, options Options, request BenchRequest) (*BenchResult, error) {
+func Bench(ctx context.Context, dir string, options Options, request BenchRequest) (_ *BenchResult, err error) {
 	c, err := beginAlone(ctx, dir, options, request.Corpus)
 	if err != nil {
 		return nil, err
 	}
-	defer c.end()
+	defer c.end(&err)
 	config, err := c.benchConfig(request)
 	if err != nil {
 		return nil, err

@@ -54,9 +54,9 @@ type ContainedFix struct {
 
 // Contains tells whether a revision has the fixes of some issues. It goes by the record, and never by a guess.
 // An issue that is neither stored nor cited, nor to be had from the tracker, is an error.
-func (r *Repository) Contains(ctx context.Context, request ContainsRequest) (*Containment, error) {
+func (r *Repository) Contains(ctx context.Context, request ContainsRequest) (_ *Containment, err error) {
 	c := r.begin(ctx)
-	defer c.end()
+	defer c.end(&err)
 	if request.Revision == "" || len(request.Issues) == 0 {
 		return nil, KindUsage.errorf("name a revision, and then one issue or more")
 	}

@@ -35,10 +35,11 @@ func Example() {
 	if _, err := repo.Link(ctx, easylink.LinkRequest{Issue: "APP-2", Commits: []string{guess.Commit}}); err != nil {
 		log.Fatal(err)
 	}
-	if answer, err = repo.Why(ctx, easylink.WhyRequest{Commit: guess.Commit}); err != nil {
+	why, err := repo.Why(ctx, easylink.WhyRequest{Subject: guess.Commit})
+	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Println(answer.Verdict, answer.Recorded[0].Issue)
+	fmt.Println(why.Verdict, why.Recorded[0].Issue)
 	// Output:
 	// guess: Keep the session while the tab is active
 	// recorded APP-2
@@ -56,11 +57,11 @@ func ExampleRepository_Search() {
 	// Output: APP-1 Escape quotes in CSV
 }
 
-func ExampleRepository_Explain() {
+func ExampleRepository_Why() {
 	repo, done := sampleRepository()
 	defer done()
 
-	explained, err := repo.Explain(context.Background(), easylink.ExplainRequest{Subject: "csv.go"})
+	explained, err := repo.Why(context.Background(), easylink.WhyRequest{Subject: "csv.go"})
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -46,9 +46,8 @@ type ExportedLink struct {
 func (r *Repository) Export(ctx context.Context, request ExportRequest) iter.Seq2[ExportedLink, error] {
 	return func(yield func(ExportedLink, error) bool) {
 		c := r.begin(ctx)
-		defer c.end()
-		e := &exporter{call: c, yield: yield}
-		if err := e.run(request); err != nil && !errors.Is(err, errEnough) {
+		err := (&exporter{call: c, yield: yield}).run(request)
+		if c.end(&err); err != nil && !errors.Is(err, errEnough) {
 			yield(ExportedLink{}, err)
 		}
 	}

@@ -31,10 +31,10 @@ type FindRequest struct {
 
 // Find returns an issue's recorded links, and guesses at the commits that fixed it.
 // An issue that is not stored is fetched from its tracker; failing that, the answer has the commits that cite it.
-func (r *Repository) Find(ctx context.Context, request FindRequest) (*Answer, error) {
+func (r *Repository) Find(ctx context.Context, request FindRequest) (_ *Answer, err error) {
 	go rank.Shipped() // its text is read while git answers
 	c := r.begin(ctx)
-	defer c.end()
+	defer c.end(&err)
 	f, err := c.newFinder(request.Ranking)
 	if err != nil {
 		return nil, err

@@ -49,9 +49,9 @@ func tallyOf(t issues.Tally, stored int) Tally {
 }
 
 // Import stores the issues of exports: all of them or, if a file is bad, none.
-func (r *Repository) Import(ctx context.Context, request ImportRequest) (Tally, error) {
+func (r *Repository) Import(ctx context.Context, request ImportRequest) (_ Tally, err error) {
 	c := r.begin(ctx)
-	defer c.end()
+	defer c.end(&err)
 	options, err := c.importOptions(request)
 	if err != nil {
 		return Tally{}, KindUsage.mark(err)

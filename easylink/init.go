@@ -25,9 +25,9 @@ type Setup struct {
 }
 
 // Init checks access to a tracker, and saves its address in the clone's git config. Tokens are never saved.
-func (r *Repository) Init(ctx context.Context, request InitRequest) (*Setup, error) {
+func (r *Repository) Init(ctx context.Context, request InitRequest) (_ *Setup, err error) {
 	c := r.begin(ctx)
-	defer c.end()
+	defer c.end(&err)
 	clone := c.clone()
 	clone.Policy = c.patientPolicy(2 * time.Minute)
 	setup, err := clone.NewSetup(sites.Request{

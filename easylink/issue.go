@@ -201,8 +201,8 @@ func (c *call) fetchLinks(list []*issues.Issue) error {
 func (r *Repository) Issues(ctx context.Context) iter.Seq2[*issues.Issue, error] {
 	return func(yield func(*issues.Issue, error) bool) {
 		c := r.begin(ctx)
-		defer c.end()
 		store, err := c.store()
+		defer c.end(&err)
 		if err != nil {
 			yield(nil, err)
 			return

@@ -64,9 +64,9 @@ func (r *Repository) Reject(ctx context.Context, request LinkRequest) ([]Decisio
 	return r.decidePairs(ctx, decisions.Reject, request)
 }
 
-func (r *Repository) decidePairs(ctx context.Context, verb decisions.Verb, request LinkRequest) ([]Decision, error) {
+func (r *Repository) decidePairs(ctx context.Context, verb decisions.Verb, request LinkRequest) (_ []Decision, err error) {
 	c := r.begin(ctx)
-	defer c.end()
+	defer c.end(&err)
 	if request.Issue == "" || len(request.Commits) == 0 {
 		return nil, KindUsage.errorf("name an issue and then its commits (a shell takes #12 for a comment, so write 12)")
 	}
@@ -103,9 +103,9 @@ type WaiveRequest struct {
 }
 
 // Waive keeps issues or commits out of an audit's findings.
-func (r *Repository) Waive(ctx context.Context, request WaiveRequest) ([]Decision, error) {
+func (r *Repository) Waive(ctx context.Context, request WaiveRequest) (_ []Decision, err error) {
 	c := r.begin(ctx)
-	defer c.end()
+	defer c.end(&err)
 	if len(request.Names) == 0 {
 		return nil, KindUsage.errorf("name the issues or commits to waive")
 	}

@@ -54,7 +54,7 @@ type NotesEntry struct {
 // Notes lists what shipped in a release, by what is on record. It guesses nothing, and does not ask the tracker.
 func (r *Repository) Notes(ctx context.Context, request NotesRequest) (_ *Notes, err error) {
 	c := r.begin(ctx)
-	defer c.end()
+	defer c.end(&err)
 	run := &auditRun{call: c, request: AuditRequest{Range: request.Range, Version: request.Version, Paths: request.Paths, Components: request.Components}}
 	if run.settings, err = c.settings(); err != nil {
 		return nil, err

@@ -72,10 +72,10 @@ type change struct {
 
 // Publish writes the recorded links to the tracker, and withdraws those that were taken back.
 // With an error it still returns what it planned and did.
-func (r *Repository) Publish(ctx context.Context, request PublishRequest) (*Publication, error) {
+func (r *Repository) Publish(ctx context.Context, request PublishRequest) (_ *Publication, err error) {
 	p := &publishing{call: r.begin(ctx), request: request}
-	defer p.end()
-	err := p.run()
+	defer p.end(&err)
+	err = p.run()
 	if err == nil && p.result.Failed > 0 {
 		err = KindTracker.errorf("%s could not be published; see above", term.Count(p.result.Failed, "issue"))
 	}

@@ -28,7 +28,7 @@ type Refreshed struct {
 // Refresh does ahead of time the indexing that other calls would do as they go. Cut short, it resumes.
 func (r *Repository) Refresh(ctx context.Context, request RefreshRequest) (result Refreshed, err error) {
 	c := r.begin(ctx)
-	defer c.end()
+	defer c.end(&err)
 	options := c.modelOptions()
 	options.Offline = request.Offline
 	if !request.NoVectors && !request.Offline {
@@ -46,7 +46,7 @@ func (r *Repository) Refresh(ctx context.Context, request RefreshRequest) (resul
 	}
 	defer history.Close()
 	if result.Commits = history.Len(); request.Verify {
-		err = history.VerifyContext(ctx)
+		err = history.Verify(ctx)
 	}
 	if err == nil {
 		_, err = history.Words(ctx)

@@ -93,6 +93,7 @@ type call struct {
 
 	openHistory  *index.History
 	openSiblings []sibling
+	siblingCalls []*call
 	openStore    *issues.Store
 	commitURLs   func(id string) string
 	badLines     []string
@@ -108,7 +109,15 @@ func (r *Repository) begin(ctx context.Context) *call {
 // atEnd puts something off until the call ends.
 func (c *call) atEnd(cleanup func()) { c.cleanups = append(c.cleanups, cleanup) }
 
-func (c *call) end() {
+// end releases what the call opened. History.Commit is called too often to return an error,
+// so a failure behind it becomes the call's here, where no command can forget it.
+func (c *call) end(err *error) {
+	if c.openHistory != nil && *err == nil {
+		*err = c.openHistory.Err()
+	}
+	for _, inner := range c.siblingCalls {
+		inner.end(err)
+	}
 	for _, cleanup := range slices.Backward(c.cleanups) {
 		cleanup()
 	}

@@ -70,9 +70,9 @@ func TestAnOpenRepositorySeesThatItIsNoLongerShallow(t *testing.T) {
 	r.Commit("Go on")
 	clone := r.Clone("--depth=1")
 	repo := open(t, clone.Dir, easylink.Options{})
-	_, before := repo.Why(t.Context(), easylink.WhyRequest{Commit: "HEAD"})
+	_, before := repo.Why(t.Context(), easylink.WhyRequest{Subject: "HEAD"})
 	clone.Git("fetch", "--unshallow")
-	if _, after := repo.Why(t.Context(), easylink.WhyRequest{Commit: "HEAD~"}); before == nil || after != nil {
+	if _, after := repo.Why(t.Context(), easylink.WhyRequest{Subject: "HEAD~"}); before == nil || after != nil {
 		t.Errorf("before the fetch: %v; after it: %v", before, after)
 	}
 }
@@ -86,7 +86,7 @@ func TestAnOpenRepositoryGuessesAmongSyncedIssues(t *testing.T) {
 	for _, title := range []string{"Idle sockets stay open", "Idle sockets are never closed"} {
 		server.Edit("APP-1", func(issue *faketracker.Issue) { issue.Title, issue.Created = title, r.Now.Add(-time.Hour) })
 		must(repo.Sync(t.Context(), easylink.SyncRequest{}))
-		if got := must(repo.Why(t.Context(), easylink.WhyRequest{Commit: "HEAD"})).Candidates; len(got) == 0 || got[0].Title != title {
+		if got := must(repo.Why(t.Context(), easylink.WhyRequest{Subject: "HEAD"})).Candidates; len(got) == 0 || got[0].Title != title {
 			t.Errorf("got %+v, want %q", got, title)
 		}
 	}
@@ -108,7 +108,7 @@ func TestCallsMayRunBesideChanges(t *testing.T) {
 					return fmt.Errorf("after %d links: %+v, %w", seen, a, err)
 				}
 				seen = len(a.Recorded)
-				if _, err := repo.Explain(t.Context(), easylink.ExplainRequest{Subject: "csv.go", NoGuess: true}); err != nil {
+				if _, err := repo.Why(t.Context(), easylink.WhyRequest{Subject: "csv.go", NoGuess: true}); err != nil {
 					return err
 				}
 			}
@@ -171,22 +171,22 @@ func TestErrorsHaveKinds(t *testing.T) {
 	for want, all := range map[easylink.ErrorKind][]error{
 		easylink.KindUsage: {
 			errorOf(repo.Search(ctx, easylink.SearchRequest{})),
-			errorOf(repo.Why(ctx, easylink.WhyRequest{Commit: "HEAD", Limit: -1})),
+			errorOf(repo.Why(ctx, easylink.WhyRequest{Subject: "HEAD", Limit: -1})),
 		},
 		easylink.KindNotFound: {
 			errorOf(repo.Find(ctx, easylink.FindRequest{Issue: "APP-1"})),
 			errorOf(repo.Find(ctx, easylink.FindRequest{Issue: "no key"})),
-			errorOf(repo.Why(ctx, easylink.WhyRequest{Commit: "file:1"})),
-			errorOf(repo.Explain(ctx, easylink.ExplainRequest{Subject: "a..b"})),
+			errorOf(repo.Why(ctx, easylink.WhyRequest{Subject: "file:1"})),
+			errorOf(repo.Why(ctx, easylink.WhyRequest{Subject: "a..b"})),
 		},
 		easylink.KindNotReady: {
 			errorOf(easylink.Open(ctx, t.TempDir(), easylink.Options{})),
 			errorOf(repo.Sync(ctx, easylink.SyncRequest{})),
 			errorOf(repo.Audit(ctx, easylink.AuditRequest{})),
-			errorOf(shallow.Why(ctx, easylink.WhyRequest{Commit: "HEAD"})),
-			errorOf(empty.Why(ctx, easylink.WhyRequest{Commit: "HEAD"})),
+			errorOf(shallow.Why(ctx, easylink.WhyRequest{Subject: "HEAD"})),
+			errorOf(empty.Why(ctx, easylink.WhyRequest{Subject: "HEAD"})),
 		},
-		easylink.KindCanceled: {errorOf(repo.Why(canceled, easylink.WhyRequest{Commit: "HEAD"}))},
+		easylink.KindCanceled: {errorOf(repo.Why(canceled, easylink.WhyRequest{Subject: "HEAD"}))},
 	} {
 		for _, err := range all {
 			if got := easylink.KindOf(err); got != want {
@@ -207,7 +207,7 @@ func TestEventsComeWithTheirCallsContext(t *testing.T) {
 		heard.Store(fmt.Sprintf("%v %.12s%s %v", ctx.Value(key{}), e.Note, e.Task, e.Finished), true)
 	}})
 	for _, name := range []string{"first", "second"} {
-		must(repo.Why(context.WithValue(t.Context(), key{}, name), easylink.WhyRequest{Commit: "HEAD"}))
+		must(repo.Why(context.WithValue(t.Context(), key{}, name), easylink.WhyRequest{Subject: "HEAD"}))
 	}
 	for event, want := range map[string]bool{
 		"first Reading commits true": true, "first .easylinks:1 false": true, "second No issues ar false": true, "second .easylinks:1 false": false,

@@ -20,10 +20,10 @@ type SearchRequest struct {
 }
 
 // Search ranks commits for free text. By the default method it needs no issues, no model and no network.
-func (r *Repository) Search(ctx context.Context, request SearchRequest) (*Answer, error) {
+func (r *Repository) Search(ctx context.Context, request SearchRequest) (_ *Answer, err error) {
 	go rank.Shipped() // its text is read while git answers
 	c := r.begin(ctx)
-	defer c.end()
+	defer c.end(&err)
 	text := c.searchText(request.Text)
 	if text == "" {
 		return nil, KindUsage.errorf("there are no words to search for")

@@ -9,9 +9,9 @@ import (
 )
 
 // Issue returns an issue whole, by its key, number or URL. One that is not stored is fetched from its tracker.
-func (r *Repository) Issue(ctx context.Context, name string) (*issues.Issue, error) {
+func (r *Repository) Issue(ctx context.Context, name string) (_ *issues.Issue, err error) {
 	c := r.begin(ctx)
-	defer c.end()
+	defer c.end(&err)
 	return c.issue(name)
 }
 
@@ -33,9 +33,9 @@ type CommitDetail struct {
 }
 
 // Commit returns a commit to read. Where a partial clone lacks the contents, the diff is empty and a note says so.
-func (r *Repository) Commit(ctx context.Context, request CommitRequest) (*CommitDetail, error) {
+func (r *Repository) Commit(ctx context.Context, request CommitRequest) (_ *CommitDetail, err error) {
 	c := r.begin(ctx)
-	defer c.end()
+	defer c.end(&err)
 	history, err := c.history()
 	if err != nil {
 		return nil, err
@@ -59,5 +59,5 @@ func (r *Repository) Commit(ctx context.Context, request CommitRequest) (*Commit
 		diff, err = nil, nil
 	}
 	detail.Diff, detail.DiffCut = strings.ToValidUTF8(string(diff), "\uFFFD"), cut
-	return orNil(detail, cmp.Or(err, history.Err()))
+	return orNil(detail, err)
 }

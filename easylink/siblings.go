@@ -53,7 +53,7 @@ func (c *call) openSibling(folder string) (sibling, error) {
 		return sibling{}, err
 	}
 	inner := repository.begin(c.ctx)
-	c.atEnd(inner.end)
+	c.siblingCalls = append(c.siblingCalls, inner)
 	history, err := inner.history()
 	if err != nil {
 		return sibling{}, err

@@ -133,9 +133,9 @@ type Step struct {
 }
 
 // Status changes nothing, and asks nothing of the network. A part that cannot be read has a Problem, and is no error.
-func (r *Repository) Status(ctx context.Context) (*Status, error) {
+func (r *Repository) Status(ctx context.Context) (_ *Status, err error) {
 	c := r.begin(ctx)
-	defer c.end()
+	defer c.end(&err)
 	s := &Status{Version: 1, Tracker: c.trackerStatus(), Model: c.modelStatus(), Hook: c.hookStatus(), Decisions: c.decisionsStatus()}
 	s.Issues, s.Index = c.issuesStatus(s.Tracker), c.indexStatus(s.Model.ID)
 	if d := &s.Decisions; d.Links+d.Rejections+d.Waivers > 0 && s.Index.Commits > 0 {

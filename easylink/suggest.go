@@ -8,9 +8,9 @@ import (
 
 // Suggest adds the open issues that fit a commit in the making to git's comments in its message file.
 // Where comments could end up in the commit, or nothing fits, it leaves the file alone.
-func (r *Repository) Suggest(ctx context.Context, messageFile string) error {
+func (r *Repository) Suggest(ctx context.Context, messageFile string) (err error) {
 	c := r.begin(ctx)
-	defer c.end()
+	defer c.end(&err)
 	syntax, err := c.syntax()
 	if err != nil {
 		return err

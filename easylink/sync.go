@@ -31,7 +31,7 @@ var errNoTracker = KindNotReady.errorf("no tracker is set up; run 'git easylink 
 // that succeeded. What has arrived is kept, and the next sync goes on from there.
 func (r *Repository) Sync(ctx context.Context, request SyncRequest) (results []Synced, err error) {
 	c := r.begin(ctx)
-	defer c.end()
+	defer c.end(&err)
 	store, err := c.store()
 	if err != nil {
 		return nil, err

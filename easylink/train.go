@@ -38,12 +38,12 @@ type Training struct {
 }
 
 // Train fits the ranker to the repository that holds dir, or to a corpus, for which dir need be in none.
-func Train(ctx context.Context, dir string, options Options, request TrainRequest) (*Training, error) {
+func Train(ctx context.Context, dir string, options Options, request TrainRequest) (_ *Training, err error) {
 	c, err := beginAlone(ctx, dir, options, request.Corpus)
 	if err != nil {
 		return nil, err
 	}
-	defer c.end()
+	defer c.end(&err)
 	if request.Corpus != "" {
 		return c.trainOnCorpus(request)
 	}
@@ -51,9 +51,9 @@ func Train(ctx context.Context, dir string, options Options, request TrainReques
 }
 
 // ResetRanker drops the ranker that Train kept for this repository.
-func (r *Repository) ResetRanker(ctx context.Context) error {
+func (r *Repository) ResetRanker(ctx context.Context) (err error) {
 	c := r.begin(ctx)
-	defer c.end()
+	defer c.end(&err)
 	if err := os.Remove(c.trainedPath()); !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}

@@ -18,9 +18,9 @@ type UnlinkRequest struct {
 }
 
 // Unlink takes back links, rejections and waivers, and returns them.
-func (r *Repository) Unlink(ctx context.Context, request UnlinkRequest) ([]Decision, error) {
+func (r *Repository) Unlink(ctx context.Context, request UnlinkRequest) (_ []Decision, err error) {
 	c := r.begin(ctx)
-	defer c.end()
+	defer c.end(&err)
 	names := request.Names
 	if len(names) == 0 {
 		return nil, KindUsage.errorf("name an issue, commits, or both")

@@ -1,152 +1,111 @@
 package easylink
 
 import (
+	"bytes"
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
+	"os"
+	"path/filepath"
 	"regexp"
-	"slices"
 	"strconv"
+	"strings"
 
-	"github.com/git-easylink/git-easylink/index"
 	"github.com/git-easylink/git-easylink/internal/git"
-	"github.com/git-easylink/git-easylink/internal/record/links"
-	"github.com/git-easylink/git-easylink/internal/text/cite"
-	"github.com/git-easylink/git-easylink/issues"
-	"github.com/git-easylink/git-easylink/rank"
+	"github.com/git-easylink/git-easylink/internal/text/term"
 )
 
-// WhyRequest asks for the issue that a commit was for.
+// WhyRequest asks for the issues behind a commit, a line, a range of commits or a file.
 type WhyRequest struct {
-	Commit string // a revision, or FILE:LINE for the commit that last changed that line
-	Limit  int    // the most guesses to give; 0 for ten
+	// Subject is read as the first of these that it can be: a revision, FILE:LINE, OLD..NEW, FILE:FIRST-LAST, FILE.
+	Subject string
+	Limit   int  // the most guesses for one commit or line; 0 for ten. Each commit of a range or a file gets one at most.
+	NoGuess bool // give only what is on record
+	// MaxGuessed bounds how many commits of a range or a file are guessed at, the newest first; 0 for all.
+	MaxGuessed int
+	Offline    bool // fail, rather than let git download a file's versions in a partial clone
 }
 
-// Why returns a commit's recorded links, and guesses among the stored issues. [Repository.Explain] also takes ranges and files.
-func (r *Repository) Why(ctx context.Context, request WhyRequest) (*Answer, error) {
+// Explanation has one field set, by what the subject was. Its JSON is that field's.
+type Explanation struct {
+	*Answer // for a commit or a line
+	Range   *RangeAnswer
+	File    *FileAnswer
+}
+
+// MarshalJSON implements json.Marshaler.
+func (e *Explanation) MarshalJSON() ([]byte, error) {
+	var answer any = e.Answer
+	if e.Range != nil {
+		answer = e.Range
+	} else if e.File != nil {
+		answer = e.File
+	}
+	var document bytes.Buffer
+	err := term.WriteJSON(&document, answer, "")
+	return document.Bytes(), err
+}
+
+var fileSpan = regexp.MustCompile(`^(.+):([0-9]{1,9})[-,]([0-9]{0,9})$`)
+
+// Why gives a commit's recorded links, and guesses among the stored issues. It lists a range by issue,
+// and gives each run of a file's lines the issue that it was written for.
+func (r *Repository) Why(ctx context.Context, request WhyRequest) (_ *Explanation, err error) {
 	c := r.begin(ctx)
-	defer c.end()
+	defer c.end(&err)
 	limit, err := limitOf(request.Limit)
 	if err != nil {
 		return nil, err
 	}
-	id, err := c.commitID(request.Commit, false)
-	if err != nil {
+	subject, explained := request.Subject, &Explanation{}
+	id, err := c.commitID(subject, request.Offline)
+	if err == nil {
+		explained.Answer, err = c.whyCommit(id, limit, request.NoGuess)
+		return orNil(explained, err)
+	}
+	if fileLine.MatchString(subject) && !c.isFile(subject) || KindOf(err) != KindNotFound {
 		return nil, c.orCloneError(err)
 	}
-	return c.why(id, limit, false)
+	if strings.Contains(subject, "..") {
+		var start, end string
+		if start, end, err = c.resolveRange(subject); err == nil {
+			explained.Range, err = c.whyRange(request, start, end)
+			return orNil(explained, err)
+		}
+	}
+	path, span := subject, git.Span{First: 1}
+	if m := fileSpan.FindStringSubmatch(subject); m != nil && !c.isFile(subject) {
+		path = m[1]
+		span.First, _ = strconv.Atoi(m[2])
+		if span.Last, _ = strconv.Atoi(m[3]); span.First < 1 || m[3] != "" && span.Last < span.First {
+			return nil, KindNotFound.errorf("%q names no lines; count from 1 and give the first one first, as in FILE:600-620", subject)
+		}
+	}
+	if c.isFile(path) {
+		explained.File, err = c.whyFile(request, path, span)
+		return orNil(explained, err)
+	}
+	if isRange := strings.Contains(strings.ReplaceAll(filepath.ToSlash(path), "../", ""), ".."); !isRange {
+		err = KindNotFound.errorf("%q names no commit and no file here; check the spelling, name a file and not a folder, or run git fetch", path)
+	}
+	return nil, cmp.Or(ctx.Err(), c.orCloneError(err))
 }
 
-func (c *call) why(id string, limit int, noGuess bool) (*Answer, error) {
-	linkSet, err := c.linkSet()
+func orNil[T any](result *T, err error) (*T, error) {
 	if err != nil {
 		return nil, err
 	}
-	commit, err := placeOf(linkSet.History, id)
-	if err != nil {
-		return nil, err
-	}
-	result := rank.Result{Verdict: rank.None}
-	if !noGuess && c.hasIssues(linkSet, commit) {
-		ranker, err := c.ranker(rank.Fused, Servers{})
-		if err != nil {
-			return nil, err
-		}
-		if result, err = ranker.Why(c.ctx, rank.WhyQuery{Commit: commit, Limit: limit, Links: linkSet}); err != nil {
-			return nil, err
-		}
-	}
-	a := newAnswer(rank.Fused, result)
-	a.CommitInfo = recordedCommit(linkSet, commit)
-	for _, candidate := range result.Candidates {
-		a.guess(issueMatch(candidate.Issue), candidate)
-	}
-	return orNil(a, cmp.Or(a.recordIssues(linkSet, commit), linkSet.Err()))
+	return result, nil
 }
 
-// hasIssues reports whether there is anything to guess among for some commits, and says what to do if not.
-func (c *call) hasIssues(linkSet *links.Set, commits ...index.Pos) bool {
-	if linkSet.Store.Info().Count() > 0 {
-		return true
+// isFile reports a file of the work tree, or of HEAD where there is none.
+func (c *call) isFile(path string) bool {
+	if c.repo.WorkTree == "" {
+		entry, _ := c.repo.HeadEntry(c.ctx, path)
+		return entry.Regular
 	}
-	c.notify("No issues are stored to guess among; run 'git easylink sync' or 'git easylink import FILE'.")
-	if project := unknownProject(linkSet, commits); project != "" {
-		c.notify("If %[1]s is a project of your tracker, 'git config --add easylink.project %[1]s' puts its keys on record.", project)
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(c.repo.Dir, path)
 	}
-	return false
-}
-
-// unknownProject names the project of a key in the subject of a commit that has no link. "UTF-8" has that form too, so only the user can tell.
-func unknownProject(linkSet *links.Set, commits []index.Pos) string {
-	for _, commit := range commits {
-		subject := cite.Subject(linkSet.History.Commit(commit).Message)
-		for ref := range cite.Scan(subject) {
-			if ref.InCapitals(subject) && !slices.Contains(linkSet.Syntax.Projects, ref.Project) && len(linkSet.Around(commit)) == 0 {
-				return ref.Project
-			}
-		}
-	}
-	return ""
-}
-
-func issueMatch(issue *issues.Issue) Match {
-	return Match{Issue: issue.Key, Title: issue.Title, State: issue.State()}
-}
-
-// recordIssues adds the issues that a commit is linked to.
-func (a *Answer) recordIssues(linkSet *links.Set, commit index.Pos) error {
-	for _, link := range linkSet.Around(commit) {
-		issue, err := linkSet.Store.Get(link.Issue)
-		if errors.Is(err, issues.ErrNotFound) {
-			issue = &issues.Issue{Key: link.Issue, Status: NotStored}
-		} else if err != nil {
-			return err
-		}
-		a.record(issueMatch(issue), link)
-	}
-	return nil
-}
-
-var fileLine = regexp.MustCompile(`^(.+?):([0-9]{1,9})(:[0-9]+)?:?$`)
-
-// commitID resolves a revision, or FILE:LINE to the commit that last changed that line.
-func (c *call) commitID(name string, offline bool) (string, error) {
-	id, err := c.repo.Resolve(c.ctx, name)
-	m := fileLine.FindStringSubmatch(name)
-	if err == nil || m == nil {
-		return id, KindNotFound.mark(err)
-	}
-	number, _ := strconv.Atoi(m[2])
-	lines, err := c.blame(git.BlameOptions{Path: m[1], Spans: []git.Span{{First: number, Last: number}}}, offline)
-	switch {
-	case err != nil:
-		return "", fmt.Errorf("%s:%d is neither a commit nor a line that git can trace: %w", m[1], number, err)
-	case len(lines) == 0 || lines[0].Commit == "":
-		return "", KindNotFound.errorf("%s:%d is not committed yet; name another line", m[1], number)
-	}
-	return lines[0].Commit, nil
-}
-
-// orCloneError returns the error of an empty or shallow clone, which is the cause that helps, or else err.
-func (c *call) orCloneError(err error) error {
-	_, historyErr := c.history()
-	return cmp.Or(historyErr, err)
-}
-
-// askedCommit finds a revision, or the commit that last changed FILE:LINE.
-func (c *call) askedCommit(history *index.History, name string) (index.Pos, error) {
-	id, err := c.commitID(name, false)
-	if err != nil {
-		return index.None, err
-	}
-	return placeOf(history, id)
-}
-
-func placeOf(history *index.History, id string) (index.Pos, error) {
-	commit := history.Lookup(id)
-	if commit == index.None {
-		return commit, KindNotFound.errorf("commit %.10s is on no branch or tag; name the commit that replaced it, or put a branch on it", id)
-	}
-	return commit, nil
+	info, err := os.Lstat(path)
+	return err == nil && !info.IsDir()
 }

@@ -41,7 +41,7 @@ const mostFilesOfAMove = 40
 // git sees a move only in a block of some size, so the lines around a span are traced with it.
 const linesAround = 20
 
-func (c *call) whyFile(request ExplainRequest, path string, span git.Span) (*FileAnswer, error) {
+func (c *call) whyFile(request WhyRequest, path string, span git.Span) (*FileAnswer, error) {
 	var lines []git.Line
 	var tracing errgroup.Group
 	tracing.Go(func() (err error) {

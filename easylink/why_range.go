@@ -41,7 +41,7 @@ func (c *call) resolveRange(revisions string) (start, end string, err error) {
 	return start, end, KindNotFound.mark(err)
 }
 
-func (c *call) whyRange(request ExplainRequest, startID, endID string) (*RangeAnswer, error) {
+func (c *call) whyRange(request WhyRequest, startID, endID string) (*RangeAnswer, error) {
 	linkSet, err := c.linkSet()
 	if err != nil {
 		return nil, err

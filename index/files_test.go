@@ -57,7 +57,7 @@ func TestDamagedFilesAreMended(t *testing.T) {
 
 				rewrite(t, path, damage)
 				h := open(t, r.Dir)
-				if err := h.Verify(); err != nil {
+				if err := h.Verify(t.Context()); err != nil {
 					t.Fatal(err)
 				}
 				update(t, h, model)
@@ -82,7 +82,7 @@ func TestNewerFormatsAreRefusedUntouched(t *testing.T) {
 		if err == nil {
 			h.Commit(0)
 			_, err = h.Vectors(model).Similarities(t.Context(), "text", []Pos{0})
-			failures = []error{err, h.Verify()}
+			failures = []error{err, h.Verify(t.Context())}
 		}
 		for _, err := range failures {
 			if !errors.Is(err, disk.ErrNewer) || !strings.Contains(err.Error(), path) {

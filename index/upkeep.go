@@ -17,10 +17,7 @@ import (
 )
 
 // Verify checks every file of the index. It mends the catalogue and the word index, and drops damaged vectors for Update to replace.
-func (h *History) Verify() error { return h.VerifyContext(context.Background()) }
-
-// VerifyContext is Verify, for as long as a context lasts.
-func (h *History) VerifyContext(ctx context.Context) error {
+func (h *History) Verify(ctx context.Context) error {
 	segments, _ := fs.Glob(os.DirFS(h.path(vectorsDir)), "*/????-??")
 	for _, name := range segments {
 		path := h.path(vectorsDir, name)

@@ -98,7 +98,7 @@ func TestAHistoryOutlivesTheContextOfOpen(t *testing.T) {
 		t.Fatal(err)
 	}
 	same(t, describe(t, h), rebuilt(t, r.Dir))
-	if update(t, h, &noise{name: "a"}) == 0 || h.Verify() != nil {
+	if update(t, h, &noise{name: "a"}) == 0 || h.Verify(t.Context()) != nil {
 		t.Error("it no longer embeds or verifies")
 	}
 }

@@ -41,7 +41,7 @@ func why(in *invocation) error {
 	}
 	noGuess := in.flags.Bool("no-guess")
 	return in.answerAll(func(ctx context.Context, subject string) (reply, error) {
-		e, err := in.engine.Explain(ctx, easylink.ExplainRequest{Subject: subject, Limit: limit, NoGuess: noGuess})
+		e, err := in.engine.Why(ctx, easylink.WhyRequest{Subject: subject, Limit: limit, NoGuess: noGuess})
 		return reply{e, func(style term.Style) []byte {
 			p := &page{style: style}
 			switch {
@@ -50,9 +50,9 @@ func why(in *invocation) error {
 			case e.File != nil:
 				p.fileByIssue(e.File)
 			case noGuess:
-				p.recordOnly(e.Commit)
+				p.recordOnly(e.Answer)
 			default:
-				return in.replyOf(e.Commit).text(style)
+				return in.replyOf(e.Answer).text(style)
 			}
 			return p.Bytes()
 		}}, err

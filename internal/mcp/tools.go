@@ -82,7 +82,7 @@ type whyArguments struct {
 
 func why(ctx context.Context, engine *easylink.Repository, in whyArguments) (any, error) {
 	// Offline, since git might ask for a password to download a file.
-	return engine.Explain(ctx, easylink.ExplainRequest{Subject: in.Subject, Limit: min(in.Limit, mostGuesses), MaxGuessed: mostGuessed, Offline: true})
+	return engine.Why(ctx, easylink.WhyRequest{Subject: in.Subject, Limit: min(in.Limit, mostGuesses), MaxGuessed: mostGuessed, Offline: true})
 }
 
 type containsArguments struct {

@@ -31,7 +31,7 @@ func main() {
 	var synced []easylink.Synced = must(repo.Sync(ctx, easylink.SyncRequest{}))
 	fmt.Println("synced", synced[0].Added)
 
-	var why *easylink.Answer = must(repo.Why(ctx, easylink.WhyRequest{Commit: "v1.0"}))
+	var why *easylink.Answer = must(repo.Why(ctx, easylink.WhyRequest{Subject: "v1.0"})).Answer
 	fmt.Println("why", why.Recorded[0].Relation, why.Recorded[0].Issue)
 
 	audit := func() {
