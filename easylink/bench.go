@@ -6,7 +6,6 @@ import (
 
 	"github.com/git-easylink/git-easylink/bench"
 	"github.com/git-easylink/git-easylink/index"
-	"github.com/git-easylink/git-easylink/internal/llm"
 )
 
 // BenchRequest says what to measure. Its fields are the options of git easylink bench.
@@ -58,10 +57,10 @@ func Bench(ctx context.Context, dir string, options Options, request BenchReques
 	result := &BenchResult{EmbeddingModels: map[string]string{}}
 	result.Report, err = bench.Run(ctx, config)
 	if result.LLM = models.spent(); result.LLM != nil {
-		c.noteUsage(models.chats[0].Endpoint, llm.Usage(result.LLM.Usage)) // after a failure too
+		c.noteUsage(models.chats[0].Endpoint, result.LLM.Usage) // after a failure too
 	}
 	if err != nil {
-		return nil, withheld(err)
+		return nil, err
 	}
 	for _, method := range config.Methods {
 		if method.Embedder != nil {

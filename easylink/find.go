@@ -101,7 +101,7 @@ func (f *finder) find(q rank.Query) (*Answer, error) {
 	}
 	result, err := f.findReranked(ranker, q, f.llm)
 	if err != nil {
-		return nil, withheld(err)
+		return nil, err
 	}
 	a, issue := newAnswer(f.Method, result), q.Issue
 	a.Issue = &IssueInfo{issue.Key, issue.Title, issue.State(), issue.Resolved, issue.Outcome()}

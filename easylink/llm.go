@@ -2,8 +2,6 @@ package easylink
 
 import (
 	"cmp"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -34,31 +32,10 @@ type Servers struct {
 }
 
 // Usage counts what a model's server was asked.
-type Usage struct {
-	Requests         int `json:"requests"` // that the server answered
-	Cached           int `json:"cached"`   // answers that took no request
-	PromptTokens     int `json:"prompt_tokens"`
-	CompletionTokens int `json:"completion_tokens"`
-	CutOff           int `json:"cut_off"`   // answers that ran into the token limit
-	Refused          int `json:"refused"`   // by the model or a content filter
-	Truncated        int `json:"truncated"` // prompts of which the server seems to have read only a part
-}
+type Usage = llm.Usage
 
 // Withheld is the request at which a dry run stopped.
-type Withheld struct {
-	URL  string          `json:"url"`
-	Body json.RawMessage `json:"request"`
-}
-
-func (w *Withheld) Error() string { return (*llm.Withheld)(w).Error() }
-
-// withheld gives the end of a dry run the type that callers can name.
-func withheld(err error) error {
-	if request, ok := errors.AsType[*llm.Withheld](err); ok {
-		return (*Withheld)(request)
-	}
-	return err
-}
+type Withheld = llm.Withheld
 
 // endpoint reads the settings for a server, and finds the key that is meant for its host.
 func (c *call) endpoint(servers Servers, address, model string) (llm.Endpoint, error) {

@@ -96,8 +96,8 @@ func (c *call) findReranked(ranker *rank.Ranker, q rank.Query, r *reranker) (ran
 	if r.Placed, err = r.Rerank(c.ctx, c.openHistory, q.Issue, result.Candidates[:r.Offered]); err != nil {
 		return result, err
 	}
-	r.Usage = Usage(r.chat.Usage())
-	c.noteUsage(r.chat.Endpoint, r.chat.Usage())
+	r.Usage = r.chat.Usage()
+	c.noteUsage(r.chat.Endpoint, r.Usage)
 	if r.Placed == 0 {
 		c.notify("The LLM's answer is no list of the commits offered, so the retrieval order stands.")
 	} else if r.Placed < r.Offered {

@@ -96,7 +96,6 @@ func answerSchema(ids []string) []byte {
 }
 
 var (
-	thinking    = regexp.MustCompile(`(?s)^.*</think>|<think>.*$`)
 	bracketList = regexp.MustCompile(`\[[^\[\]]*`) // perhaps cut off
 	lineList    = regexp.MustCompile(`(?im)^\W*(?:\d{1,3}[.):]\W*)?(?:(?:commit|id)\W+)?(?:[0-9a-f]{7,64}\b[^\w\n]*)+`)
 	hexWord     = regexp.MustCompile(`(?i)\b[0-9a-f]{7,64}\b`)
@@ -105,7 +104,7 @@ var (
 // readOrder returns the places in ids of those that an answer lists, in brackets or
 // one to a line. Ids in prose count for nothing: "not X but Y" is no ranking.
 func readOrder(answer string, ids []string) (best []int) {
-	answer = thinking.ReplaceAllString(limit.Text(answer, limit.Body), "")
+	answer = limit.Text(answer, limit.Body)
 	lists := append([]string{strings.Join(lineList.FindAllString(answer, -1), "\n")}, bracketList.FindAllString(answer, -1)...)
 	for _, list := range lists {
 		var order []int

@@ -26,9 +26,6 @@ func TestOnlyListedAndOfferedIDsCount(t *testing.T) {
 		"1. `$C`: closer than $A\n2) Commit $B\n- $A":           {2, 1, 0},
 		"$C, $A": {2, 0},
 		`["AAAAAAA", "bbbbbbb", "bbbbbbb999992222"]`:               {0, 3},
-		`<think>Perhaps ["$A", "$B", "$C"]</think>["$C"]`:          {2},
-		`Perhaps ["$A", "$B"].</think> ["$B"]`:                     {1},
-		`<think>Perhaps ["$A", "$B"]`:                              nil,
 		"I would not choose $B, and $A is hardly better.":          nil,
 		`{"ranking": [2, 1, "--upload-pack", "aaaaaaa11111ffff"]}`: nil,
 		"": nil,
@@ -40,7 +37,7 @@ func TestOnlyListedAndOfferedIDsCount(t *testing.T) {
 }
 
 func FuzzReadOrder(f *testing.F) {
-	f.Add(`<think>x</think>{"ranking": ["bbbbbbb11111", "aaaaaaa"]}` + "\n1. 1234567")
+	f.Add(`{"ranking": ["bbbbbbb11111", "aaaaaaa"]}` + "\n1. 1234567")
 	f.Fuzz(func(t *testing.T, answer string) {
 		order := readOrder(answer, offeredIDs)
 		for i, at := range order {

@@ -23,7 +23,6 @@ func (c *Chat) recall(q question) (answer reply, found bool) {
 		return answer, false
 	}
 	payload, err := answerFormat.Read(c.cachePath(q))
-	// The first release also kept answers that were cut off or empty.
 	return answer, err == nil && json.Unmarshal(payload, &answer) == nil && answer.isFinal()
 }
 

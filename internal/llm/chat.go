@@ -70,7 +70,7 @@ func (r reply) said() string { return strings.TrimSpace(thoughts.ReplaceAllStrin
 // isFinal reports an answer that asking again, or with a higher limit, would not mend.
 func (r reply) isFinal() bool { return r.Refused || !r.CutOff && r.said() != "" }
 
-// Ask returns the model's answer, which is empty if it refused. The server is asked
+// Ask returns the model's answer without its thinking, which is empty if it refused. The server is asked
 // to keep to the JSON schema where it can, so the caller must check the answer.
 func (c *Chat) Ask(ctx context.Context, system, user string, schema []byte) (string, error) {
 	q := question{system, user, schema}
@@ -94,7 +94,7 @@ func (c *Chat) Ask(ctx context.Context, system, user string, schema []byte) (str
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.usage = c.usage.Plus(used)
-	return answer.Text, nil
+	return answer.said(), nil
 }
 
 // askServer asks a second time, with room to think, if the first answer's tokens went into thinking.

@@ -209,6 +209,14 @@ func TestAnAnswerOfNothingIsNeitherKeptNorRecalled(t *testing.T) {
 	}
 }
 
+func TestThinkingIsNoPartOfAnAnswer(t *testing.T) {
+	for text, want := range map[string]string{"<think>a</think> b": "b", "a</think>b": "b", "b<think>a": "b"} {
+		if got := (reply{Text: text}).said(); got != want {
+			t.Errorf("%q gives %q", text, got)
+		}
+	}
+}
+
 func FuzzFault(f *testing.F) {
 	f.Add(`[{"error":{"code":429,"message":"No","details":[{"violations":[{"quotaId":"PerDay"}]},{"retryDelay":"9s"}]}}]`)
 	f.Add(`{"error":"text"}`)

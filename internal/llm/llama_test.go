@@ -1,4 +1,4 @@
-package llm_test
+package llm
 
 import (
 	"net"
@@ -8,12 +8,6 @@ import (
 	"strings"
 	"testing"
 	"time"
-
-	"github.com/git-easylink/git-easylink/index"
-	"github.com/git-easylink/git-easylink/internal/llm"
-	"github.com/git-easylink/git-easylink/internal/testkit/testrepo"
-	"github.com/git-easylink/git-easylink/issues"
-	"github.com/git-easylink/git-easylink/rank"
 )
 
 // llamaServer returns a running llama-server that serves chat and embeddings, or skips the test.
@@ -50,26 +44,11 @@ func llamaServer(t *testing.T) string {
 
 // A tiny model shows the wiring, and nothing about quality.
 func TestAgainstLlamaServer(t *testing.T) {
-	endpoint, err := llm.ParseEndpoint(llamaServer(t))
-	if err != nil {
-		t.Fatal(err)
-	}
-	endpoint.Model = "any"
-	repo := testrepo.New(t)
-	var candidates []rank.Candidate
-	for i, message := range []string{"Update the README", "Refresh the session on activity", "Speed up the build"} {
-		repo.Commit(message)
-		candidates = append(candidates, rank.Candidate{Commit: index.Pos(i)})
-	}
-	h, err := index.Open(t.Context(), repo.Dir, index.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	chat := &llm.Chat{Endpoint: endpoint}
-	placed, err := rank.Reranker{Ask: chat.Ask}.Rerank(t.Context(), h, &issues.Issue{Title: "The session expires"}, candidates)
-	// The schema leaves the model no choice but to name offered commits.
-	if used := chat.Usage(); err != nil || placed == 0 || used.PromptTokens < 100 || used.CompletionTokens == 0 || used.CutOff+used.Truncated > 0 {
-		t.Errorf("%d placed, with %+v; %v", placed, used, err)
+	chat := &Chat{Endpoint: endpointAt(t, llamaServer(t), "any")}
+	// The schema leaves the model no choice.
+	answer, err := chat.Ask(t.Context(), "Answer in JSON.", "Is the sky blue?", []byte(`{"enum":["yes","no"]}`))
+	if used := chat.Usage(); err != nil || answer != `"yes"` && answer != `"no"` || used.PromptTokens == 0 || used.CutOff+used.Truncated > 0 {
+		t.Errorf("got %q, with %+v; %v", answer, used, err)
 	}
 
 	_, err = chat.Ask(t.Context(), "Count.", strings.Repeat("7 ", 100_000), []byte(`{"type":"object"}`))
@@ -77,7 +56,7 @@ func TestAgainstLlamaServer(t *testing.T) {
 		t.Errorf("a prompt longer than the context gives %v", err)
 	}
 
-	vectors, err := (&llm.Embedder{Endpoint: endpoint}).Embed(t.Context(), []string{"", "Fix the timer", strings.Repeat("7 ", 2000)})
+	vectors, err := (&Embedder{Endpoint: chat.Endpoint}).Embed(t.Context(), []string{"", "Fix the timer", strings.Repeat("7 ", 2000)})
 	if err != nil || len(vectors) != 3 || len(vectors[2]) < 100 {
 		t.Errorf("%d vectors; %v", len(vectors), err)
 	}

@@ -18,7 +18,7 @@ import (
 type session struct {
 	ctx      context.Context
 	review   *easylink.Review
-	terminal *Terminal
+	terminal *terminal
 	findings []easylink.Finding
 
 	at, chosen int // the finding, and the guess in it
@@ -44,19 +44,19 @@ func (s step) summary() string {
 	return term.Count(len(s.made), "waiver") + " of " + string(s.waived)
 }
 
-// At returns a function that holds a review on the terminal of some streams.
+// At returns a function that holds a review on some streams, where one is Possible.
 func At(ctx context.Context, in io.Reader, out io.Writer, style term.Style) func(*easylink.Review) error {
 	return func(review *easylink.Review) error {
-		terminal, err := Open(in, out, style)
+		t, err := openTerminal(in, out, style)
 		if err != nil {
 			return err
 		}
-		return errors.Join(Run(ctx, review, terminal), terminal.Close())
+		return errors.Join(run(ctx, review, t), t.close())
 	}
 }
 
-// Run shows each finding in turn, and saves each decision as it is made.
-func Run(ctx context.Context, review *easylink.Review, t *Terminal) (err error) {
+// run shows each finding in turn, and saves each decision as it is made.
+func run(ctx context.Context, review *easylink.Review, t *terminal) (err error) {
 	s := &session{ctx: ctx, review: review, terminal: t, findings: review.Report.Findings}
 	for going := true; going && err == nil; {
 		var pressed key

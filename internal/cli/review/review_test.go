@@ -83,13 +83,13 @@ func (d desk) review(keys string, width, height int) []string {
 		all, _ := io.ReadAll(keyboard) // Linux ends it with an error
 		sent <- all
 	}()
-	terminal := must(Open(device, device, term.Style{}))
+	screen := must(openTerminal(device, device, term.Style{}))
 	must(keyboard.WriteString(keys))
 	must(d.engine.Audit(d.t.Context(), easylink.AuditRequest{NoGuess: true, Review: func(review *easylink.Review) error {
 		review.Report.Findings = d.findings
-		return Run(d.t.Context(), review, terminal)
+		return run(d.t.Context(), review, screen)
 	}}))
-	must(0, terminal.Close())
+	must(0, screen.close())
 	if *must(xterm.GetState(int(device.Fd()))) != *before {
 		d.t.Error("the terminal is left in another mode")
 	}

@@ -13,8 +13,8 @@ import (
 	"github.com/git-easylink/git-easylink/internal/text/term"
 )
 
-// Terminal is a screen of our own that gives single keys.
-type Terminal struct {
+// terminal is a screen of our own that gives single keys.
+type terminal struct {
 	in, out *os.File
 	keys    *bufio.Reader
 	style   term.Style
@@ -29,12 +29,9 @@ func Possible(in io.Reader, out io.Writer) error {
 	return nil
 }
 
-// Open takes over streams on which a review is Possible.
-func Open(in io.Reader, out io.Writer, style term.Style) (t *Terminal, err error) {
-	if err := Possible(in, out); err != nil {
-		return nil, err
-	}
-	t = &Terminal{in: in.(*os.File), out: out.(*os.File), keys: bufio.NewReader(in), style: style}
+// openTerminal takes over streams on which a review is Possible.
+func openTerminal(in io.Reader, out io.Writer, style term.Style) (t *terminal, err error) {
+	t = &terminal{in: in.(*os.File), out: out.(*os.File), keys: bufio.NewReader(in), style: style}
 	if t.before, err = xterm.MakeRaw(int(t.in.Fd())); err != nil {
 		return nil, err
 	}
@@ -43,14 +40,14 @@ func Open(in io.Reader, out io.Writer, style term.Style) (t *Terminal, err error
 	return t, err
 }
 
-// Close gives the terminal back as it was.
-func (t *Terminal) Close() error {
+// close gives the terminal back as it was.
+func (t *terminal) close() error {
 	_, err := t.out.WriteString("\x1b[?2004l\x1b[?7h\x1b[?25h\x1b[?1049l")
 	return errors.Join(err, xterm.Restore(int(t.in.Fd()), t.before))
 }
 
 // size is asked before each frame, since a window can change.
-func (t *Terminal) size() (width, height int) {
+func (t *terminal) size() (width, height int) {
 	width, height, err := xterm.GetSize(int(t.out.Fd()))
 	if err != nil || width == 0 || height == 0 {
 		return 80, 24
@@ -58,7 +55,7 @@ func (t *Terminal) size() (width, height int) {
 	return max(width, 40), max(height, 12)
 }
 
-func (t *Terminal) draw(lines []string) {
+func (t *terminal) draw(lines []string) {
 	// A terminal that is gone shows when the next key is read.
 	_, _ = t.out.WriteString("\x1b[H\x1b[J" + strings.Join(lines, "\r\n"))
 }
@@ -80,7 +77,7 @@ const (
 )
 
 // readKey waits for a key. Pasted text comes whole after pasteStart, as each of its letters would be a decision.
-func (t *Terminal) readKey(ctx context.Context) (key, error) {
+func (t *terminal) readKey(ctx context.Context) (key, error) {
 	pressed := make(chan key, 1)
 	go func() {
 		k := t.next()
@@ -102,7 +99,7 @@ func (t *Terminal) readKey(ctx context.Context) (key, error) {
 	}
 }
 
-func (t *Terminal) next() key {
+func (t *terminal) next() key {
 	const endOfInput = 0x04
 	r, _, err := t.keys.ReadRune()
 	if err != nil || r == endOfInput {

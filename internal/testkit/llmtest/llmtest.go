@@ -25,7 +25,6 @@ type Server struct {
 	// Gemini refuses a seed, and a wrong key with 400, and puts each error into an array.
 	Gemini bool
 
-	server   *httptest.Server
 	mu       sync.Mutex
 	requests []Request
 }
@@ -69,14 +68,11 @@ func Ranking(ids ...string) string { return `{"ranking": ["` + strings.Join(ids,
 // New starts a server that lasts as long as a test or a script.
 func New(cleanup func(func())) *Server {
 	s := &Server{}
-	s.server = httptest.NewServer(http.HandlerFunc(s.serve))
-	s.URL = s.server.URL + "/v1"
-	cleanup(s.Close)
+	server := httptest.NewServer(http.HandlerFunc(s.serve))
+	s.URL = server.URL + "/v1"
+	cleanup(server.Close)
 	return s
 }
-
-// Close stops the server.
-func (s *Server) Close() { s.server.Close() }
 
 // Requests returns the calls so far.
 func (s *Server) Requests() []Request {
@@ -92,11 +88,9 @@ func Refuse(w http.ResponseWriter, status int, code, message string) bool {
 	return true
 }
 
-// RefuseAsGemini writes an error in Google's shape, with details that are JSON objects.
-func RefuseAsGemini(w http.ResponseWriter, status int, name, message string, details ...string) bool {
-	w.WriteHeader(status)
-	fmt.Fprintf(w, `[{"error":{"code":%d,"message":%q,"status":%q,"details":[%s]}}]`, status, message, name, strings.Join(details, ","))
-	return true
+// refuseAsGemini writes an error in Google's shape.
+func refuseAsGemini(w http.ResponseWriter, message string) {
+	http.Error(w, fmt.Sprintf(`[{"error":{"code":400,"message":%q,"status":"INVALID_ARGUMENT"}}]`, message), http.StatusBadRequest)
 }
 
 // Complete writes a chat completion.
@@ -119,9 +113,9 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 	case err != nil:
 		Refuse(w, http.StatusBadRequest, "", err.Error())
 	case s.Gemini && key != s.Key:
-		RefuseAsGemini(w, http.StatusBadRequest, "INVALID_ARGUMENT", "API key not valid. Please pass a valid API key.")
+		refuseAsGemini(w, "API key not valid. Please pass a valid API key.")
 	case s.Gemini && req.Seed != nil:
-		RefuseAsGemini(w, http.StatusBadRequest, "INVALID_ARGUMENT", `Invalid JSON payload received. Unknown name "seed": Cannot find field.`)
+		refuseAsGemini(w, `Invalid JSON payload received. Unknown name "seed": Cannot find field.`)
 	case strings.Contains(r.URL.Path, "/responses/"):
 		Refuse(w, http.StatusNotFound, "404", "Resource not found")
 	case s.Key != "" && key != s.Key:
