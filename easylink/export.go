@@ -169,7 +169,7 @@ func (e *exporter) guesses(first time.Time) error {
 			return err
 		}
 	}
-	return e.linkSet.Err()
+	return nil
 }
 
 func (e *exporter) sendGuesses(results []rank.Result) error {

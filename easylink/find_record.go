@@ -30,9 +30,6 @@ func (c *call) addRecord(a *Answer, linkSet *links.Set, issue *issues.Issue) err
 		for _, link := range s.OfIssue(issue) {
 			a.record(Match{CommitInfo: recordedCommit(s.Set, link.Commit), Repository: s.name}, link)
 		}
-		if err := s.Err(); err != nil {
-			return err
-		}
 	}
 	shipping, err := c.shipping(linkSet, linkSet.FixOf(issue))
 	a.Shipping, a.Lost = &shipping, lostLinks(linkSet, linkSet.LostOf(issue.Key))
@@ -47,10 +44,7 @@ func (f *finder) findUnstored(issue *issues.Issue) (*Answer, error) {
 	}
 	a := newAnswer(f.Method, rank.Result{Verdict: rank.None})
 	a.Issue = &IssueInfo{Key: issue.Key, State: NotStored}
-	if err := f.addRecord(a, linkSet, issue); err != nil {
-		return nil, err
-	}
-	return orNil(a, linkSet.Err())
+	return orNil(a, f.addRecord(a, linkSet, issue))
 }
 
 // NotStored is the state of an issue that commits cite and the store lacks.

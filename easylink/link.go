@@ -18,32 +18,18 @@ import (
 // DecisionsFile is the file at the top of the work tree that holds the decisions.
 const DecisionsFile = decisions.Name
 
+// Decision is a line of the DecisionsFile.
+type Decision = decisions.Decision
+
 // Verb is what was decided.
-type Verb string
+type Verb = decisions.Verb
 
 // The verbs.
 const (
-	Linked   = Verb(decisions.Link)   // the commit fixes the issue
-	Rejected = Verb(decisions.Reject) // it does not, whatever else says so
-	Waived   = Verb(decisions.Waive)  // an audit is not to report the issue, or the commit
+	Linked   = decisions.Link
+	Rejected = decisions.Reject
+	Waived   = decisions.Waive
 )
-
-// Decision is a line of the DecisionsFile. A waiver has an Issue or a Commit, and the others have both.
-type Decision struct {
-	Verb      Verb          `json:"verb"`
-	Issue     issues.Key    `json:"issue,omitempty"`
-	Commit    string        `json:"commit,omitempty"` // an id, perhaps abbreviated
-	Kinds     []FindingKind `json:"kinds,omitempty"`  // what a waiver covers; none for all
-	Automatic bool          `json:"automatic,omitempty"`
-	Note      string        `json:"note,omitempty"`
-}
-
-func exportDecisions(list []decisions.Decision) (exported []Decision) {
-	for _, d := range list {
-		exported = append(exported, Decision{Verb(d.Verb), d.Issue, d.Commit, d.Kinds, d.Automatic, d.Note})
-	}
-	return exported
-}
 
 // LinkRequest names an issue and commits, to be linked or rejected.
 type LinkRequest struct {
@@ -161,7 +147,7 @@ func (c *call) decide(linkSet *links.Set, reason string, list []decisions.Decisi
 	if len(linkSet.Decisions) == 0 {
 		c.notify("Decisions are kept in %s; commit it to share them.", decisions.Name)
 	}
-	return exportDecisions(list), nil
+	return list, nil
 }
 
 // decidedIssue reads the issue that a decision is to be about. One that cannot be had is likely a slip of the finger.

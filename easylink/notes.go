@@ -75,7 +75,7 @@ func (r *Repository) Notes(ctx context.Context, request NotesRequest) (_ *Notes,
 	if run.result, err = audit.Contents(ctx, run.linkSet, run.scope, run.rules); err != nil {
 		return nil, err
 	}
-	return orNil(run.notes(rules), run.linkSet.Err())
+	return run.notes(rules), nil
 }
 
 func (s *settings) notesRules() (notes.Rules, error) {

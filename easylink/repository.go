@@ -10,6 +10,7 @@
 package easylink
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sync"
@@ -92,6 +93,7 @@ type call struct {
 	repo  *git.Repo // with the settings as they are now
 
 	openHistory  *index.History
+	openRecords  []*links.Set
 	openSiblings []sibling
 	siblingCalls []*call
 	openStore    *issues.Store
@@ -109,11 +111,14 @@ func (r *Repository) begin(ctx context.Context) *call {
 // atEnd puts something off until the call ends.
 func (c *call) atEnd(cleanup func()) { c.cleanups = append(c.cleanups, cleanup) }
 
-// end releases what the call opened. History.Commit is called too often to return an error,
-// so a failure behind it becomes the call's here, where no command can forget it.
+// end releases what the call opened. The history and the record are read too often to return errors,
+// so a failure behind either becomes the call's here, where no command can forget it.
 func (c *call) end(err *error) {
 	if c.openHistory != nil && *err == nil {
 		*err = c.openHistory.Err()
+	}
+	for _, record := range c.openRecords {
+		*err = cmp.Or(*err, record.Err())
 	}
 	for _, inner := range c.siblingCalls {
 		inner.end(err)

@@ -70,6 +70,7 @@ func (c *call) linkSet() (*links.Set, error) {
 // withPatches adds what only patches show, for as long as the call lasts, and stores the comparisons at its end.
 func (c *call) withPatches(stated *links.Set) *links.Set {
 	linkSet := stated.WithPatches(c.ctx, c.repo)
+	c.openRecords = append(c.openRecords, linkSet)
 	c.atEnd(linkSet.SaveLater())
 	return linkSet
 }
@@ -84,13 +85,17 @@ func (c *call) statedLinks() (*links.Set, error) {
 	if err != nil {
 		return nil, err
 	}
-	return c.owner.linkSets.get(c, source[*links.Set]{
+	stated, err := c.owner.linkSets.get(c, source[*links.Set]{
 		key: [...]any{history, fresh.Store},
 		current: func(s *links.Set) bool {
 			return s.Err() == nil && reflect.DeepEqual(s.Syntax, fresh.Syntax) && reflect.DeepEqual(s.Decisions, fresh.Decisions)
 		},
 		open: func() (*links.Set, error) { return fresh, nil },
 	})
+	if err == nil {
+		c.openRecords = append(c.openRecords, stated)
+	}
+	return stated, err
 }
 
 func (c *call) linkSetOf(history *index.History) (*links.Set, error) {

@@ -7,18 +7,18 @@ import (
 	"strings"
 )
 
-// TeamFile is the file at the top of the work tree that holds a team's rules, in git's config syntax.
-const TeamFile = ".easylinkconfig"
+// teamFile is the file at the top of the work tree that holds a team's rules, in git's config syntax.
+const teamFile = ".easylinkconfig"
 
 // maxTeamFile is room for a thousand rules.
 const maxTeamFile = 64 << 10
 
-// teamKeys are all that the TeamFile may set. Anyone can check it in, so none names a host, a model, a command or a file to read.
+// teamKeys are all that the teamFile may set. Anyone can check it in, so none names a host, a model, a command or a file to read.
 var teamKeys = []string{
 	"ignore", "ignoreAuthor", "ignorePath", "ignoreLabel", "failOn", "releaseTags", "path", "component", "section", "omit",
 }
 
-// settings answers from a request, git config and the TeamFile, and remembers what the last of them decided.
+// settings answers from a request, git config and the teamFile, and remembers what the last of them decided.
 type settings struct {
 	config   func(key string) []string
 	team     map[string][]string
@@ -29,12 +29,12 @@ type settings struct {
 func (c *call) settings() (*settings, error) {
 	s := &settings{config: c.repo.ConfigAll}
 	if c.team == nil {
-		content, _, err := c.repo.ReadCheckedIn(c.ctx, TeamFile, maxTeamFile, "remove the rules that it no longer needs")
+		content, _, err := c.repo.ReadCheckedIn(c.ctx, teamFile, maxTeamFile, "remove the rules that it no longer needs")
 		if err != nil {
 			return s, err
 		}
 		if c.team, err = c.repo.ParseConfig(c.ctx, content); err != nil {
-			return s, fmt.Errorf("%s: %w; it has git's config syntax, in which a backslash is doubled", TeamFile, err)
+			return s, fmt.Errorf("%s: %w; it has git's config syntax, in which a backslash is doubled", teamFile, err)
 		}
 	}
 	s.team = c.team
@@ -43,7 +43,7 @@ func (c *call) settings() (*settings, error) {
 	})
 	if len(ignored) > 0 {
 		s.warnings = []string{fmt.Sprintf("%s cannot set %.200s, so that has no effect; under [easylink] it takes %s.",
-			TeamFile, strings.Join(ignored, ", "), strings.Join(teamKeys, ", "))}
+			teamFile, strings.Join(ignored, ", "), strings.Join(teamKeys, ", "))}
 	}
 	return s, nil
 }
@@ -74,17 +74,17 @@ func (s *settings) isTeams(key string) bool { return slices.Contains(s.used, key
 func (s *settings) source(flag, key string) string {
 	switch {
 	case s.isTeams(key):
-		return "easylink." + key + " in " + TeamFile
+		return "easylink." + key + " in " + teamFile
 	case flag == "":
 		return "easylink." + key
 	}
 	return "--" + flag + " or easylink." + key
 }
 
-// assumed says how the TeamFile shaped an answer, if it did.
+// assumed says how the teamFile shaped an answer, if it did.
 func (s *settings) assumed() []string {
 	if len(s.used) == 0 {
 		return nil
 	}
-	return []string{fmt.Sprintf("%s sets %s.", TeamFile, strings.Join(s.used, ", "))}
+	return []string{fmt.Sprintf("%s sets %s.", teamFile, strings.Join(s.used, ", "))}
 }

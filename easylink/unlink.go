@@ -58,10 +58,7 @@ func (r *Repository) Unlink(ctx context.Context, request UnlinkRequest) (_ []Dec
 		err = KindNotFound.errorf("%s has no decision on %s; to overrule a commit message or the tracker, run 'git easylink reject ISSUE COMMIT'",
 			decisions.Name, strings.Join(request.Names, " "))
 	}
-	if err != nil {
-		return nil, err
-	}
-	return exportDecisions(removed), nil
+	return removed, err
 }
 
 // spells reports a name that is a decision's commit id, shorter or longer.

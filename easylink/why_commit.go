@@ -40,7 +40,7 @@ func (c *call) whyCommit(id string, limit int, noGuess bool) (*Answer, error) {
 	for _, candidate := range result.Candidates {
 		a.guess(issueMatch(candidate.Issue), candidate)
 	}
-	return orNil(a, cmp.Or(a.recordIssues(linkSet, commit), linkSet.Err()))
+	return orNil(a, a.recordIssues(linkSet, commit))
 }
 
 // hasIssues reports whether there is anything to guess among for some commits, and says what to do if not.

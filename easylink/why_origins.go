@@ -31,7 +31,7 @@ func (c *call) recordedOrigins(linkSet *links.Set, commits []index.Pos, found ma
 		}
 		found[p] = &origin{recorded: a.Recorded, verdict: a.Verdict}
 	}
-	return linkSet.Err()
+	return nil
 }
 
 func withTwins(h *index.History, commits []index.Pos) (all []index.Pos) {
@@ -82,5 +82,5 @@ func (c *call) completeOrigins(request WhyRequest, linkSet *links.Set, commits [
 		})
 	}
 	err = group.Wait()
-	return len(open) - len(guessed), cmp.Or(err, linkSet.Err())
+	return len(open) - len(guessed), err
 }

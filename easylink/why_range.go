@@ -80,7 +80,7 @@ func (c *call) whyRange(request WhyRequest, startID, endID string) (*RangeAnswer
 			a.Unlinked = append(a.Unlinked, commit)
 		}
 	}
-	return a, linkSet.Err()
+	return a, nil
 }
 
 // commitsBetween lists a range's commits, the newest first. A merge is among them only if it fixes an issue that no other does.

@@ -36,14 +36,14 @@ const noteWidth = 200
 
 // Decision is one line. A waiver has an Issue or a Commit, and the others have both.
 type Decision struct {
-	Verb      Verb
-	Issue     issues.Key
-	Commit    string         // an id, perhaps abbreviated
-	Change    uint64         // finds the commit's twins once Commit is gone; zero if not given
-	Kinds     []finding.Kind // what a waiver covers; none for all
-	Automatic bool           // accepted in bulk, unseen by a person
-	Note      string
-	Line      int // counted from 1; zero for a new decision
+	Verb      Verb           `json:"verb"`
+	Issue     issues.Key     `json:"issue,omitempty"`
+	Commit    string         `json:"commit,omitempty"`    // an id, perhaps abbreviated
+	Kinds     []finding.Kind `json:"kinds,omitempty"`     // what a waiver covers; none for all
+	Automatic bool           `json:"automatic,omitempty"` // accepted in bulk, unseen by a person
+	Note      string         `json:"note,omitempty"`
+	Change    uint64         `json:"-"` // finds the commit's twins once Commit is gone; zero if not given
+	Line      int            `json:"-"` // counted from 1; zero for a new decision
 }
 
 // Covers reports a waiver of a kind of finding.

@@ -7,6 +7,7 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/git-easylink/git-easylink/index"
 	"github.com/git-easylink/git-easylink/internal/git"
@@ -75,8 +76,7 @@ type Set struct {
 	byMark     map[uint64]index.Pos
 	byOrigin   map[string]index.Pos
 
-	mu  sync.Mutex
-	err error
+	failure atomic.Pointer[error]
 }
 
 // WithPatches returns a set that also knows the reverts and copies that only patches show. It may start git until ctx ends.
@@ -92,21 +92,18 @@ func (s *Set) SaveLater() (save func()) { return s.patches.SaveLater() }
 
 func (s *Set) plain() *Set { return cmp.Or(s.base, s) }
 
-// Err returns the first failure to read the records. Check it before using a result.
+// Err returns the first failure to read the records. The engine checks it at the end of each call.
 func (s *Set) Err() error {
-	var baseErr error
-	if s.base != nil {
-		baseErr = s.base.Err()
+	if err := cmp.Or(s.failure.Load(), s.plain().failure.Load()); err != nil {
+		return *err
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return cmp.Or(s.err, baseErr, s.History.Err())
+	return s.History.Err()
 }
 
 func (s *Set) fail(err error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.err = cmp.Or(s.err, err)
+	if err != nil {
+		s.failure.CompareAndSwap(nil, new(err))
+	}
 }
 
 // memo keeps what a function returned. Two goroutines may both work a value out, and get the same.
