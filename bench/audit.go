@@ -32,7 +32,7 @@ func audit(t *trial, m Method) (Result, error) {
 	all := make([]scores, len(cases))
 	err := t.each(t.Name+" by "+m.Name, len(cases), runtime.GOMAXPROCS(0), func(i int) error {
 		c, q := cases[i], t.query(cases[i])
-		q.Links, q.Limit, q.Hurried = links, 1, true
+		q.Links, q.Limit, q.InBatch = links, 1, true
 		unfixed := corpus.Drawn(c.Issue.Key, unfixedShare, t.Seed+1)
 		if unfixed {
 			q.Among = t.Unfixed(c, q.Among)

@@ -35,7 +35,8 @@ func queryOf(text string) (query search.Query) {
 func describeWords(t testing.TB, h *History) string {
 	t.Helper()
 	commits, query := wordsOf(t, h), queryOf("APP-1 fix the timer, merge and revert; file main.go")
-	text := fmt.Sprintln(commits.Scores(query))
+	message, paths, err := commits.Scores(query)
+	text := fmt.Sprintln(message, paths)
 	for _, q := range query {
 		text += fmt.Sprint(commits.Frequency(q.Term))
 	}
@@ -47,8 +48,8 @@ func describeWords(t testing.TB, h *History) string {
 			t.Errorf("commit %d was made by %s, want %s", p, got, want)
 		}
 	}
-	if commits.Err() != nil || commits.Len() != h.Len() {
-		t.Errorf("%d of %d commits are indexed: %v", commits.Len(), h.Len(), commits.Err())
+	if err != nil || commits.Len() != h.Len() {
+		t.Errorf("%d of %d commits are indexed: %v", commits.Len(), h.Len(), err)
 	}
 	return text
 }
@@ -65,18 +66,18 @@ func TestWordsOfMessagesAndPaths(t *testing.T) {
 		"timer": {timer, ""}, "stop secret somebody": {}, "CVE-2023-4512": {upgrade, ""},
 		"net": {"", timer}, "session": {"", timer}, "SessionPool.java": {"", timer},
 	} {
-		message, paths := commits.Scores(queryOf(text))
+		message, paths, err := commits.Scores(queryOf(text))
 		var got [2]string
 		for field, scores := range [][]float32{message, paths} {
 			if top := slices.Max(scores); top > 0 {
 				got[field] = h.ID(Pos(slices.Index(scores, top)))
 			}
 		}
-		if got != want {
-			t.Errorf("%q finds %v, want %v", text, got, want)
+		if err != nil || got != want {
+			t.Errorf("%q finds %v, want %v: %v", text, got, want, err)
 		}
 	}
-	if got := commits.Frequency(words.Whole("broker")); got != [2]int{search.Paths: 2} {
+	if got, err := commits.Frequency(words.Whole("broker")); err != nil || got != [2]int{search.Paths: 2} {
 		t.Errorf("broker is in %v commits", got)
 	}
 	if got := slices.Collect(commits.AuthoredBetween(1e9, 1e9+1)); !slices.Equal(got, []int{int(h.Lookup(old))}) {

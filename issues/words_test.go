@@ -25,9 +25,9 @@ func best(t testing.TB, store *Store, text string, limit int, keep func(string) 
 	t.Helper()
 	found := must(store.Words(t.Context()))
 	defer found.Close()
-	hits := found.Best(queryOf(text), 2, limit, keep)
-	if found.Err() != nil || found.Len() != store.Info().Count() {
-		t.Fatalf("%d of %d issues are indexed: %v", found.Len(), store.Info().Count(), found.Err())
+	hits := must(found.Best(queryOf(text), 2, limit, keep))
+	if found.Len() != store.Info().Count() {
+		t.Fatalf("%d of %d issues are indexed", found.Len(), store.Info().Count())
 	}
 	return hits
 }
@@ -64,7 +64,7 @@ func TestSearchFollowsPut(t *testing.T) {
 	defer earlier.Close()
 	must(store.Put(t.Context(), []*Issue{{Key: "APP-3", Title: "The clock strikes twice"}}))
 	want(keys("timer", 5, nil), "APP-1")
-	if hits := earlier.Best(queryOf("timer"), 2, 5, nil); len(hits) != 2 {
+	if hits := must(earlier.Best(queryOf("timer"), 2, 5, nil)); len(hits) != 2 {
 		t.Errorf("a search under way saw the write: %v", hits)
 	}
 }

@@ -49,7 +49,7 @@ const (
 // document is a commit, read once for many queries.
 type document struct {
 	*index.Commit
-	*footprint
+	*traits
 	prose   string // the message without trailers and URLs
 	landing string
 	terms   []placedTerm
@@ -98,7 +98,7 @@ func (r *Ranker) documentOf(p index.Pos) *document {
 		return name
 	})
 	d.terms = slices.Clone(merged(terms))
-	d.footprint = footprintOf(h, p, d)
+	d.traits = traitsOf(h, p, d)
 	r.documents.Add(p, d)
 	return d
 }

@@ -25,7 +25,7 @@ const (
 	mostEmbedded   = 6
 	embeddedWithin = 3
 	settledFrom    = 2  // a lone contender with this score needs none
-	hopelessUnder  = -2 // vectors do not lift a lower score to the confidence of an unsure guess
+	embeddedFrom   = -2 // vectors do not lift a lower score to the confidence of an unsure guess
 )
 
 // contenders are the few candidates that more evidence could still put first, by their scores so far.
@@ -58,7 +58,7 @@ func (run *ranking) examine(ctx context.Context, contenders []*candidate) error 
 	if !run.stage().uses("vectors") || len(contenders) == 1 && contenders[0].score >= settledFrom {
 		return nil
 	}
-	if run.Hurried && !slices.ContainsFunc(contenders, func(c *candidate) bool { return c.score >= hopelessUnder }) {
+	if run.InBatch && !slices.ContainsFunc(contenders, func(c *candidate) bool { return c.score >= embeddedFrom }) {
 		return nil
 	}
 	return run.embed(ctx, contenders)

@@ -20,25 +20,25 @@ func (c *countingEmbedder) Embed(ctx context.Context, texts []string) ([][]float
 	return c.Embedder.Embed(ctx, texts)
 }
 
-func TestAHurriedQuerySparesVectorsOnlyWhereThereIsNoAnswer(t *testing.T) {
+func TestAQueryOfABatchSparesVectorsOnlyWhereThereIsNoAnswer(t *testing.T) {
 	p := newProject(t)
 	all := p.addRoutineWork()
 	history, model := p.ranker().history, must(embed.Open(t.Context(), embed.Options{}))
 	defer model.Close()
-	ask := func(issue *issues.Issue, hurried bool) (Result, int) {
+	ask := func(issue *issues.Issue, batched bool) (Result, int) {
 		counter := &countingEmbedder{Embedder: model}
 		r := New(Sources{History: history, Issues: p.store, Embedder: counter})
-		return must(r.Find(t.Context(), Query{Issue: issue, Limit: 1, Links: p, Hurried: hurried})), counter.texts
+		return must(r.Find(t.Context(), Query{Issue: issue, Limit: 1, Links: p, InBatch: batched})), counter.texts
 	}
 	spared, answered := 0, 0
 	for _, issue := range all[:16] { // three of four have their fix on record, and so none left to guess
 		usual, usualTexts := ask(issue, false)
-		hurried, hurriedTexts := ask(issue, true)
-		if spared += usualTexts - hurriedTexts; usual.Verdict != None {
+		batched, batchedTexts := ask(issue, true)
+		if spared += usualTexts - batchedTexts; usual.Verdict != None {
 			answered++
 		}
-		if usual.Verdict != hurried.Verdict || usual.Verdict != None && !reflect.DeepEqual(usual.Candidates, hurried.Candidates) {
-			t.Errorf("%s: %+v in a hurry, and otherwise %+v", issue.Key, hurried, usual)
+		if usual.Verdict != batched.Verdict || usual.Verdict != None && !reflect.DeepEqual(usual.Candidates, batched.Candidates) {
+			t.Errorf("%s: %+v in a batch, and otherwise %+v", issue.Key, batched, usual)
 		}
 	}
 	if spared == 0 || answered == 0 {

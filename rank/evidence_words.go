@@ -11,7 +11,11 @@ import (
 // rarities remembers how rare terms are in the history. A slot holds a term, and its rarity in messages and in paths.
 type rarities [1 << 16]atomic.Uint64
 
-func (run *ranking) frequency(term words.Term) [2]int { return run.commitWords.Frequency(term) }
+func (run *ranking) frequency(term words.Term) [2]int {
+	counts, err := run.commitWords.Frequency(term)
+	run.fail(err)
+	return counts
+}
 
 // rarityOf is 1 for a term that no commit uses, and near 0 for one that all do.
 func (run *ranking) rarityOf(term words.Term) (inMessages, inPaths float64) {
@@ -52,7 +56,8 @@ func (run *ranking) weighTerms() (m masses) {
 		q := &run.text.terms[i]
 		prose, files := run.rarityOf(q.term)
 		if q.rarity = min(prose, files); run.issueWords != nil {
-			counts := run.issueWords.Frequency(q.term)
+			counts, err := run.issueWords.Frequency(q.term)
+			run.fail(err)
 			q.rarity = min(q.rarity, rarityAmong(max(counts[search.Title], counts[search.Body]), run.issueWords.Len()))
 		}
 		if words.IsKeyword(q.term) {

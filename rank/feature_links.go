@@ -154,7 +154,7 @@ var linkFeatures = []feature{
 		measure: func(run *ranking, c *candidate, out inputs) {
 			for _, fix := range run.onRecord {
 				out[0] = 1
-				for i, value := range c.similarity(fix.footprint) {
+				for i, value := range c.similarity(fix.traits) {
 					out[1+i] = max(out[1+i], value)
 				}
 			}

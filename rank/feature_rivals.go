@@ -11,8 +11,8 @@ import (
 	"github.com/git-easylink/git-easylink/issues"
 )
 
-// rivalry is how well other issues, with no fix on record, would explain a candidate.
-type rivalry struct {
+// rivalScores say how well other issues, with no fix on record, would explain a candidate.
+type rivalScores struct {
 	ownWords, words float64 // how well this issue's title fits it, and the best rival's
 	ownCase, cases  float64 // likewise by words, people and time together
 	closing         float64 // how near to it the resolution of a rival of its author's is
@@ -50,7 +50,7 @@ func closeness(m moment, committed, landed int64) float64 {
 const authorshipWeight = 2
 
 // matchScore is a quick measure of how well an issue explains a commit. Below zero, it does not.
-func matchScore(n *issueSummary, t *footprint, fit, authorship float64, skew int64) float64 {
+func matchScore(n *issueSummary, t *traits, fit, authorship float64, skew int64) float64 {
 	return 3 + 8*fit + authorshipWeight*authorship + timeliness(n.created.plus(skew), n.resolved.plus(skew), t.time, t.landed)
 }
 
@@ -109,13 +109,13 @@ func (run *ranking) findRivals() {
 	}
 	onAllCores(run.shortlist, func(c *candidate) {
 		fits, r := index.fits(c.document), &c.rival
-		r.ownWords, r.ownCase = fits[0], max(0, matchScore(all[0], c.footprint, fits[0], c.authorshipBy(all[0]), run.skew))
+		r.ownWords, r.ownCase = fits[0], max(0, matchScore(all[0], c.traits, fits[0], c.authorshipBy(all[0]), run.skew))
 		for i, other := range all {
 			near := i <= len(n.resolvedNear)
 			if age := other.created.until(c.time); i == 0 || age < -day || !near && fits[i] < 0.1 && age > 2*day {
 				continue
 			}
-			strength, closing := matchScore(other, c.footprint, fits[i], 0, run.skew), 0.0
+			strength, closing := matchScore(other, c.traits, fits[i], 0, run.skew), 0.0
 			if near {
 				closing = closeness(other.resolved.plus(run.skew), c.time, c.landed)
 			}

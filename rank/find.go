@@ -1,10 +1,10 @@
 package rank
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/git-easylink/git-easylink/index"
 	"github.com/git-easylink/git-easylink/internal/search"
@@ -21,7 +21,7 @@ func (r *Ranker) findFused(ctx context.Context, q Query) (Result, error) {
 		return Result{}, err
 	}
 	defer run.close()
-	if err := run.retrieve(ctx, run.stage().doors()); err != nil {
+	if err := run.retrieve(ctx, run.stage().retrievers()); err != nil {
 		return Result{}, err
 	}
 	run.gatherEvidence()
@@ -45,8 +45,8 @@ type ranking struct {
 	Query
 	asked       *issues.Issue // as given; Query.Issue has free text split into a title and a body
 	commitWords *search.Commits
-	issueWords  *search.Issues // nil without a store
-	storeErr    error
+	issueWords  *search.Issues        // nil without a store
+	failure     atomic.Pointer[error] // the first failed read of a store or a word index
 	background  sync.WaitGroup
 
 	// The query, as read.
@@ -86,7 +86,9 @@ type ranking struct {
 // start reads a query. The caller must close the result.
 func (r *Ranker) start(ctx context.Context, q Query) (_ *ranking, err error) {
 	run := &ranking{Ranker: r, Query: q, asked: q.Issue, matches: map[issues.Key]*issueMatch{}, admitted: map[index.Pos]*candidate{}}
-	run.Issue, run.Links = withTitle(q.Issue), shareable(q.Links)
+	if run.Issue = withTitle(q.Issue); q.Links == nil {
+		run.Links = noLinks{}
+	}
 	run.Pool = slices.Clone(q.Pool)
 	slices.Sort(run.Pool)
 	if run.commitWords, err = r.history.Words(ctx); err != nil {
@@ -122,12 +124,19 @@ func (run *ranking) close() {
 	}
 }
 
-func (run *ranking) err() error {
-	err := cmp.Or(run.storeErr, run.history.Err(), run.commitWords.Err())
-	if err == nil && run.issueWords != nil {
-		return run.issueWords.Err()
+// fail spares each measurement an error of its own. The query returns the first one.
+func (run *ranking) fail(err error) {
+	if err != nil {
+		first := err
+		run.failure.CompareAndSwap(nil, &first)
 	}
-	return err
+}
+
+func (run *ranking) err() error {
+	if err := run.failure.Load(); err != nil {
+		return *err
+	}
+	return run.history.Err()
 }
 
 // isSearch reports a query with no dates to go by, such as free text.

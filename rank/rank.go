@@ -52,8 +52,8 @@ type Query struct {
 	Pool  []index.Pos          // if set, exactly these commits are ranked, whatever their dates
 	Blind bool                 // make no use of the number, nor of other issues' links to it, which would give a benchmark's answer away
 
-	// Hurried spares the vectors where the verdict will be None in any case. It is for one of many queries, as in an audit.
-	Hurried bool
+	// InBatch spares the vectors where the verdict will be None in any case. It is for one of many queries, as in an audit.
+	InBatch bool
 }
 
 // Candidate is a guess.

@@ -15,27 +15,27 @@ import (
 	"github.com/git-easylink/git-easylink/rank/learn"
 )
 
-// doors are the ways by which a commit becomes a candidate.
-type doors uint8
+// retrievers are the ways in which a commit becomes a candidate.
+type retrievers uint8
 
 const (
-	timeDoor    doors = 1 << iota // it is from the issue's time, and fits it best among those
-	wordDoor                      // it has the issue's words, at any time
-	issueDoor                     // it fixed another issue that reads alike, is linked or is named
-	pointerDoor                   // the issue or a comment names it
+	byTime     retrievers = 1 << iota // it is from the issue's time, and fits it best among those
+	byWords                           // it has the issue's words, at any time
+	byIssues                          // it fixed another issue that reads alike, is linked or is named
+	byPointers                        // the issue or a comment names it
 
-	allDoors = timeDoor | wordDoor | issueDoor | pointerDoor
+	allRetrievers = byTime | byWords | byIssues | byPointers
 )
 
-// doorGroups names the group of features without which a model cannot judge a door's candidates.
-var doorGroups = map[doors]string{timeDoor: "time", wordDoor: "history", issueDoor: "issues", pointerDoor: "pointers"}
+// retrieverGroups names the group of features without which a model cannot judge a retriever's candidates.
+var retrieverGroups = map[retrievers]string{byTime: "time", byWords: "history", byIssues: "issues", byPointers: "pointers"}
 
 // candidate is a commit in the running.
 type candidate struct {
 	*document
-	*footprint // the document's, unless the commit time misleads
+	*traits    // the document's, unless the commit time misleads
 	pos        index.Pos
-	doors      doors
+	retrievers retrievers
 	pointer    pointer
 
 	overlap            overlap
@@ -45,7 +45,7 @@ type candidate struct {
 	fixes              []issues.Key // the other issues that it is on record for
 
 	// Known for the shortlist only.
-	rival rivalry
+	rival rivalScores
 	other *issueMatch // the likest of fixes, or nil
 	row   learn.Row
 	score float64 // by the evidence so far
@@ -55,15 +55,15 @@ type candidate struct {
 	cosines   [2]float64 // with the title, and with the title and body
 }
 
-// How many of the shortlist are chosen by each order. The other two doors' candidates are all on it.
+// How many of the shortlist are chosen by each order. The candidates of the other two retrievers are all on it.
 const (
 	shortlistedByTime  = 24
 	shortlistedByWords = 18
 	shortlistedInAll   = 36 // where there is no time to go by
 )
 
-// retrieve gathers candidates through the doors, and keeps a shortlist of them by cheap evidence.
-func (run *ranking) retrieve(ctx context.Context, open doors) error {
+// retrieve gathers candidates through the retrievers, and keeps a shortlist of them by cheap evidence.
+func (run *ranking) retrieve(ctx context.Context, open retrievers) error {
 	// What goes by dates and what goes by words fill different fields, so each has a core.
 	var byDates errgroup.Group
 	byDates.Go(run.learnFromNearby)
@@ -73,13 +73,13 @@ func (run *ranking) retrieve(ctx context.Context, open doors) error {
 		return err
 	}
 	run.poolByTime(open)
-	if open&wordDoor != 0 {
+	if open&byWords != 0 {
 		run.retrieveByWords()
 	}
-	if open&pointerDoor != 0 {
+	if open&byPointers != 0 {
 		run.retrievePointedAt(pointers)
 	}
-	if open&issueDoor != 0 {
+	if open&byIssues != 0 {
 		run.retrieveByIssues()
 	}
 	run.replaceBackports()
@@ -105,7 +105,7 @@ func (run *ranking) allowed(p index.Pos) index.Pos {
 }
 
 // admit makes a commit a candidate, unless the query rules it out.
-func (run *ranking) admit(p index.Pos, door doors) *candidate {
+func (run *ranking) admit(p index.Pos, retriever retrievers) *candidate {
 	if p = run.allowed(p); p == index.None {
 		return nil
 	}
@@ -113,7 +113,7 @@ func (run *ranking) admit(p index.Pos, door doors) *candidate {
 	if run.admitted[key] == nil {
 		run.admitted[key] = &candidate{pos: p}
 	}
-	run.admitted[key].doors |= door
+	run.admitted[key].retrievers |= retriever
 	return run.admitted[key]
 }
 
@@ -135,10 +135,10 @@ func (run *ranking) readCandidates() {
 	run.longlist = slices.DeleteFunc(all, func(c *candidate) bool { return run.Links.Settled(run.Issue.Key, c.pos) })
 	timely := 0.0
 	for _, c := range run.longlist {
-		c.footprint = run.dated(c)
+		c.traits = run.dated(c)
 		c.number, c.exact = run.matchNumber(c), run.matchExact(c)
 		c.assignee, c.reporter = run.assignee.roleIn(c.document), run.reporter.roleIn(c.document)
-		if c.doors&timeDoor != 0 || len(run.pool) == 0 {
+		if c.retrievers&byTime != 0 || len(run.pool) == 0 {
 			timely, run.linkedness = timely+1, run.linkedness+indicator(len(c.fixes) > 0)
 		}
 	}
@@ -179,19 +179,19 @@ func (run *ranking) chooseShortlist() {
 			}
 		}
 	}
-	byWords := shortlistedInAll
+	most := shortlistedInAll
 	if len(run.pool) > 0 {
-		byWords = shortlistedByTime + shortlistedByWords
+		most = shortlistedByTime + shortlistedByWords
 		take(shortlistedByTime, func(c *candidate) float64 {
 			return run.screen(c) + 2.5*c.assignee.strongest() + 1.2*c.reporter.strongest() +
 				timeliness(run.created, run.resolved, c.time, c.landed) - 1.5*indicator(len(c.fixes) > 0)
 		})
 	}
-	take(byWords, func(c *candidate) float64 { return run.screen(c) + c.assignee.strongest() - 8*run.remoteness(c.time) })
+	take(most, func(c *candidate) float64 { return run.screen(c) + c.assignee.strongest() - 8*run.remoteness(c.time) })
 	var rest []*candidate
 	for _, c := range run.longlist {
 		// Once some commit has what a search wants exactly, those that have less of it are out of the running.
-		if (listed[c] || c.doors&(issueDoor|pointerDoor) != 0) && c.exact.count == run.longlist[0].exact.count {
+		if (listed[c] || c.retrievers&(byIssues|byPointers) != 0) && c.exact.count == run.longlist[0].exact.count {
 			run.shortlist = append(run.shortlist, c)
 		} else {
 			rest = append(rest, c)
@@ -222,8 +222,8 @@ func (l *leaders) offer(p index.Pos, score float64) {
 	}
 }
 
-func (run *ranking) admitAll(l *leaders, door doors) {
+func (run *ranking) admitAll(l *leaders, retriever retrievers) {
 	for _, s := range l.scored {
-		run.admit(s.pos, door)
+		run.admit(s.pos, retriever)
 	}
 }

@@ -29,7 +29,7 @@ func (run *ranking) replaceBackports() {
 	}
 	for _, change := range slices.Sorted(maps.Keys(run.admitted)) {
 		c := run.admitted[change]
-		if run.history.OnDefault(c.pos) || c.doors&pointerDoor != 0 {
+		if run.history.OnDefault(c.pos) || c.retrievers&byPointers != 0 {
 			continue
 		}
 		keys := run.Links.FixedBy(c.pos)
@@ -45,7 +45,7 @@ func (run *ranking) replaceBackports() {
 		}
 		if len(best.scored) > 0 {
 			delete(run.admitted, change)
-			run.admitAll(&best, c.doors)
+			run.admitAll(&best, c.retrievers)
 		}
 	}
 }

@@ -36,7 +36,10 @@ func (run *ranking) matchIssues(query search.Query, mentions []*mention) error {
 		if run.isSearch() {
 			depth = issuesSearched
 		}
-		run.hits = run.issueWords.Best(query, titleWeight, depth, func(key string) bool { return key != string(run.Issue.Key) })
+		var err error
+		if run.hits, err = run.issueWords.Best(query, titleWeight, depth, func(key string) bool { return key != string(run.Issue.Key) }); err != nil {
+			return err
+		}
 	}
 	for _, relation := range related {
 		if len(run.alike) < issuesTied && relation.Key != run.Issue.Key {
@@ -61,7 +64,7 @@ func (run *ranking) matchIssues(query search.Query, mentions []*mention) error {
 			fixed += min(1, len(run.addAlike(key).fixes))
 		}
 	}
-	return cmp.Or(run.followDuplicates(), run.storeErr)
+	return run.followDuplicates()
 }
 
 func (run *ranking) addAlike(key issues.Key) *issueMatch {
@@ -110,7 +113,7 @@ func (run *ranking) otherIssue(key issues.Key) (_ *issues.Issue, stored bool) {
 			return issue, true
 		}
 		if !errors.Is(err, issues.ErrNotFound) {
-			run.storeErr = cmp.Or(run.storeErr, err)
+			run.fail(err)
 		}
 	}
 	return &issues.Issue{Key: key}, false
@@ -145,7 +148,7 @@ func (run *ranking) retrieveByIssues() {
 			}
 		}
 		if admitted < mostByIssues {
-			run.admitAll(&best, issueDoor)
+			run.admitAll(&best, byIssues)
 			admitted += len(best.scored)
 		}
 	}

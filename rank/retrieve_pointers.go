@@ -64,7 +64,7 @@ func (run *ranking) retrievePointedAt(mentions []*mention) {
 			if admitted == mostPointedAt {
 				return
 			}
-			if c := run.admit(p, pointerDoor); c != nil && c.pointer.mention == nil {
+			if c := run.admit(p, byPointers); c != nil && c.pointer.mention == nil {
 				c.pointer, admitted = pointer{m, len(commits)}, admitted+1
 			}
 		}

@@ -76,7 +76,7 @@ type pooled struct {
 const retrievedByTime = 96
 
 // poolByTime lists the commits from the time, and admits the best of them by words, people and dates.
-func (run *ranking) poolByTime(open doors) {
+func (run *ranking) poolByTime(open retrievers) {
 	if run.isSearch() && run.Pool == nil {
 		return
 	}
@@ -112,8 +112,8 @@ func (run *ranking) poolByTime(open doors) {
 			timeliness(run.created, run.resolved, at, landed))
 	}
 	slices.SortFunc(run.pool, func(a, b pooled) int { return cmp.Or(cmp.Compare(a.time, b.time), cmp.Compare(a.pos, b.pos)) })
-	if open&timeDoor != 0 || run.Pool != nil {
-		run.admitAll(&best, timeDoor)
+	if open&byTime != 0 || run.Pool != nil {
+		run.admitAll(&best, byTime)
 	}
 }
 
@@ -148,13 +148,13 @@ func (run *ranking) timeOf(p index.Pos) int64 {
 	return committed
 }
 
-// dated returns a candidate's footprint at the time that timeOf gives it.
-func (run *ranking) dated(c *candidate) *footprint {
+// dated returns a candidate's traits at the time that timeOf gives it.
+func (run *ranking) dated(c *candidate) *traits {
 	at := run.timeOf(c.pos)
 	if at == c.document.time {
-		return c.document.footprint
+		return c.document.traits
 	}
-	moved := *c.document.footprint
+	moved := *c.document.traits
 	if moved.time, moved.landed = at, at; moved.merge != index.None {
 		moved.landed = run.timeOf(moved.merge)
 	}

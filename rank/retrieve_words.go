@@ -22,7 +22,9 @@ type wordScores struct {
 
 func (run *ranking) scoreWords(query search.Query) {
 	w := &run.words
-	w.message, w.paths = run.commitWords.Scores(query)
+	var err error
+	w.message, w.paths, err = run.commitWords.Scores(query)
+	run.fail(err)
 	for p := range index.Pos(len(w.message)) {
 		if merge := run.history.LandedBy(p); merge != index.None && w.message[merge] > w.message[p] && !run.history.IsMerge(p) {
 			w.message[p] = (w.message[p] + 3*w.message[merge]) / 4
@@ -41,7 +43,9 @@ func (run *ranking) scoreTerms(terms ...words.Term) (scores [2]fieldScores) {
 		query = append(query, search.Weighted{Term: term, Weight: 1})
 	}
 	if len(query) > 0 {
-		scores[search.Message], scores[search.Paths] = run.commitWords.Scores(query)
+		var err error
+		scores[search.Message], scores[search.Paths], err = run.commitWords.Scores(query)
+		run.fail(err)
 	}
 	return scores
 }
@@ -81,6 +85,6 @@ func (run *ranking) retrieveByWords() {
 		}
 	}
 	for _, l := range []*leaders{&best, &byPaths, &byNumber} {
-		run.admitAll(l, wordDoor)
+		run.admitAll(l, byWords)
 	}
 }

@@ -20,13 +20,13 @@ var allInputs = slices.Concat(featureInputs, calibratorInputs)
 
 // featureRows is a shortlist as a model sees it.
 type featureRows struct {
-	rows       []learn.Row
-	footprints []*footprint
+	rows   []learn.Row
+	traits []*traits
 }
 
 func (run *ranking) featureRows() (l featureRows) {
 	for _, c := range run.shortlist {
-		l.rows, l.footprints = append(l.rows, c.row), append(l.footprints, c.footprint)
+		l.rows, l.traits = append(l.rows, c.row), append(l.traits, c.traits)
 	}
 	return l
 }
@@ -51,7 +51,7 @@ func (l featureRows) calibratorRows(scorer learn.Ensemble) (rows []learn.Row, sh
 		extra.set(scores[i]/4, share, math.Log(share+tiny)/4, math.Log((share+tiny)/(1-share+tiny))/2, none, indicator(share > otherShare), max(0, otherShare))
 		if other >= 0 {
 			ties := extra[len(extra)-2*similarities:]
-			for k, value := range l.footprints[i].similarity(l.footprints[other]) {
+			for k, value := range l.traits[i].similarity(l.traits[other]) {
 				ties[k], ties[similarities+k] = value, value*otherShare
 			}
 		}

@@ -16,17 +16,17 @@ import (
 // Example is a query's shortlist, with the right answers marked.
 type Example struct {
 	featureRows
-	right   []bool
-	doors   []doors
-	search  bool
-	similar learn.Question // the other issues that have a fix on record
-	history string         // the start of its oldest commit's id
+	right      []bool
+	retrievers []retrievers
+	search     bool
+	similar    learn.Question // the other issues that have a fix on record
+	history    string         // the start of its oldest commit's id
 }
 
 // Training asks thousands of questions of one history, and is over soon.
 const trainingCacheSize = 1 << 16
 
-// Example gathers the evidence for a query as Find does, but through every door, and with the costly
+// Example gathers the evidence for a query as Find does, but through every retriever, and with the costly
 // evidence for the whole shortlist. A fix that misses that is not forced in: it would teach that weak candidates are right.
 func (r *Ranker) Example(ctx context.Context, q Query, isFix func(index.Pos) bool) (Example, error) {
 	r.documents.Resize(trainingCacheSize)
@@ -36,7 +36,7 @@ func (r *Ranker) Example(ctx context.Context, q Query, isFix func(index.Pos) boo
 		return Example{}, err
 	}
 	defer run.close()
-	if err := run.retrieve(ctx, allDoors); err != nil {
+	if err := run.retrieve(ctx, allRetrievers); err != nil {
 		return Example{}, err
 	}
 	run.gatherEvidence()
@@ -48,7 +48,7 @@ func (r *Ranker) Example(ctx context.Context, q Query, isFix func(index.Pos) boo
 	}
 	e := Example{featureRows: run.featureRows(), search: run.isSearch(), history: r.history.ID(0)[:16]}
 	for _, c := range run.shortlist {
-		e.right, e.doors = append(e.right, isFix(c.pos)), append(e.doors, c.doors)
+		e.right, e.retrievers = append(e.right, isFix(c.pos)), append(e.retrievers, c.retrievers)
 	}
 	for _, m := range run.alike {
 		if m.stored && len(m.fixes) > 0 {
@@ -58,13 +58,13 @@ func (r *Ranker) Example(ctx context.Context, q Query, isFix func(index.Pos) boo
 	return e, run.err()
 }
 
-// through keeps the candidates that came by some doors.
-func (e Example) through(open doors) Example {
+// through keeps the candidates that came by some retrievers.
+func (e Example) through(open retrievers) Example {
 	kept := Example{search: e.search, similar: e.similar, history: e.history}
-	for i, by := range e.doors {
+	for i, by := range e.retrievers {
 		if by&open != 0 {
-			kept.rows, kept.footprints = append(kept.rows, e.rows[i]), append(kept.footprints, e.footprints[i])
-			kept.right, kept.doors = append(kept.right, e.right[i]), append(kept.doors, by)
+			kept.rows, kept.traits = append(kept.rows, e.rows[i]), append(kept.traits, e.traits[i])
+			kept.right, kept.retrievers = append(kept.right, e.right[i]), append(kept.retrievers, by)
 		}
 	}
 	return kept
@@ -106,10 +106,10 @@ func Fit(ctx context.Context, examples []Example, f Fitting) (_ *Model, err erro
 	if f.Without != "" && !slices.Contains(Groups(), f.Without) {
 		return nil, fmt.Errorf("%q is not a group of signals; choose from %s", f.Without, strings.Join(Groups(), ", "))
 	}
-	open := allDoors
-	for door, group := range doorGroups {
+	open := allRetrievers
+	for retriever, group := range retrieverGroups {
 		if group == f.Without {
-			open &^= door
+			open &^= retriever
 		}
 	}
 	m := *cmp.Or(f.From, &Model{})
@@ -145,7 +145,7 @@ func frozenInputs(unused func(feature) bool) []bool {
 		for input := f.start; input < f.end(); input++ {
 			frozen[input] = unused(f)
 		}
-		// A costly feature's lead would depend on who else was examined. Rankers from before there were contenders weigh it.
+		// A costly feature's lead would depend on who else was examined.
 		if f.costly && f.withLead {
 			frozen[f.end()-1] = true
 		}

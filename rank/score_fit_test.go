@@ -30,8 +30,8 @@ func TestFittingLearnsRepeatsAndLeavesAGroupOut(t *testing.T) {
 	if grade := model.Grade(examples); grade.FirstRight < 0.4 || !model.Saw(p.history) || Shipped().Saw(p.history) {
 		t.Errorf("%+v", grade)
 	}
-	if without, _ := fit(Fitting{Seed: 1, Without: "history"}); without.find.doors() != allDoors&^wordDoor {
-		t.Errorf("without the whole history, it has the doors %04b", without.find.doors())
+	if without, _ := fit(Fitting{Seed: 1, Without: "history"}); without.find.retrievers() != allRetrievers&^byWords {
+		t.Errorf("without the whole history, it has the retrievers %04b", without.find.retrievers())
 	}
 	if _, err := Fit(t.Context(), examples, Fitting{Without: "luck"}); err == nil {
 		t.Error("an unknown group was left out")

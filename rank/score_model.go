@@ -42,11 +42,11 @@ func (s *stage) uses(group string) bool {
 	})
 }
 
-// doors are those whose candidates the stage has learned to judge.
-func (s *stage) doors() (open doors) {
-	for door, group := range doorGroups {
+// retrievers are those whose candidates the stage has learned to judge.
+func (s *stage) retrievers() (open retrievers) {
+	for retriever, group := range retrieverGroups {
 		if s.uses(group) {
-			open |= door
+			open |= retriever
 		}
 	}
 	return open

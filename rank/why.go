@@ -32,7 +32,7 @@ const (
 	resolvedIssues = 100
 	wordedIssues   = 20
 	issuesScored   = 8
-	hopelessBy     = 5 // this far behind the best issue
+	mostBehindBest = 5 // this far behind the best issue
 )
 
 // Why ranks the stored issues for a commit. Each of the likeliest few is put to Find, so
@@ -81,7 +81,7 @@ func (r *Ranker) scorePair(ctx context.Context, q WhyQuery, key issues.Key) (Can
 		return Candidate{}, err
 	}
 	defer run.close()
-	if err := run.retrieve(ctx, run.stage().doors()); err != nil {
+	if err := run.retrieve(ctx, run.stage().retrievers()); err != nil {
 		return Candidate{}, err
 	}
 	listed := run.admitted[run.admissionKey(q.Commit)]
@@ -120,7 +120,7 @@ func (r *Ranker) screenIssues(ctx context.Context, q WhyQuery) (best []*issueSum
 	matchScores := map[*issueSummary]float64{}
 	for i, n := range all {
 		numbered := !q.Blind && slices.ContainsFunc(d.numbers, func(number numbered) bool { return number.number == n.Key.Number() })
-		matchScores[n] = max(matchScore(n, d.footprint, fits[i], d.authorshipBy(n), 0), 8*fits[i]-3) + 4*indicator(numbered) + math.Log(ceilingFor(n.Issue))
+		matchScores[n] = max(matchScore(n, d.traits, fits[i], d.authorshipBy(n), 0), 8*fits[i]-3) + 4*indicator(numbered) + math.Log(ceilingFor(n.Issue))
 	}
 	byMatchScore := func(a, b *issueSummary) int { return cmp.Compare(matchScores[b], matchScores[a]) }
 	slices.SortStableFunc(all, byMatchScore)
@@ -132,7 +132,7 @@ func (r *Ranker) screenIssues(ctx context.Context, q WhyQuery) (best []*issueSum
 	}
 	slices.SortStableFunc(best, byMatchScore)
 	best = best[:min(len(best), issuesScored)]
-	for len(best) > 1 && matchScores[best[len(best)-1]] < matchScores[best[0]]-hopelessBy {
+	for len(best) > 1 && matchScores[best[len(best)-1]] < matchScores[best[0]]-mostBehindBest {
 		best = best[:len(best)-1]
 	}
 	return best, len(all), nil
@@ -170,7 +170,12 @@ func (r *Ranker) issuesWorded(ctx context.Context, d *document) iter.Seq2[*issue
 				query = append(query, search.Weighted{Term: t.term, Weight: float32(0.3 + 0.7*t.at(inSubject))})
 			}
 		}
-		for _, hit := range issueWords.Best(query, titleWeight, wordedIssues, nil) {
+		hits, err := issueWords.Best(query, titleWeight, wordedIssues, nil)
+		if err != nil {
+			yield(nil, err)
+			return
+		}
+		for _, hit := range hits {
 			if issue, err := r.issues.Get(issues.Key(hit.Key)); !errors.Is(err, issues.ErrNotFound) && !yield(issue, err) {
 				return
 			}

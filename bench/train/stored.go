@@ -7,7 +7,7 @@ import (
 	"github.com/git-easylink/git-easylink/rank"
 )
 
-// Version 2 has more networks, and a ranker that lacks them borrows the shipped ones.
+// A ranker of version 1 lacks the networks for a search, and borrows the shipped ones.
 var rankerFormat = disk.Format{Name: "ranker", Version: 2, Upgrade: func(_ int, text []byte) ([]byte, error) { return text, nil }}
 
 // Save stores a model.

@@ -53,7 +53,7 @@ func appendNumbers(terms []words.Term, text string) []words.Term {
 }
 
 // Commits are the words of a history's commits. A merge has no paths. A commit is given by its index.Pos.
-// They are safe for concurrent use. Check Err before using a result.
+// They are safe for concurrent use.
 type Commits struct {
 	corpus
 	Authorship
@@ -61,19 +61,17 @@ type Commits struct {
 
 // NewCommits reads an index whose numbers are positions, and whose meta is an Authorship.
 func NewCommits(index *inverted.Index) *Commits {
-	c := &Commits{corpus: corpus{index}}
-	index.Read(func(s *inverted.Snapshot) { c.Authorship = ReadAuthorship(s.Meta()) })
-	return c
+	return &Commits{corpus{index}, ReadAuthorship(index.Meta())}
 }
 
 // Scores returns each commit's BM25 score in each field, which is zero where nothing matches.
-func (c *Commits) Scores(query Query) (message, paths []float32) {
+func (c *Commits) Scores(query Query) (message, paths []float32, err error) {
 	message, paths = make([]float32, c.Len()), make([]float32, c.Len())
-	c.Read(func(s *inverted.Snapshot) {
+	err = c.Read(func(s *inverted.Snapshot) {
 		s.Score(query, func(m inverted.Match) {
 			p := m.Number()
 			message[p], paths[p] = m.Scores[Message], m.Scores[Paths]
 		})
 	})
-	return message, paths
+	return message, paths, err
 }

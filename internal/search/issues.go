@@ -35,7 +35,6 @@ func IssueName(key, title string, body []byte) []byte {
 func IssueKey(name []byte) []byte { return name[:len(name)-8] }
 
 // Issues are the words of the stored issues at one moment. They are safe for concurrent use.
-// Check Err before using a result.
 type Issues struct {
 	corpus
 	release func()
@@ -56,7 +55,7 @@ type Hit struct {
 
 // Best returns the limit issues that score highest, in order, of those that keep accepts. A nil keep accepts all.
 // It is asked only about issues that would be among the best so far.
-func (i *Issues) Best(query Query, titleWeight float32, limit int, keep func(key string) bool) (hits []Hit) {
+func (i *Issues) Best(query Query, titleWeight float32, limit int, keep func(key string) bool) (hits []Hit, err error) {
 	type scored struct {
 		score float32
 		inverted.Match
@@ -69,7 +68,7 @@ func (i *Issues) Best(query Query, titleWeight float32, limit int, keep func(key
 		keyA, keyB := IssueKey(a.Name()), IssueKey(b.Name())
 		return cmp.Or(bytes.Compare(a.Name()[len(keyA):], b.Name()[len(keyB):]), bytes.Compare(keyA, keyB))
 	}
-	i.Read(func(s *inverted.Snapshot) {
+	err = i.Read(func(s *inverted.Snapshot) {
 		var best []scored
 		s.Score(query, func(m inverted.Match) {
 			next := scored{titleWeight*m.Scores[Title] + m.Scores[Body], m}
@@ -86,5 +85,5 @@ func (i *Issues) Best(query Query, titleWeight float32, limit int, keep func(key
 			hits = append(hits, Hit{string(IssueKey(m.Name())), m.Scores[Title], m.Scores[Body], m.score})
 		}
 	})
-	return hits
+	return hits, err
 }

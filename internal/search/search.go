@@ -29,14 +29,8 @@ func appendExact(terms []words.Term, text string) []words.Term {
 // corpus is what commits and issues answer alike.
 type corpus struct{ *inverted.Index }
 
-// Len is the number of documents.
-func (c corpus) Len() (count int) {
-	c.Read(func(s *inverted.Snapshot) { count = s.Len() })
-	return count
-}
-
 // Frequency counts the documents that have a term, in each field.
-func (c corpus) Frequency(term words.Term) (counts [inverted.Fields]int) {
-	c.Read(func(s *inverted.Snapshot) { counts = s.Frequency(term) })
-	return counts
+func (c corpus) Frequency(term words.Term) (counts [inverted.Fields]int, err error) {
+	err = c.Read(func(s *inverted.Snapshot) { counts = s.Frequency(term) })
+	return counts, err
 }

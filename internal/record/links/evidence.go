@@ -7,9 +7,6 @@ import (
 	"github.com/git-easylink/git-easylink/issues"
 )
 
-// SafeForConcurrentUse lets the ranker ask from several goroutines at once.
-func (s *Set) SafeForConcurrentUse() {}
-
 // FixesOf lists the commits on record as fixing an issue. The ranker learns from these, so they leave out its own
 // guesses that were accepted automatically. It asks about too many commits to have their patches compared.
 func (s *Set) FixesOf(issue *issues.Issue) (commits []index.Pos) {

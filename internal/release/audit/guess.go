@@ -71,7 +71,7 @@ func ask(ctx context.Context, linkSet *links.Set, ranker Ranker, f *Finding) (ra
 	if err != nil {
 		return rank.Result{}, err
 	}
-	return ranker.Find(ctx, rank.Query{Issue: withBody, Method: rank.Fused, Limit: candidatesKept, Links: linkSet, Hurried: true})
+	return ranker.Find(ctx, rank.Query{Issue: withBody, Method: rank.Fused, Limit: candidatesKept, Links: linkSet, InBatch: true})
 }
 
 // match weighs the guesses as a set. Each was made alone, but a commit is seldom for two issues.

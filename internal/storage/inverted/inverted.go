@@ -19,7 +19,6 @@ package inverted
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"sync"
@@ -47,9 +46,9 @@ type Index struct {
 	source  Source
 	current atomic.Pointer[Snapshot]
 
-	mu            sync.Mutex
-	opened        []*Snapshot // a reader may still be in a replaced one
-	err, writeErr error
+	mu                   sync.Mutex
+	opened               []*Snapshot // a reader may still be in a replaced one
+	rebuildErr, writeErr error
 }
 
 // Open returns the index of a source as it is now.
@@ -92,44 +91,44 @@ func (x *Index) Close() {
 	}
 }
 
-// Read calls read with the index. If that meets damage, the index is rebuilt and read is called
-// again. If the rebuild fails too, Err says why.
-func (x *Index) Read(read func(*Snapshot)) {
-	x.read(context.Background(), read)
-}
+// Len is the number of documents.
+func (x *Index) Len() int { return x.current.Load().Len() }
 
-func (x *Index) read(ctx context.Context, read func(*Snapshot)) {
+// Meta is what the last Sync returned.
+func (x *Index) Meta() []byte { return x.current.Load().Meta() }
+
+// Read calls read with the index. If that meets damage, the index is rebuilt and read is called again.
+func (x *Index) Read(read func(*Snapshot)) error { return x.read(context.Background(), read) }
+
+func (x *Index) read(ctx context.Context, read func(*Snapshot)) error {
 	try := func(s *Snapshot) error { return guarded(func() error { read(s); return nil }) }
 	seen := x.current.Load()
 	if try(seen) == nil {
-		return
+		return nil
 	}
-	x.mu.Lock()
-	if x.err == nil && x.current.Load() == seen {
-		x.err = x.catchUp(ctx, seen)
+	if err := x.rebuild(ctx, seen); err != nil {
+		return err
 	}
-	x.mu.Unlock()
-	err := try(x.current.Load())
+	return try(x.current.Load())
+}
+
+// rebuild replaces a damaged snapshot, unless another reader has. A rebuild that failed is not tried again.
+func (x *Index) rebuild(ctx context.Context, damaged *Snapshot) error {
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	x.err = cmp.Or(x.err, err)
+	if x.rebuildErr == nil && x.current.Load() == damaged {
+		x.rebuildErr = x.catchUp(ctx, damaged)
+	}
+	return x.rebuildErr
 }
 
 // Verify checks every block, and rebuilds the index if one is damaged.
 func (x *Index) Verify(ctx context.Context) error {
-	x.read(ctx, func(s *Snapshot) {
+	return x.read(ctx, func(s *Snapshot) {
 		for _, segment := range s.segments {
 			segment.read(0, segment.Size)
 		}
 	})
-	return x.Err()
-}
-
-// Err returns the first failure behind Read. Check it before using a result.
-func (x *Index) Err() error {
-	x.mu.Lock()
-	defer x.mu.Unlock()
-	return x.err
 }
 
 // WriteErr says why the index was not saved, unless another writer was the reason.

@@ -125,7 +125,7 @@ func (l *library) check(t *testing.T, x *Index) {
 	var matches map[string]Match
 	var numbers map[string]int
 	var frequencies [][Fields]int
-	x.Read(func(s *Snapshot) {
+	err := x.Read(func(s *Snapshot) {
 		matches, numbers, frequencies = map[string]Match{}, map[string]int{}, nil
 		s.Score(query, func(m Match) { matches[string(m.Name())], numbers[string(m.Name())] = m, m.Number() })
 		for _, q := range query {
@@ -135,7 +135,7 @@ func (l *library) check(t *testing.T, x *Index) {
 			t.Errorf("%d documents and the meta %q, want %d", s.Len(), s.Meta(), len(l.docs))
 		}
 	})
-	if err := x.Err(); err != nil {
+	if err != nil {
 		t.Fatal(err)
 	}
 	names := l.names()

@@ -123,13 +123,13 @@ func TestAnIssueWithNoFixGetsNone(t *testing.T) {
 	}
 }
 
-func TestARankerThatNeverLearnedADoorKeepsItShut(t *testing.T) {
+func TestARankerThatNeverLearnedARetrieverDoesWithoutIt(t *testing.T) {
 	var old Model
 	if err := old.UnmarshalText([]byte("[scorer]\ncreated 1:" + someWeights + "\n[judge]\n")); err != nil {
 		t.Fatal(err)
 	}
-	if got := old.find.doors(); got != timeDoor || Shipped().find.doors() != allDoors || old.stageFor(true) != &Shipped().search {
-		t.Errorf("it has the doors %04b", got)
+	if got := old.find.retrievers(); got != byTime || Shipped().find.retrievers() != allRetrievers || old.stageFor(true) != &Shipped().search {
+		t.Errorf("it has the retrievers %04b", got)
 	}
 }
 

@@ -7,16 +7,16 @@ import (
 	"github.com/git-easylink/git-easylink/internal/text/words"
 )
 
-// footprint is enough of a commit to tell whether it belongs with another.
-type footprint struct {
+// traits are enough of a commit to tell whether it belongs with another.
+type traits struct {
 	time, landed       int64 // of the commit, and of its merge if it has one
 	merge              index.Pos
 	author, committer  words.Term
 	fileNames, subject []words.Term // sets
 }
 
-func footprintOf(h *index.History, p index.Pos, d *document) *footprint {
-	t := &footprint{time: h.Time(p), landed: h.Time(p), merge: h.LandedBy(p), author: words.Whole(d.Author), committer: words.Whole(d.Committer)}
+func traitsOf(h *index.History, p index.Pos, d *document) *traits {
+	t := &traits{time: h.Time(p), landed: h.Time(p), merge: h.LandedBy(p), author: words.Whole(d.Author), committer: words.Whole(d.Committer)}
 	if t.merge != index.None {
 		t.landed = h.Time(t.merge)
 	}
@@ -34,7 +34,7 @@ func footprintOf(h *index.History, p index.Pos, d *document) *footprint {
 const similarities = 5
 
 // similarity measures the signs that two commits are parts of one piece of work.
-func (t *footprint) similarity(other *footprint) [similarities]float64 {
+func (t *traits) similarity(other *traits) [similarities]float64 {
 	return [...]float64{
 		indicator(t.author == other.author),
 		indicator(t.merge != index.None && t.merge == other.merge),
