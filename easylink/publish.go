@@ -13,7 +13,6 @@ import (
 	"github.com/git-easylink/git-easylink/internal/record/publish"
 	"github.com/git-easylink/git-easylink/internal/text/cite"
 	"github.com/git-easylink/git-easylink/internal/text/term"
-	"github.com/git-easylink/git-easylink/internal/web"
 	"github.com/git-easylink/git-easylink/issues"
 	"github.com/git-easylink/git-easylink/issues/sites"
 )
@@ -62,12 +61,6 @@ type publishing struct {
 	linkSet *links.Set
 	sites   sites.Sites
 	result  Publication
-}
-
-// change is a plan that has something to write.
-type change struct {
-	key issues.Key
-	issues.Plan
 }
 
 // Publish writes the recorded links to the tracker, and withdraws those that were taken back.
@@ -144,16 +137,13 @@ func (p *publishing) publications() (list []publish.Issue, err error) {
 }
 
 // plan asks the tracker what each issue shows now.
-func (p *publishing) plan(wanted []publish.Issue) (changes []change, err error) {
+func (p *publishing) plan(wanted []publish.Issue) (changes []sites.Change, err error) {
 	progress := term.NewProgress(p.events(), "Reading the tracker", len(wanted))
 	defer progress.Done()
 	for _, issue := range wanted {
 		progress.Add(1)
-		site, optional := p.sites.Serving(issue.Key), len(issue.Commits) == 0 && len(p.request.Issues) == 0
-		plan, err := issues.Plan{}, fmt.Errorf("%s: %w is on the trackers that are set up", issue.Key, issues.ErrNotFound)
-		if site != nil {
-			plan, err = site.Plan(p.ctx, issue.Key, issue.Publication)
-		}
+		plan, err := p.sites.Plan(p.ctx, issue.Key, issue.Publication)
+		optional := len(issue.Commits) == 0 && len(p.request.Issues) == 0
 		switch missing := errors.Is(err, issues.ErrNotFound); {
 		case missing && optional: // a mistyped key, since taken back
 		case missing:
@@ -162,19 +152,19 @@ func (p *publishing) plan(wanted []publish.Issue) (changes []change, err error) 
 		case err != nil:
 			return nil, fmt.Errorf("%w. Nothing was written", err)
 		case plan.Apply != nil:
-			changes = append(changes, change{issue.Key, plan})
+			changes = append(changes, plan)
 		}
 	}
 	return changes, nil
 }
 
 // offer makes the changes if the caller agrees.
-func (p *publishing) offer(changes []change) error {
+func (p *publishing) offer(changes []sites.Change) error {
 	for _, c := range changes {
 		p.result.Changes = append(p.result.Changes, p.describe(c))
 	}
 	for _, c := range changes {
-		site := p.sites.Serving(c.key)
+		site := p.sites.Serving(c.Key)
 		if site.Account().Secret == "" && !p.request.DryRun {
 			return KindNotReady.errorf("writing to %s needs a token; %s", site.Name(), site.LoginAdvice())
 		}
@@ -193,8 +183,8 @@ func (p *publishing) offer(changes []change) error {
 	return p.apply(changes)
 }
 
-func (p *publishing) describe(c change) TrackerChange {
-	described, h := TrackerChange{Issue: c.key}, p.linkSet.History
+func (p *publishing) describe(c sites.Change) TrackerChange {
+	described, h := TrackerChange{Issue: c.Key}, p.linkSet.History
 	for _, commit := range c.Add {
 		described.Add = append(described.Add, PublishedCommit{commit.ID, commit.Subject})
 	}
@@ -208,33 +198,18 @@ func (p *publishing) describe(c change) TrackerChange {
 	return described
 }
 
-func (p *publishing) apply(changes []change) (err error) {
+func (p *publishing) apply(changes []sites.Change) error {
 	var adding []decisions.Decision
 	for _, c := range changes {
 		for _, commit := range c.Add {
-			adding = append(adding, p.linkSet.Decide(decisions.Link, c.key, p.linkSet.History.Lookup(commit.ID)))
+			adding = append(adding, p.linkSet.Decide(decisions.Link, c.Key, p.linkSet.History.Lookup(commit.ID)))
 		}
 	}
 	if err := publish.Remember(p.repo, adding); err != nil {
 		return err
 	}
-	progress := term.NewProgress(p.events(), "Publishing", len(changes))
-	var added, withdrawn, inARow int
-	for _, c := range changes {
-		// One locked issue must not hold up the others, but a token that may not write fails on all.
-		const mostInARow = 3
-		if err = c.Apply(p.ctx); err == nil {
-			added, withdrawn, inARow = added+len(c.Add), withdrawn+len(c.Withdraw), 0
-		} else if inARow++; inARow == mostInARow || p.ctx.Err() != nil || errors.Is(err, web.ErrRateLimit) {
-			err = fmt.Errorf("%s: %w. Stopped here; run 'git easylink publish' again to go on", c.key, err)
-			break
-		} else {
-			p.notify("%s: %v", c.key, err)
-			p.result.Failed, err = p.result.Failed+1, nil
-		}
-		progress.Add(1)
-	}
-	progress.Done()
-	p.result.Applied, p.result.Added, p.result.Withdrawn = true, added, withdrawn
+	done, err := p.clone().Apply(changes)
+	p.result.Applied, p.result.Added, p.result.Withdrawn = true, done.Added, done.Withdrawn
+	p.result.Failed += done.Failed
 	return err
 }

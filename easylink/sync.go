@@ -3,14 +3,10 @@ package easylink
 import (
 	"context"
 	"errors"
-	"fmt"
-	"strings"
 	"time"
 
-	"github.com/git-easylink/git-easylink/internal/text/term"
-	"github.com/git-easylink/git-easylink/issues"
+	"github.com/git-easylink/git-easylink/internal/web"
 	"github.com/git-easylink/git-easylink/issues/sites"
-	"github.com/git-easylink/git-easylink/issues/tracker"
 )
 
 // SyncRequest shapes a sync.
@@ -32,8 +28,7 @@ var errNoTracker = KindNotReady.errorf("no tracker is set up; run 'git easylink 
 func (r *Repository) Sync(ctx context.Context, request SyncRequest) (results []Synced, err error) {
 	c := r.begin(ctx)
 	defer c.end(&err)
-	store, err := c.store()
-	if err != nil {
+	if _, err := c.store(); err != nil {
 		return nil, err
 	}
 	trackers, err := c.trackers(c.patientPolicy(request.MaxWait))
@@ -46,7 +41,7 @@ func (r *Repository) Sync(ctx context.Context, request SyncRequest) (results []S
 		return nil, KindNotReady.errorf("no Jira project is chosen; run 'git easylink init'")
 	}
 	for _, site := range trackers {
-		tally, failure := c.sync(site, store, request.Full)
+		tally, failure := c.sync(site, request.Full)
 		if failure == nil {
 			results = append(results, Synced{site.Name(), tally})
 		}
@@ -57,43 +52,15 @@ func (r *Repository) Sync(ctx context.Context, request SyncRequest) (results []S
 	return results, err
 }
 
-func (c *call) sync(site *sites.Site, store *issues.Store, full bool) (Tally, error) {
-	state := store.Info().Syncs[site.Projects[0]]
-	if !state.Since.IsZero() && !state.Discussions {
-		c.notify("Pulling all issues of %s again, once, for their comments and relations.", site.Name())
-	}
-	if state.Finished.IsZero() || !state.Discussions {
-		c.notifyIfAny(site.Slowness())
-	}
-	var progress *term.Progress
-	tally, err := tracker.Sync(c.ctx, site, store, tracker.SyncOptions{Projects: site.Projects, Full: full,
-		Progress: func(arrived, left int) {
-			if progress == nil {
-				total := arrived + left
-				if left == 0 {
-					total = -1
-				}
-				progress = term.NewProgress(c.events(), "Pulling issues", total)
-			}
-			progress.Add(arrived)
-		}})
-	progress.Done()
-	if kept := tally.Added + tally.Changed; err != nil && kept > 0 {
-		return Tally{}, fmt.Errorf("%w. Kept the %s that arrived; run 'git easylink sync' again to go on", err, term.Count(kept, "issue"))
-	}
+// sync pulls from one tracker.
+func (c *call) sync(site *sites.Site, full bool) (Tally, error) {
+	store, err := c.store()
 	if err != nil {
 		return Tally{}, err
 	}
-	c.indexIssues(store)
-	if c.notifyIfAny(site.Lacks()); site.Lacks() == "" && store.Info().Syncs[site.Projects[0]].LacksComments {
-		c.notify("Some issues are stored without their comments, which 'git easylink find' fetches as it needs them; for all, %s.", site.LoginAdvice())
+	tally, err := c.cloneWith(store, web.Policy{}).Sync(site, full)
+	if err == nil {
+		c.indexIssues(store)
 	}
-	stored := 0
-	for _, project := range site.Projects {
-		count := store.Info().Counts[project]
-		if stored += count; count == 0 {
-			c.notify("%s can be read, but shows no issues.", strings.TrimSpace(site.Name()+" "+project))
-		}
-	}
-	return tallyOf(tally, stored), nil
+	return tally, err
 }

@@ -3,16 +3,17 @@ package easylink
 import (
 	"time"
 
+	"github.com/git-easylink/git-easylink/internal/web"
 	"github.com/git-easylink/git-easylink/issues"
 	"github.com/git-easylink/git-easylink/issues/sites"
 )
 
 // quickPolicy suits a person who waits for an answer.
-var quickPolicy = issues.RetryPolicy{Retries: 1, Patience: 2 * time.Second}
+var quickPolicy = web.Policy{Retries: 1, Patience: 2 * time.Second}
 
 // patientPolicy waits out rate limits for so long, and says so.
-func (c *call) patientPolicy(patience time.Duration) issues.RetryPolicy {
-	return issues.RetryPolicy{Retries: 4, Patience: patience, OnWait: func(wait time.Duration, rateLimit bool) time.Duration {
+func (c *call) patientPolicy(patience time.Duration) web.Policy {
+	return web.Policy{Retries: 4, Patience: patience, OnWait: func(wait time.Duration, rateLimit bool) time.Duration {
 		if rateLimit {
 			c.notify("The tracker's rate limit is reached; waiting %v, until %s.", wait.Round(time.Second), time.Now().Add(wait).Format(time.TimeOnly))
 		}
@@ -20,13 +21,16 @@ func (c *call) patientPolicy(patience time.Duration) issues.RetryPolicy {
 	}}
 }
 
-func (c *call) clone() sites.Clone { return sites.Clone{Context: c.ctx, Repo: c.repo} }
+func (c *call) clone() sites.Clone { return c.cloneWith(nil, web.Policy{}) }
+
+func (c *call) cloneWith(store *issues.Store, policy web.Policy) sites.Clone {
+	return sites.Clone{Context: c.ctx, Repo: c.repo, Store: store, Policy: policy,
+		Notify: c.notify, Progress: c.events(), OnSave: func() { c.openStore = nil }}
+}
 
 // trackers returns the repository's trackers. Making them asks nothing of the network.
-func (c *call) trackers(policy issues.RetryPolicy) (sites.Sites, error) {
-	clone := c.clone()
-	clone.Policy, clone.Store = policy, c.openStore
-	return clone.Sites()
+func (c *call) trackers(policy web.Policy) (sites.Sites, error) {
+	return c.cloneWith(c.openStore, policy).Sites()
 }
 
 // issueURL is an issue's page, or "".
@@ -48,10 +52,4 @@ func (c *call) commitURL(id string) string {
 		c.commitURLs = c.clone().CommitURLs()
 	}
 	return c.commitURLs(id)
-}
-
-func (c *call) notifyIfAny(note string) {
-	if note != "" {
-		c.notify("%s", note)
-	}
 }

@@ -21,7 +21,7 @@ type Sync struct {
 	Since    time.Time `json:"since,omitzero"`    // by the tracker's clock, all earlier changes are stored
 	Highest  int       `json:"highest,omitempty"` // on a forge, the highest number of an issue or pull request
 	Partway  bool      `json:"partway,omitempty"` // the last sync has moved Since, and not reached the end
-	// Discussions says that Since holds for comments, relations and affected versions too. The first release kept none.
+	// Discussions says that Since holds for comments, relations and affected versions too. A store without it has none.
 	Discussions bool `json:"discussions,omitempty"`
 	// LacksComments says that some were left out for want of a token. A sync with one starts afresh.
 	LacksComments bool `json:"lacks_comments,omitempty"`

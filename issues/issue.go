@@ -38,7 +38,7 @@ type Issue struct {
 	ID           string    `json:"-"` // Jira's own id, which outlasts a move
 	Fetched      time.Time `json:"-"` // when the tracker gave this copy; zero for an imported one
 	LinksFetched bool      `json:"-"` // Links has all that the tracker knew of this copy
-	LinksAccess  string    `json:"-"` // how they were fetched: "account" or "anonymous"; "" by the first release
+	LinksAccess  string    `json:"-"` // how they were fetched: "account" or "anonymous"; "" if that is not known
 }
 
 // Comment is one entry in an issue's discussion.

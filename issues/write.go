@@ -12,8 +12,14 @@ import (
 	"github.com/git-easylink/git-easylink/internal/storage/sorted"
 )
 
-// Tally counts the issues that a write touched.
-type Tally struct{ Added, Changed, Same, Removed int }
+// Tally counts the issues that an import or a sync brought, by what they changed.
+type Tally struct {
+	Added   int `json:"added"`
+	Changed int `json:"changed"`
+	Same    int `json:"same"`
+	Removed int `json:"removed"`
+	Stored  int `json:"stored"` // how many there are at its end; a single write leaves this out
+}
 
 // Put stores issues from exports, all or none. An export may be old or lack
 // fields, so of two copies the one updated later wins and the other fills its

@@ -33,6 +33,16 @@ func (p Policy) announce(wait time.Duration, rateLimit bool) time.Duration {
 	return p.OnWait(wait, rateLimit)
 }
 
+// Pause waits as the policy would between two tries.
+func (p Policy) Pause(ctx context.Context, wait time.Duration) error {
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(p.announce(wait, false)):
+		return nil
+	}
+}
+
 // Failure is what a service means by an answer, where that is not what HTTP means.
 type Failure int
 

@@ -45,8 +45,8 @@ var headings = []struct{ field, names string }{
 	{"id", "issue id|work item id"},
 }
 
-// ParseColumns reads pairs such as "key=Clé de ticket" for Options.Columns.
-func ParseColumns(pairs []string) (map[string]string, error) {
+// parseColumns reads pairs such as "key=Clé de ticket" for Options.Columns.
+func parseColumns(pairs []string) (map[string]string, error) {
 	var fields []string
 	for _, known := range headings {
 		fields = append(fields, known.field)

@@ -6,9 +6,13 @@ import (
 	"bytes"
 	"cmp"
 	"compress/gzip"
+	"context"
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"time"
@@ -32,15 +36,6 @@ const (
 	maxIssues       = 250_000
 )
 
-// Options say what a file cannot.
-type Options struct {
-	Columns    map[string]string // a field's name, to the heading of its column
-	DateOrder  string            // "dmy", "mdy" or "ymd"; "" to tell from the dates
-	Zone       *time.Location    // of times that name none; nil for this machine's
-	Encoding   encoding.Encoding // nil for UTF-8
-	Repository string            // our OWNER/REPO, to tell our pull requests from others
-}
-
 // Result is what some files hold.
 type Result struct {
 	Issues []*issues.Issue
@@ -53,6 +48,39 @@ type Result struct {
 func Read(r io.Reader, options Options) (*Result, error) {
 	result := &Result{}
 	return result, result.Read(r, options)
+}
+
+// File is an export that the user has named.
+type File struct {
+	Name   string
+	Reader io.Reader // nil to open Name
+}
+
+// ReadFile adds the issues of a file. Its errors name the file.
+func (r *Result) ReadFile(ctx context.Context, named File, options Options) error {
+	if named.Reader == nil {
+		opened, err := os.Open(named.Name)
+		if missing, ok := errors.AsType[*fs.PathError](err); ok {
+			return fmt.Errorf("%s: %w", named.Name, missing.Err)
+		}
+		defer opened.Close()
+		if info, err := opened.Stat(); err == nil && info.IsDir() {
+			return fmt.Errorf("%s is a folder; name the files in it, as in %s", named.Name, filepath.Join(named.Name, "*.csv"))
+		}
+		named.Reader = opened
+	}
+	// A read from a pipe cannot be interrupted, so the call leaves it behind.
+	done := make(chan error, 1)
+	go func() { done <- r.Read(named.Reader, options) }()
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case err := <-done:
+		if err != nil {
+			return fmt.Errorf("%s: %w", named.Name, err)
+		}
+		return nil
+	}
 }
 
 // file is one export being read.

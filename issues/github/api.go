@@ -12,7 +12,6 @@ import (
 
 	"github.com/git-easylink/git-easylink/internal/web"
 	"github.com/git-easylink/git-easylink/issues"
-	"github.com/git-easylink/git-easylink/issues/login"
 	"github.com/git-easylink/git-easylink/issues/tracker"
 )
 
@@ -47,21 +46,12 @@ func (c *Client) call(ctx context.Context, request web.Request, out any) (web.Re
 }
 
 func (c *Client) send(ctx context.Context, request web.Request, out any) (web.Response, error) {
-	account := c.Account()
-	if request.Login = (web.Login{}); account.Secret != "" {
-		request.Login = web.Bearer(account.Secret)
+	if c.API.Header.Del("X-Github-Api-Version"); apiVersions[c.version] != "" {
+		c.API.Header.Set("X-Github-Api-Version", apiVersions[c.version])
 	}
-	if c.api.Header.Del("X-Github-Api-Version"); apiVersions[c.version] != "" {
-		c.api.Header.Set("X-Github-Api-Version", apiVersions[c.version])
-	}
-	resp, err := c.api.Do(ctx, request, out)
+	resp, err := c.Send(ctx, request, out)
 	c.remaining = resp.Header.Get("X-RateLimit-Remaining")
-	if web.HasStatus(err, http.StatusUnauthorized) && account.Source == login.Helper {
-		// That was a password for git alone, and a public repository needs none.
-		c.account = &issues.Account{}
-		return c.send(ctx, request, out)
-	}
-	return resp, tracker.ExplainLogin(err, account, c.LoginAdvice)
+	return resp, err
 }
 
 // classify spots the rate limits that GitHub gives with another status than 429.

@@ -15,7 +15,7 @@ import (
 
 // Changes passes on the issues updated at or after a time, the earliest first. With no account,
 // their Comments are nil where the rate limit leaves no room for them.
-func (c *Client) Changes(ctx context.Context, _ []string, since time.Time, each func(issues.Page) error) error {
+func (c *Client) Changes(ctx context.Context, _ []string, since time.Time, each func(tracker.Page) error) error {
 	since = since.Add(time.Second - 1).Truncate(time.Second) // GitHub's times are whole seconds
 	feed := c.newCommentFeed(since)
 	listing := tracker.Listing[rawIssue]{

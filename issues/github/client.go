@@ -20,23 +20,21 @@ import (
 type Config struct {
 	Repository string // OWNER/REPO
 	API        string // "" for github.com
-	Policy     issues.RetryPolicy
-	Account    func(site, api *url.URL) issues.Account // called when first needed; nil for no account
-	Store      *issues.Store                           // if set, Changes does not fetch again the comments that it holds
+	Policy     web.Policy
+	Account    func(site, api *url.URL) login.Account // called when first needed
+	Store      *issues.Store                          // if set, Changes does not fetch again the comments that it holds
 }
 
 // Client is a GitHub repository. It is not safe for concurrent use.
 type Client struct {
-	repository  string
-	site        *url.URL
-	api         web.Client
-	findAccount func(site, api *url.URL) issues.Account
-	account     *issues.Account
-	version     int // in apiVersions
-	store       *issues.Store
-	remaining   string    // requests, by the last answer
-	timeline    *timeline // that Issue last read, for Links
-	commenter   tracker.Commenter
+	tracker.Session
+	repository string
+	site       *url.URL
+	version    int // in apiVersions
+	store      *issues.Store
+	remaining  string    // requests, by the last answer
+	timeline   *timeline // that Issue last read, for Links
+	commenter  tracker.Commenter
 }
 
 // New prepares a client, and asks nothing yet.
@@ -52,9 +50,13 @@ func New(config Config) (*Client, error) {
 	if api.Path == "" {
 		site.Host = strings.TrimPrefix(site.Host, "api.")
 	}
-	header := http.Header{"Accept": {"application/vnd.github+json"}}
-	c := &Client{repository: config.Repository, site: site, findAccount: config.Account, store: config.Store,
-		api: web.Client{Base: api, Header: header, Policy: web.Policy(config.Policy), Classify: classify}}
+	c := &Client{repository: config.Repository, site: site, store: config.Store, Session: tracker.Session{
+		API:  web.Client{Base: api, Header: http.Header{"Accept": {"application/vnd.github+json"}}, Policy: config.Policy, Classify: classify},
+		Find: func() login.Account { return config.Account(site, api) },
+		Advice: func() string {
+			return fmt.Sprintf("set %s or run 'gh auth login'", login.GitHubVariables(site, api)[0])
+		},
+	}}
 	c.commenter = tracker.Commenter{Call: c.call, Policy: config.Policy, Edit: http.MethodPatch,
 		Advice: "the token needs write access to issues, and the issue must not be locked"}
 	return c, nil
@@ -70,24 +72,6 @@ func (c *Client) Source() string { return strings.ToLower(c.site.String() + "/" 
 func (c *Client) IssueURL(key issues.Key) string {
 	return fmt.Sprintf("%s/%s/issues/%d", c.site, c.repository, key.Number())
 }
-
-// Account is whom the client acts as.
-func (c *Client) Account() issues.Account {
-	if c.account == nil {
-		if c.account = (&issues.Account{}); c.findAccount != nil {
-			*c.account = c.findAccount(c.site, c.api.Base)
-		}
-	}
-	return *c.account
-}
-
-// LoginAdvice says how to give a token.
-func (c *Client) LoginAdvice() string {
-	return fmt.Sprintf("set %s or run 'gh auth login'", login.GitHubVariables(c.site, c.api.Base)[0])
-}
-
-// ErrNoIssues means that a repository has its issues switched off.
-var ErrNoIssues = tracker.ErrNoIssues
 
 // Check proves that the repository's issues can be read.
 func (c *Client) Check(ctx context.Context, _ []string) error {
@@ -106,12 +90,10 @@ func (c *Client) Check(ctx context.Context, _ []string) error {
 
 func (c *Client) explainHidden(err error) error {
 	if web.HasStatus(err, http.StatusNotFound) {
-		return fmt.Errorf("%w; there is no repository %s%s", err, c.repository, c.whyHidden())
+		return fmt.Errorf("%w; there is no repository %s%s", err, c.repository, c.WhyHidden())
 	}
 	return err
 }
-
-func (c *Client) whyHidden() string { return tracker.WhyHidden(c.Account(), c.LoginAdvice()) }
 
 // Issue fetches an issue. One that was transferred keeps the number that our commits know it by.
 func (c *Client) Issue(ctx context.Context, key issues.Key) (*issues.Issue, error) {
@@ -139,7 +121,7 @@ func (c *Client) Issue(ctx context.Context, key issues.Key) (*issues.Issue, erro
 func (c *Client) explainMissing(key issues.Key, err error) error {
 	switch {
 	case web.HasStatus(err, http.StatusNotFound):
-		return fmt.Errorf("%s: %w on %s%s", key, issues.ErrNotFound, c.Name(), c.whyHidden())
+		return fmt.Errorf("%s: %w on %s%s", key, issues.ErrNotFound, c.Name(), c.WhyHidden())
 	case web.HasStatus(err, http.StatusGone):
 		return fmt.Errorf("%s: %w on %s any more: it was deleted, or issues are switched off", key, issues.ErrNotFound, c.Name())
 	}

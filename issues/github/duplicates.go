@@ -60,7 +60,7 @@ func (c *Client) addOriginal(ctx context.Context, raw *rawIssue, issue *issues.I
 	if len(issue.Related) > 0 || issue.Resolution != "duplicate" {
 		return nil
 	}
-	if issue.Related = nil; c.Account().Secret == "" {
+	if issue.Related = nil; c.IsAnonymous() {
 		return nil
 	}
 	var answer struct {

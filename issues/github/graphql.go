@@ -54,7 +54,7 @@ func (c *Client) ask(ctx context.Context, query, repository string, number int, 
 	owner, name, _ := strings.Cut(cmp.Or(repository, c.repository), "/")
 	_, err := c.call(ctx, web.Request{
 		Method: http.MethodPost,
-		Path:   strings.TrimSuffix(c.api.Base.String(), "/v3") + "/graphql",
+		Path:   strings.TrimSuffix(c.API.Base.String(), "/v3") + "/graphql",
 		Body:   map[string]any{"query": query, "variables": map[string]any{"owner": owner, "name": name, "number": number}},
 	}, &answer)
 	switch {

@@ -90,7 +90,7 @@ func (c *Client) Links(ctx context.Context, issue *issues.Issue) ([]issues.Link,
 	if err := s.findMergeCommits(ctx); err != nil {
 		return nil, err
 	}
-	if issue.Outcome() != issues.Open && (connected || !tracker.HasFix(s.List)) && c.Account().Secret != "" {
+	if issue.Outcome() != issues.Open && (connected || !tracker.HasFix(s.List)) && !c.IsAnonymous() {
 		s.missing = cmp.Or(s.addClosers(ctx), s.missing)
 	}
 	return s.List, tracker.Partial(s.missing)

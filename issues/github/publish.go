@@ -11,10 +11,10 @@ import (
 )
 
 // Plan keeps one comment on the issue that lists the commits.
-func (c *Client) Plan(ctx context.Context, key issues.Key, wanted issues.Publication) (issues.Plan, error) {
+func (c *Client) Plan(ctx context.Context, key issues.Key, wanted tracker.Publication) (tracker.Plan, error) {
 	ours, err := c.ourComments(ctx, key)
 	if err != nil {
-		return issues.Plan{}, err
+		return tracker.Plan{}, err
 	}
 	return c.commenter.Plan(key, wanted, c.path("/issues/%d/comments", key.Number()), ours)
 }
@@ -30,7 +30,7 @@ func (c *Client) ourComments(ctx context.Context, key issues.Key) (ours []tracke
 		if !strings.HasPrefix(found.Body, tracker.Marker) {
 			continue
 		}
-		if !found.isByTeam() && self == nil && c.Account().Secret != "" {
+		if !found.isByTeam() && self == nil && !c.IsAnonymous() {
 			self = &user{}
 			// An app's token is no user, and is refused.
 			if _, err := c.call(ctx, web.Request{Path: "/user"}, self); err != nil && !web.HasStatus(err, http.StatusForbidden) {

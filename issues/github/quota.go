@@ -22,7 +22,7 @@ type quota struct {
 // remaining is how many requests GitHub has said are left, if that is a concern.
 func (q *quota) remaining() (int, bool) {
 	left, err := strconv.Atoi(q.client.remaining)
-	return left, err == nil && q.client.Account().Secret == ""
+	return left, err == nil && q.client.IsAnonymous()
 }
 
 // plan sets aside the requests that the rest of the issues will take.

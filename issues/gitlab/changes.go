@@ -15,7 +15,7 @@ import (
 
 // Changes passes on the issues updated at or after a time, the earliest first. Their relations are
 // their originals alone, beside those in Config.Store, as the others would take a request for every issue.
-func (c *Client) Changes(ctx context.Context, _ []string, since time.Time, each func(issues.Page) error) error {
+func (c *Client) Changes(ctx context.Context, _ []string, since time.Time, each func(tracker.Page) error) error {
 	listing := tracker.Listing[rawIssue]{
 		Name: "the issues of " + c.Name(), Since: since, Call: c.call, From: c.listSince,
 		Version: func(raw rawIssue) (int64, time.Time) { return int64(raw.IID), raw.Updated.Time },
@@ -50,7 +50,7 @@ func (c *Client) complete(ctx context.Context, raw *rawIssue, reuseComments bool
 	switch {
 	case raw.CommentCount == 0:
 		issue.Comments = []issues.Comment{}
-	case c.isAnonymous():
+	case c.IsAnonymous():
 	case reuseComments && stored != nil && stored.Updated.Equal(issue.Updated) && len(stored.Comments) == raw.CommentCount:
 		issue.Comments = stored.Comments
 	default:
@@ -70,7 +70,7 @@ func (c *Client) complete(ctx context.Context, raw *rawIssue, reuseComments bool
 
 // keepUnlisted takes from a stored copy what the list of issues does not tell.
 func (c *Client) keepUnlisted(issue, stored *issues.Issue) {
-	hiddenDuplicate := c.isAnonymous() && stored.Resolution == "duplicate" && stored.Resolved.Equal(issue.Resolved)
+	hiddenDuplicate := c.IsAnonymous() && stored.Resolution == "duplicate" && stored.Resolved.Equal(issue.Resolved)
 	if hiddenDuplicate {
 		issue.Resolution = stored.Resolution
 	}
@@ -94,7 +94,7 @@ func (c *Client) Issue(ctx context.Context, key issues.Key) (*issues.Issue, erro
 		return nil, c.explainMissing(key, err)
 	}
 	issue, err := c.complete(ctx, &raw, false)
-	if err != nil || c.isAnonymous() {
+	if err != nil || c.IsAnonymous() {
 		return issue, err
 	}
 	var linked []struct {

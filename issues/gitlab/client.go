@@ -24,9 +24,9 @@ type Config struct {
 	Project string // its whole path, such as GROUP/SUBGROUP/PROJECT
 	ID      int    // if set, the project is asked for by this number, as it must be behind a proxy that decodes %2F
 	API     string // such as https://HOST/api/v4; "" for gitlab.com
-	Policy  issues.RetryPolicy
-	Account func(site *url.URL) issues.Account // called when first needed; nil for no account
-	Store   *issues.Store                      // if set, Changes does not fetch again the comments that it holds
+	Policy  web.Policy
+	Account func(site *url.URL) login.Account // called when first needed
+	Store   *issues.Store                     // if set, Changes does not fetch again the comments that it holds
 }
 
 // Client is a GitLab project. It is not safe for concurrent use.
@@ -34,11 +34,10 @@ type Config struct {
 // With no account, GitLab shows a public project's issues and merge requests,
 // but not its comments, duplicates, closing commits or confidential issues.
 type Client struct {
+	tracker.Session
 	config    Config
 	site      *url.URL
-	api       web.Client
 	commenter tracker.Commenter
-	account   *issues.Account
 	project   *project
 	team      map[int]bool // by user id, as far as it has been asked
 }
@@ -53,8 +52,11 @@ func New(config Config) (*Client, error) {
 		return nil, fmt.Errorf("cannot use this GitLab API: %w", err)
 	}
 	site.Path = strings.TrimSuffix(site.Path, forge.GitLabAPIPath)
-	c := &Client{config: config, site: site,
-		api: web.Client{Base: &url.URL{Scheme: site.Scheme, Host: site.Host, Path: site.Path + forge.GitLabAPIPath}, Policy: web.Policy(config.Policy)}}
+	c := &Client{config: config, site: site, Session: tracker.Session{
+		API:    web.Client{Base: &url.URL{Scheme: site.Scheme, Host: site.Host, Path: site.Path + forge.GitLabAPIPath}, Policy: config.Policy},
+		Find:   func() login.Account { return config.Account(site) },
+		Advice: func() string { return login.GitLabAdvice(site) },
+	}}
 	c.commenter = tracker.Commenter{Call: c.call, Policy: config.Policy, Edit: http.MethodPut,
 		Advice: "the token needs the scope api, the issue must not be locked, and to change a colleague's comment takes the role Maintainer"}
 	return c, nil
@@ -69,7 +71,7 @@ func (c *Client) page() string {
 
 // Source tells an anonymous view, which lacks much, from an account's.
 func (c *Client) Source() string {
-	if c.isAnonymous() {
+	if c.IsAnonymous() {
 		return strings.ToLower(c.page()) + " (anonymous)"
 	}
 	return strings.ToLower(c.page())
@@ -80,41 +82,16 @@ func (c *Client) IssueURL(key issues.Key) string {
 	return fmt.Sprintf("%s/-/issues/%d", c.page(), key.Number())
 }
 
-// Account is whom the client acts as.
-func (c *Client) Account() issues.Account {
-	if c.account == nil {
-		if c.account = (&issues.Account{}); c.config.Account != nil {
-			*c.account = c.config.Account(c.site)
-		}
-	}
-	return *c.account
-}
-
-func (c *Client) isAnonymous() bool { return c.Account().Secret == "" }
-
-// LoginAdvice says how to give a token.
-func (c *Client) LoginAdvice() string { return login.GitLabAdvice(c.site) }
-
 func (c *Client) call(ctx context.Context, request web.Request, out any) (web.Response, error) {
-	account := c.Account()
-	if request.Login = (web.Login{}); account.Secret != "" {
-		request.Login = web.Bearer(account.Secret)
+	resp, err := c.Send(ctx, request, out)
+	if !web.HasStatus(err, http.StatusForbidden) || !strings.Contains(err.Error(), "insufficient_scope") {
+		return resp, err
 	}
-	resp, err := c.api.Do(ctx, request, out)
-	switch {
-	case web.HasStatus(err, http.StatusUnauthorized) && account.Source == login.Helper:
-		// That was a password for git alone, and a public project needs none.
-		c.account = &issues.Account{}
+	if cmp.Or(request.Method, http.MethodGet) == http.MethodGet && c.DropGitPassword() {
 		return c.call(ctx, request, out)
-	case web.HasStatus(err, http.StatusForbidden) && strings.Contains(err.Error(), "insufficient_scope"):
-		if account.Source == login.Helper && cmp.Or(request.Method, http.MethodGet) == http.MethodGet { // likewise a token for git alone
-			c.account = &issues.Account{}
-			return c.call(ctx, request, out)
-		}
-		// Without its status, which would pass for that of something hidden.
-		return resp, errors.New(err.Error() + "; the token from " + tracker.SourceOf(account) + " needs the scope read_api to read, and api for write access")
 	}
-	return resp, tracker.ExplainLogin(err, account, c.LoginAdvice)
+	// Without its status, which would pass for that of something hidden.
+	return resp, errors.New(err.Error() + "; the token from " + c.Account().Source + " needs the scope read_api to read, and api for write access")
 }
 
 // path is below the project, by its number once that is known: only reading is redirected from a former path.
@@ -159,7 +136,7 @@ func (c *Client) identify(ctx context.Context) error {
 		return c.explainHidden(err)
 	}
 	if found.ID == 0 {
-		return fmt.Errorf("%s%s: the answer is no project of GitLab; check the address", c.api.Base, c.path(""))
+		return fmt.Errorf("%s%s: the answer is no project of GitLab; check the address", c.API.Base, c.path(""))
 	}
 	c.project = &found
 	return nil
@@ -172,9 +149,6 @@ func (c *Client) Path(ctx context.Context) (string, error) {
 	}
 	return cmp.Or(c.project.Path, c.config.Project), nil
 }
-
-// ErrNoIssues means that a project has its issues switched off.
-var ErrNoIssues = tracker.ErrNoIssues
 
 // Check proves that the project's issues can be read.
 func (c *Client) Check(ctx context.Context, _ []string) error {
@@ -192,19 +166,17 @@ func (c *Client) Check(ctx context.Context, _ []string) error {
 func (c *Client) explainHidden(err error) error {
 	switch {
 	case web.HasStatus(err, http.StatusNotFound):
-		return fmt.Errorf("%w; there is no project %s%s", err, cmp.Or(c.config.Project, strconv.Itoa(c.config.ID)), c.whyHidden())
+		return fmt.Errorf("%w; there is no project %s%s", err, cmp.Or(c.config.Project, strconv.Itoa(c.config.ID)), c.WhyHidden())
 	case web.HasStatus(err, http.StatusForbidden):
-		return fmt.Errorf("%w; %s has no issues%s", err, c.Name(), c.whyHidden())
+		return fmt.Errorf("%w; %s has no issues%s", err, c.Name(), c.WhyHidden())
 	}
 	return err
 }
-
-func (c *Client) whyHidden() string { return tracker.WhyHidden(c.Account(), c.LoginAdvice()) }
 
 // explainMissing tells a missing or confidential issue from a project that can no longer be read.
 func (c *Client) explainMissing(key issues.Key, err error) error {
 	if !web.HasStatus(err, http.StatusNotFound) || strings.Contains(err.Error(), "Project Not Found") {
 		return c.explainHidden(err)
 	}
-	return fmt.Errorf("%s: %w on %s%s", key, issues.ErrNotFound, c.Name(), c.whyHidden())
+	return fmt.Errorf("%s: %w on %s%s", key, issues.ErrNotFound, c.Name(), c.WhyHidden())
 }

@@ -60,7 +60,7 @@ func (c *Client) Links(ctx context.Context, issue *issues.Issue) ([]issues.Link,
 	if err != nil {
 		return nil, c.explainMissing(issue.Key, err)
 	}
-	if !c.isAnonymous() {
+	if !c.IsAnonymous() {
 		if err := s.readActivity(ctx); err != nil {
 			return nil, err
 		}

@@ -11,13 +11,13 @@ import (
 )
 
 // Plan keeps one comment on the issue that lists the commits. It needs an account, as GitLab shows the public no comments.
-func (c *Client) Plan(ctx context.Context, key issues.Key, wanted issues.Publication) (issues.Plan, error) {
+func (c *Client) Plan(ctx context.Context, key issues.Key, wanted tracker.Publication) (tracker.Plan, error) {
 	if err := c.identify(ctx); err != nil {
-		return issues.Plan{}, err
+		return tracker.Plan{}, err
 	}
 	notes, err := c.notes(ctx, key)
 	if err != nil {
-		return issues.Plan{}, err
+		return tracker.Plan{}, err
 	}
 	var ours []tracker.Published
 	for _, n := range notes {
@@ -25,7 +25,7 @@ func (c *Client) Plan(ctx context.Context, key issues.Key, wanted issues.Publica
 			continue
 		}
 		if trusted, err := c.isOfTeam(ctx, n.Author); err != nil {
-			return issues.Plan{}, err
+			return tracker.Plan{}, err
 		} else if trusted {
 			ours = append(ours, tracker.Published{Path: c.path("/issues/%d/notes/%d", key.Number(), n.ID), Body: n.Body})
 		}

@@ -14,7 +14,7 @@ import (
 
 	"github.com/git-easylink/git-easylink/internal/web"
 	"github.com/git-easylink/git-easylink/issues"
-	"github.com/git-easylink/git-easylink/issues/tracker"
+	"github.com/git-easylink/git-easylink/issues/login"
 )
 
 // The kinds of Jira.
@@ -29,8 +29,8 @@ type Config struct {
 	API        string // if not the site, as with a scoped Cloud token
 	Kind       string // Cloud, DataCenter, or "" to ask the server
 	Repository string // our OWNER/REPO, if known, to tell our pull requests from others
-	Policy     issues.RetryPolicy
-	Account    func(site *url.URL) issues.Account // called when first needed; nil for no account
+	Policy     web.Policy
+	Account    func(site *url.URL) login.Account // called when first needed
 }
 
 // Client is a Jira site. It is not safe for concurrent use.
@@ -39,7 +39,7 @@ type Client struct {
 	api        web.Client
 	kind       string
 	repository string
-	account    func() issues.Account
+	account    func() login.Account
 
 	signedIn bool            // the credentials have been proved
 	readable map[string]bool // the projects that have been proved
@@ -58,14 +58,11 @@ func New(config Config) (*Client, error) {
 	if config.Kind == "" && isCloudHost(site) {
 		config.Kind = Cloud
 	}
-	if config.Account == nil {
-		config.Account = func(*url.URL) issues.Account { return issues.Account{} }
-	}
 	// Outcomes are told from the names of resolutions, which Jira would translate for the account.
 	header := http.Header{"Accept-Language": {"en"}, "X-Force-Accept-Language": {"true"}}
-	return &Client{site: site, api: web.Client{Base: api, Header: header, Policy: web.Policy(config.Policy)}, kind: config.Kind,
+	return &Client{site: site, api: web.Client{Base: api, Header: header, Policy: config.Policy}, kind: config.Kind,
 		repository: config.Repository, readable: map[string]bool{},
-		account: sync.OnceValue(func() issues.Account { return config.Account(site) })}, nil
+		account: sync.OnceValue(func() login.Account { return config.Account(site) })}, nil
 }
 
 func isCloudHost(site *url.URL) bool { return strings.HasSuffix(site.Host, ".atlassian.net") }
@@ -102,7 +99,7 @@ func (c *Client) Source() string {
 }
 
 // Account is whom the client acts as.
-func (c *Client) Account() issues.Account { return c.account() }
+func (c *Client) Account() login.Account { return c.account() }
 
 // IssueURL is an issue's page.
 func (c *Client) IssueURL(key issues.Key) string { return c.site.String() + "/browse/" + string(key) }
@@ -141,9 +138,9 @@ func (c *Client) call(ctx context.Context, request web.Request, out any) (web.Re
 	switch account := c.account(); {
 	case account.Secret == "":
 	case kind == Cloud && account.User == "":
-		return web.Response{}, fmt.Errorf("the token from %s needs its account on Jira Cloud; set JIRA_USER to your e-mail address", tracker.SourceOf(account))
+		return web.Response{}, fmt.Errorf("the token from %s needs its account on Jira Cloud; set JIRA_USER to your e-mail address", account.Source)
 	case kind != Cloud && strings.HasPrefix(account.Secret, cloudTokenPrefix):
-		return web.Response{}, fmt.Errorf("the token from %s is for Jira Cloud, so it is not sent to %s; unset it, or %s", tracker.SourceOf(account), c.Name(), c.LoginAdvice())
+		return web.Response{}, fmt.Errorf("the token from %s is for Jira Cloud, so it is not sent to %s; unset it, or %s", account.Source, c.Name(), c.LoginAdvice())
 	case kind == Cloud || account.IsPassword:
 		request.Login = web.Basic(account.User, account.Secret)
 	default:
@@ -158,7 +155,7 @@ func (c *Client) call(ctx context.Context, request web.Request, out any) (web.Re
 		return resp, fmt.Errorf("%s wants a CAPTCHA solved after failed logins; log in once in a browser", c.Name())
 	case !failed && web.HasStatus(err, http.StatusUnauthorized) && strings.Contains(err.Error(), "scope does not match"):
 		return resp, fmt.Errorf("%w; the token from %s %w: reading needs read:jira-work, and publishing write:jira-work too",
-			err, tracker.SourceOf(c.account()), errScope)
+			err, c.account().Source, errScope)
 	case failed || web.HasStatus(err, http.StatusUnauthorized):
 		return resp, c.rejected(request.Path)
 	}
@@ -174,7 +171,7 @@ var errRejected = errors.New("access denied")
 func (c *Client) rejected(path string) error {
 	problem := "the tracker is not public"
 	if account := c.account(); account.Secret != "" {
-		problem = "the token from " + tracker.SourceOf(account) + " is wrong or has expired"
+		problem = "the token from " + account.Source + " is wrong or has expired"
 	}
 	return fmt.Errorf("%s%s: %w: %s; %s", c.api.Base, path, errRejected, problem, c.LoginAdvice())
 }

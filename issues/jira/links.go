@@ -62,10 +62,10 @@ func (c *Client) Links(ctx context.Context, issue *issues.Issue) ([]issues.Link,
 
 // Plan makes each commit a remote link. Its globalId names the repository too,
 // as several may publish to one issue and each must withdraw only its own.
-func (c *Client) Plan(ctx context.Context, key issues.Key, wanted issues.Publication) (issues.Plan, error) {
+func (c *Client) Plan(ctx context.Context, key issues.Key, wanted tracker.Publication) (tracker.Plan, error) {
 	remote, err := c.remoteLinks(ctx, key)
 	if err != nil {
-		return issues.Plan{}, c.explainMissing(ctx, key, err)
+		return tracker.Plan{}, c.explainMissing(ctx, key, err)
 	}
 	prefix := publishedPrefix + limit.Text(strings.ToLower(c.repository), 150) + "@"
 	var published []string

@@ -13,12 +13,11 @@ import (
 
 	"github.com/git-easylink/git-easylink/internal/text/limit"
 	"github.com/git-easylink/git-easylink/internal/web"
-	"github.com/git-easylink/git-easylink/issues"
 	"github.com/git-easylink/git-easylink/issues/tracker"
 )
 
 // Changes passes on the issues updated at or after a time, the earliest first.
-func (c *Client) Changes(ctx context.Context, projects []string, since time.Time, each func(issues.Page) error) error {
+func (c *Client) Changes(ctx context.Context, projects []string, since time.Time, each func(tracker.Page) error) error {
 	if err := c.proveReadable(ctx, projects); err != nil {
 		return err
 	}
@@ -60,7 +59,7 @@ func (c *Client) proveReadable(ctx context.Context, projects []string) error {
 type search struct {
 	client   *Client
 	projects []string
-	each     func(issues.Page) error
+	each     func(tracker.Page) error
 
 	bound    time.Time // the query's earliest update
 	latest   time.Time // the last update seen
@@ -108,7 +107,7 @@ func (s *search) get(ctx context.Context, path string, query url.Values) (page s
 
 // deliver passes on what is new on a page, and reports whether anything was.
 func (s *search) deliver(ctx context.Context, raw searchPage, left int) (news bool, err error) {
-	page := issues.Page{Date: raw.date, Left: left}
+	page := tracker.Page{Date: raw.date, Left: left}
 	for _, found := range raw.Issues {
 		if found == nil {
 			return false, fmt.Errorf("the answer of %s has null for an issue", s.client.Name())

@@ -12,7 +12,6 @@ import (
 
 	"github.com/git-easylink/git-easylink/internal/git"
 	"github.com/git-easylink/git-easylink/internal/web"
-	"github.com/git-easylink/git-easylink/issues"
 )
 
 // GitLabSite is the server that the environment names, as glab reads it or as a CI job has it, or nil.
@@ -23,7 +22,7 @@ func GitLabSite() *url.URL {
 
 // GitLab finds the token for a site. GITLAB_TOKEN is for the server that the environment names.
 // If that names none, it is for gitlab.com or for a site that the user, and not just a remote, has named.
-func GitLab(ctx context.Context, repo *git.Repo, site *url.URL, isNamed bool) issues.Account {
+func GitLab(ctx context.Context, repo *git.Repo, site *url.URL, isNamed bool) Account {
 	isMeant := isNamed || site.Host == "gitlab.com"
 	if named := GitLabSite(); named != nil {
 		isMeant = named.Host == site.Host
@@ -34,7 +33,7 @@ func GitLab(ctx context.Context, repo *git.Repo, site *url.URL, isNamed bool) is
 	// For a host that it does not know, glab would give the token of its default one. The status also renews a token that has expired.
 	if _, known := glab(ctx, "auth", "status", "--hostname", site.Host); known {
 		if token, ok := glab(ctx, "config", "get", "token", "--host", site.Host); ok && len(strings.Fields(token)) == 1 {
-			return issues.Account{Secret: strings.TrimSpace(token), Source: "glab"}
+			return Account{Secret: strings.TrimSpace(token), Source: "glab"}
 		}
 	}
 	return fromHelper(ctx, repo, site)

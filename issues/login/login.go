@@ -11,14 +11,20 @@ import (
 	"time"
 
 	"github.com/git-easylink/git-easylink/internal/git"
-	"github.com/git-easylink/git-easylink/issues"
 )
+
+// Account is a credential for a tracker. The zero Account is anonymous.
+type Account struct {
+	User, Secret string
+	IsPassword   bool   // not a token
+	Source       string // where it was found, for messages
+}
 
 // Helper is the Source of a credential that git keeps. It may be a password that no API takes.
 const Helper = "git's credential helper"
 
 // Jira finds the account for the site that the user has configured.
-func Jira(ctx context.Context, repo *git.Repo, site *url.URL) issues.Account {
+func Jira(ctx context.Context, repo *git.Repo, site *url.URL) Account {
 	account := fromEnvironment("JIRA_API_TOKEN")
 	if account.Secret == "" {
 		account = fromEnvironment("JIRA_PASSWORD")
@@ -32,7 +38,7 @@ func Jira(ctx context.Context, repo *git.Repo, site *url.URL) issues.Account {
 }
 
 // GitHub finds the token for a site, in the order of gh.
-func GitHub(ctx context.Context, repo *git.Repo, site, api *url.URL) issues.Account {
+func GitHub(ctx context.Context, repo *git.Repo, site, api *url.URL) Account {
 	if account := fromEnvironment(GitHubVariables(site, api)...); account.Secret != "" {
 		return account
 	}
@@ -41,7 +47,7 @@ func GitHub(ctx context.Context, repo *git.Repo, site, api *url.URL) issues.Acco
 	gh := exec.CommandContext(limited, "gh", "auth", "token", "--hostname", site.Host)
 	gh.WaitDelay = time.Second
 	if token, err := gh.Output(); err == nil && len(strings.Fields(string(token))) == 1 {
-		return issues.Account{Secret: strings.TrimSpace(string(token)), Source: "gh"}
+		return Account{Secret: strings.TrimSpace(string(token)), Source: "gh"}
 	}
 	return fromHelper(ctx, repo, site)
 }
@@ -66,7 +72,7 @@ func enterpriseVariables() []string {
 }
 
 // EnterpriseToken is the environment's token for a GitHub Enterprise Server. It does not say for which.
-func EnterpriseToken() issues.Account { return fromEnvironment(enterpriseVariables()...) }
+func EnterpriseToken() Account { return fromEnvironment(enterpriseVariables()...) }
 
 // NamesGitHubHost reports whether the environment says that a site such as https://git.example.org runs GitHub.
 func NamesGitHubHost(site string) bool {
@@ -76,21 +82,21 @@ func NamesGitHubHost(site string) bool {
 
 const programTimeout = 3 * time.Second
 
-func fromEnvironment(names ...string) issues.Account {
+func fromEnvironment(names ...string) Account {
 	for _, name := range names {
 		if secret := strings.TrimSpace(os.Getenv(name)); secret != "" {
-			return issues.Account{Secret: secret, Source: name}
+			return Account{Secret: secret, Source: name}
 		}
 	}
-	return issues.Account{}
+	return Account{}
 }
 
-func fromHelper(ctx context.Context, repo *git.Repo, site *url.URL) issues.Account {
+func fromHelper(ctx context.Context, repo *git.Repo, site *url.URL) Account {
 	ctx, cancel := context.WithTimeout(ctx, programTimeout)
 	defer cancel()
 	user, secret := repo.Credential(ctx, site.Scheme, site.Host)
 	if secret == "" {
-		return issues.Account{}
+		return Account{}
 	}
-	return issues.Account{User: user, Secret: secret, Source: Helper}
+	return Account{User: user, Secret: secret, Source: Helper}
 }

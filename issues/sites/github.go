@@ -22,6 +22,7 @@ func gitHubService() service {
 	return service{
 		name: GitHub, address: "OWNER/REPO", settings: []string{gitHubKey, gitHubAPIKey},
 		locate: locateGitHub, connect: connectGitHub, setUp: setUpGitHub, hosts: runsGitHub,
+		named:     func(r Request) *string { return r.GitHub },
 		cited:     func(syntax *issues.Syntax) *string { return &syntax.GitHub },
 		anonymous: anonymous{slower: "allows about 6,000 issues, pull requests and comments an hour"},
 	}
@@ -41,11 +42,11 @@ func locateGitHub(c Clone) Place {
 
 func connectGitHub(c Clone, place Place) (tracker.Tracker, error) {
 	return github.New(github.Config{Repository: place.Address, API: place.API, Policy: c.Policy, Store: c.Store,
-		Account: func(site, api *url.URL) issues.Account { return login.GitHub(c.Context, c.Repo, site, api) }})
+		Account: func(site, api *url.URL) login.Account { return login.GitHub(c.Context, c.Repo, site, api) }})
 }
 
 func setUpGitHub(c Clone, s *Setup) error {
-	place, err := chooseGitHub(c, valueOf(s.request.Addresses[GitHub]), valueOf(s.request.API))
+	place, err := chooseGitHub(c, valueOf(s.request.GitHub), valueOf(s.request.APIURL))
 	if err != nil {
 		return err
 	}

@@ -35,6 +35,7 @@ func gitLabService() service {
 		connect: func(c Clone, place Place) (tracker.Tracker, error) {
 			return connectGitLab(c, withGitLabSettings(c, place))
 		},
+		named:     func(r Request) *string { return r.GitLab },
 		cited:     func(syntax *issues.Syntax) *string { return &syntax.GitLab },
 		anonymous: anonymous{lacks: "shows no comments, duplicates, closing commits or confidential issues"},
 	}
@@ -68,12 +69,12 @@ func withGitLabSettings(c Clone, place Place) gitLabPlace {
 
 func connectGitLab(c Clone, place gitLabPlace) (*gitlab.Client, error) {
 	return gitlab.New(gitlab.Config{Project: place.Address, ID: place.id, API: place.API, Policy: c.Policy, Store: c.Store,
-		Account: func(site *url.URL) issues.Account { return login.GitLab(c.Context, c.Repo, site, !place.byRemote) }})
+		Account: func(site *url.URL) login.Account { return login.GitLab(c.Context, c.Repo, site, !place.byRemote) }})
 }
 
 func setUpGitLab(c Clone, s *Setup) error {
-	named := s.request.Addresses[GitLab]
-	place, err := chooseGitLab(c, strings.TrimSuffix(strings.Trim(valueOf(named), "/"), ".git"), valueOf(s.request.API), named != nil)
+	named := s.request.GitLab
+	place, err := chooseGitLab(c, strings.TrimSuffix(strings.Trim(valueOf(named), "/"), ".git"), valueOf(s.request.APIURL), named != nil)
 	if err != nil {
 		return err
 	}

@@ -34,11 +34,11 @@ func jiraService() service {
 
 func connectJira(c Clone, place Place, kind string) (*jira.Client, error) {
 	return jira.New(jira.Config{Site: place.Address, API: place.API, Kind: kind, Repository: c.Repository(), Policy: c.Policy,
-		Account: func(site *url.URL) issues.Account { return login.Jira(c.Context, c.Repo, site) }})
+		Account: func(site *url.URL) login.Account { return login.Jira(c.Context, c.Repo, site) }})
 }
 
 func setUpJira(c Clone, s *Setup) error {
-	site, inAddress, err := jira.SplitAddress(cmp.Or(valueOf(s.request.Addresses[Jira]), c.Repo.Config(jiraKey)))
+	site, inAddress, err := jira.SplitAddress(cmp.Or(valueOf(s.request.Jira), c.Repo.Config(jiraKey)))
 	if err != nil {
 		return err
 	}
@@ -48,8 +48,8 @@ func setUpJira(c Clone, s *Setup) error {
 			projects = c.Projects()
 		}
 	}
-	if s.request.API != nil && len(s.forges) == 0 {
-		place.API = *s.request.API
+	if s.request.APIURL != nil && len(s.forges) == 0 {
+		place.API = *s.request.APIURL
 	}
 	client, err := connectJira(c, place, "")
 	if err != nil {

@@ -11,12 +11,14 @@ import (
 	"github.com/git-easylink/git-easylink/issues/tracker"
 )
 
-// Request is what the user has said of where the issues are.
+// Request says where the issues are. A field that is nil follows the settings, and then the remotes.
 type Request struct {
-	Addresses map[string]*string // by the name of the service; nil for one that was not named
-	API       *string
-	Projects  []string
-	Aliases   []string // each as OLD=NEW
+	Jira     *string  // the URL of a Jira site, or of any page on it
+	GitHub   *string  // OWNER/REPO or its URL; empty for that of the remote
+	GitLab   *string  // a project's path, URL or number; empty for that of the remote
+	APIURL   *string  // for a server of your own, or a scoped Jira Cloud token
+	Projects []string // Jira's keys; none for those that the history cites
+	Aliases  []string // former keys, each as OLD=NEW
 }
 
 func valueOf(given *string) string {
@@ -28,9 +30,9 @@ func valueOf(given *string) string {
 
 // Setup is what has been found out: settings to save, and lines to show once they are saved.
 type Setup struct {
-	Settings map[string][]string
-	Summary  []string
-	KeysOnly bool // no tracker was set up, only the keys of imported issues
+	Settings map[string][]string `json:"settings"`  // by git config key
+	Summary  []string            `json:"summary"`   // lines for a person to read
+	KeysOnly bool                `json:"keys_only"` // no tracker was set up, only the keys of imported issues
 
 	request  Request
 	projects []string
@@ -65,7 +67,7 @@ func (c Clone) NewSetup(request Request) (s *Setup, err error) {
 	if at := slices.IndexFunc(s.projects, func(name string) bool { return !isProject(name) }); at >= 0 {
 		return nil, fmt.Errorf("%q is not a project's key, such as APP", s.projects[at])
 	}
-	s.forges = slices.DeleteFunc(services(), func(s service) bool { return !s.isForge() || request.Addresses[s.name] == nil })
+	s.forges = slices.DeleteFunc(services(), func(s service) bool { return !s.isForge() || s.named(request) == nil })
 	if len(s.forges) > 1 {
 		return nil, fmt.Errorf("#12 can be an issue on %s or on %s, so name one of them", s.forges[0].name, s.forges[1].name)
 	}
@@ -75,7 +77,7 @@ func (c Clone) NewSetup(request Request) (s *Setup, err error) {
 // SetUp checks access to the trackers, and only then saves their settings.
 func (c Clone) SetUp(s *Setup) (err error) {
 	request := s.request
-	wantsJira := request.Addresses[Jira] != nil || c.Repo.Config(jiraKey) != "" && (len(s.forges) == 0 || len(request.Projects) > 0)
+	wantsJira := request.Jira != nil || c.Repo.Config(jiraKey) != "" && (len(s.forges) == 0 || len(request.Projects) > 0)
 	s.KeysOnly = !wantsJira && (len(request.Projects) > 0 || len(request.Aliases) > 0)
 	switch {
 	case wantsJira:
@@ -126,7 +128,7 @@ var errNoRemote = errors.New("no remote is on GitHub or GitLab")
 
 // chooseForge goes by the request, then the settings, then the remotes.
 func (c Clone) chooseForge(s *Setup) service {
-	api := valueOf(s.request.API)
+	api := valueOf(s.request.APIURL)
 	configured, place := c.forge()
 	switch {
 	case len(s.forges) > 0:

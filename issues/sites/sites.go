@@ -5,10 +5,12 @@ package sites
 import (
 	"context"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 
 	"github.com/git-easylink/git-easylink/internal/git"
+	"github.com/git-easylink/git-easylink/internal/web"
 	"github.com/git-easylink/git-easylink/issues"
 	"github.com/git-easylink/git-easylink/issues/forge"
 	"github.com/git-easylink/git-easylink/issues/tracker"
@@ -36,6 +38,7 @@ type service struct {
 
 	// Only a forge, whose issues have numbers and which hosts the code too, has these.
 	hosts     func(forge.Remote) bool // by the name of the remote's host, or on the environment's word
+	named     func(Request) *string
 	cited     func(*issues.Syntax) *string
 	anonymous anonymous
 }
@@ -54,7 +57,11 @@ type Clone struct {
 	Context context.Context
 	Repo    *git.Repo
 	Store   *issues.Store // may be nil
-	Policy  issues.RetryPolicy
+	Policy  web.Policy
+
+	Notify   func(format string, args ...any) // tells the user something beside the result
+	Progress io.Writer                        // as for term.NewProgress
+	OnSave   func()                           // called when a question has changed the store
 }
 
 // Place is where a tracker is. The zero Place is nowhere.
@@ -84,6 +91,12 @@ func (s *Site) withoutToken(cost string) string {
 		return ""
 	}
 	return fmt.Sprintf("With no token, %s %s; for more, %s.", s.Service, cost, s.LoginAdvice())
+}
+
+func (c Clone) notifyIfAny(note string) {
+	if note != "" {
+		c.Notify("%s", note)
+	}
 }
 
 // Sites are a clone's trackers.

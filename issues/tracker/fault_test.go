@@ -13,9 +13,7 @@ import (
 	"github.com/git-easylink/git-easylink/internal/text/limit"
 	"github.com/git-easylink/git-easylink/issues"
 	"github.com/git-easylink/git-easylink/issues/faketracker"
-	"github.com/git-easylink/git-easylink/issues/github"
-	"github.com/git-easylink/git-easylink/issues/gitlab"
-	"github.com/git-easylink/git-easylink/issues/jira"
+	"github.com/git-easylink/git-easylink/issues/login"
 	"github.com/git-easylink/git-easylink/issues/tracker"
 )
 
@@ -86,7 +84,7 @@ func TestLosingAccessIsNeverAnEmptySuccess(t *testing.T) {
 		r.Set(func(o *faketracker.Options) { o.Token = "a newer one" })
 		_, err := r.sync()
 		wantError(t, err, "the token from THE_VARIABLE is wrong or has expired")
-		r.account = issues.Account{}
+		r.account = login.Account{}
 		_, err = r.sync()
 		wantError(t, err, "that the public may", "TOKEN")
 		if err := r.Compare(r.store); err != nil {
@@ -97,7 +95,7 @@ func TestLosingAccessIsNeverAnEmptySuccess(t *testing.T) {
 
 func TestPublicTrackerNeedsNoTokenUntilItTurnsPrivate(t *testing.T) {
 	onEach(t, all, 5, func(t *testing.T, r *rig) {
-		r.account = issues.Account{}
+		r.account = login.Account{}
 		r.Set(func(o *faketracker.Options) { o.Private = false })
 		r.mustSync()
 		r.Requests()
@@ -289,15 +287,7 @@ func TestScopedTokenNeedNotReadItsAccount(t *testing.T) {
 func TestClientsNeedNoAccount(t *testing.T) {
 	onEach(t, all, 3, func(t *testing.T, r *rig) {
 		r.Set(func(o *faketracker.Options) { o.Private = false })
-		var client tracker.Tracker = must(jira.New(jira.Config{Site: r.URL}))
-		if r.Kind.IsGitLab() {
-			client = must(gitlab.New(gitlab.Config{Project: r.repository, API: r.URL}))
-		} else if !r.Kind.IsJira() {
-			client = must(github.New(github.Config{Repository: r.repository, API: r.URL}))
-		}
-		must(tracker.Sync(t.Context(), client, r.store, tracker.SyncOptions{Projects: r.projects}))
-		if err := r.Compare(r.store); err != nil {
-			t.Error(err)
-		}
+		r.account = login.Account{}
+		r.mustSync()
 	})
 }

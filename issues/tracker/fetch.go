@@ -14,7 +14,7 @@ const (
 )
 
 // HasAllLinks reports that asking the tracker for a copy's links again would tell nothing new. That does not
-// hold if a token might now show the fix, or if the first release asked, which could take a failure for an answer.
+// hold if a token might now show the fix, or if they are stored with no access, as those may stem from a failed request.
 func HasAllLinks(from Tracker, issue *issues.Issue) bool {
 	switch {
 	case !issue.LinksFetched || issue.LinksAccess == "":

@@ -1,16 +1,13 @@
 package tracker
 
 import (
-	"errors"
 	"fmt"
-	"net/http"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 	"unicode"
 
-	"github.com/git-easylink/git-easylink/internal/web"
 	"github.com/git-easylink/git-easylink/issues"
 )
 
@@ -68,42 +65,16 @@ func Stored(store *issues.Store, key issues.Key, created time.Time) *issues.Issu
 	return nil
 }
 
-// ExplainLogin adds the next step to an error that a token, or another token, would mend.
-func ExplainLogin(err error, account issues.Account, advice func() string) error {
-	switch denied := web.HasStatus(err, http.StatusUnauthorized); {
-	case denied && account.Secret != "":
-		return fmt.Errorf("%w; the token from %s is wrong or has expired, so replace it", err, SourceOf(account))
-	case denied:
-		return fmt.Errorf("%w; this needs a token, so %s", err, advice())
-	case errors.Is(err, web.ErrRateLimit) && account.Secret == "":
-		return fmt.Errorf("%w, or for a higher limit %s", err, advice())
-	}
-	return err
-}
-
-// WhyHidden goes after words such as "there is no repository acme/app", since a private one is not found either.
-func WhyHidden(account issues.Account, advice string) string {
-	if account.Secret != "" {
-		return " that the token from " + SourceOf(account) + " may read"
-	}
-	return " that the public may read; if it is private, " + advice
-}
-
-// ErrNoIssues means that a repository has its issues switched off.
-var ErrNoIssues = errors.New("has its issues switched off")
-
-// NoIssuesError matches ErrNoIssues, and says what to do about it.
+// NoIssuesError means that a repository has its issues switched off.
 type NoIssuesError struct {
 	Tracker string
 	Flag    string // of init, for this forge
 	Parent  string // the repository that it is a fork of, or ""
 }
 
-func (e *NoIssuesError) Unwrap() error { return ErrNoIssues }
-
 func (e *NoIssuesError) Error() string {
 	if e.Parent != "" {
-		return fmt.Sprintf("%s %v; it is a fork, so run 'git easylink init %s %s'", e.Tracker, ErrNoIssues, e.Flag, e.Parent)
+		return fmt.Sprintf("%s has its issues switched off; it is a fork, so run 'git easylink init %s %s'", e.Tracker, e.Flag, e.Parent)
 	}
-	return fmt.Sprintf("%s %v; for Jira, run 'git easylink init --jira URL'", e.Tracker, ErrNoIssues)
+	return fmt.Sprintf("%s has its issues switched off; for Jira, run 'git easylink init --jira URL'", e.Tracker)
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/git-easylink/git-easylink/issues"
 	"github.com/git-easylink/git-easylink/issues/faketracker"
+	"github.com/git-easylink/git-easylink/issues/login"
 	"github.com/git-easylink/git-easylink/issues/tracker"
 )
 
@@ -71,7 +72,7 @@ func TestLinksFetchedWithNoTokenAreAskedForAgainWithOne(t *testing.T) {
 	r.Set(func(o *faketracker.Options) { o.Private = false })
 	r.mergePull("connected", "")
 	account := r.account
-	r.account = issues.Account{}
+	r.account = login.Account{}
 	issue := must(tracker.WithLinks(t.Context(), r.client(), &issues.Issue{Key: "#1"}, true))
 	if issue.Links != nil || !tracker.HasAllLinks(r.client(), issue) {
 		t.Errorf("with no token: got %+v", issue)
@@ -127,7 +128,7 @@ func TestCommentsDoNotUseUpThePublicsRequests(t *testing.T) {
 	r.Discuss(usualDiscussion)
 	r.Set(func(o *faketracker.Options) { o.Private, o.Quota = false, 16 })
 	account := r.account
-	r.account = issues.Account{}
+	r.account = login.Account{}
 	if tally := must(r.sync()); tally.Added != 300 || r.throttled > 0 || !r.store.Info().Syncs[""].LacksComments {
 		t.Errorf("got %+v after %d waits, with %+v", tally, r.throttled, r.store.Info())
 	}
@@ -137,7 +138,7 @@ func TestCommentsDoNotUseUpThePublicsRequests(t *testing.T) {
 	r.emptyStore()
 	r.Advance(time.Hour)
 	r.Set(func(o *faketracker.Options) { o.Quota = 60 })
-	r.account = issues.Account{}
+	r.account = login.Account{}
 	r.mustSync() // there is room for all
 }
 

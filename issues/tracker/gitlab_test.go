@@ -85,7 +85,7 @@ func TestGitLabWithNoTokenAndThenWithOne(t *testing.T) {
 	r.Advance(time.Hour)
 	account := r.account
 	// What git's helper has may be no token.
-	r.account = issues.Account{Secret: "a password", Source: login.Helper}
+	r.account = login.Account{Secret: "a password", Source: login.Helper}
 	if tally := must(r.sync()); tally.Added != 4 || r.store.Info().Lacks("#4") {
 		t.Errorf("got %+v and %+v", tally, r.store.Info())
 	}
@@ -99,7 +99,7 @@ func TestGitLabWithNoTokenAndThenWithOne(t *testing.T) {
 	wantError(t, r.publish(wanting("a")), "needs a token", "GITLAB_TOKEN")
 	r.account = account
 	r.mustSync()
-	r.account = issues.Account{}
+	r.account = login.Account{}
 	r.mustSync() // and nothing is lost
 }
 

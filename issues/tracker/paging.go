@@ -129,8 +129,8 @@ func (l *Listing[T]) Next(ctx context.Context) (items []T, date time.Time, more 
 
 // Deliver passes on a page of a listing as issues. Making one may take requests, so if
 // that fails, those before it are passed on first. An item that is no issue gives nil.
-func (l *Listing[T]) Deliver(items []T, date time.Time, convert func(T) (*issues.Issue, error), each func(issues.Page) error) error {
-	page := issues.Page{Date: date}
+func (l *Listing[T]) Deliver(items []T, date time.Time, convert func(T) (*issues.Issue, error), each func(Page) error) error {
+	page := Page{Date: date}
 	for _, item := range items {
 		issue, err := convert(item)
 		if err != nil {

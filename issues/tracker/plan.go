@@ -15,15 +15,32 @@ import (
 	"github.com/git-easylink/git-easylink/issues"
 )
 
+// Commit is a commit to show on an issue.
+type Commit struct{ ID, Subject, URL string }
+
+// Publication is the commits that an issue is to show.
+type Publication struct {
+	Commits []Commit
+	// TakenBack is asked of each published commit that is not in Commits, and says whether to withdraw it. If nil, all stay.
+	TakenBack func(id string) bool
+}
+
+// Plan is what publishing would change on one issue.
+type Plan struct {
+	Add      []Commit
+	Withdraw []string                    // commit ids
+	Apply    func(context.Context) error // nil if there is nothing to write
+}
+
 // NewPlan compares the commits that an issue should show with those it does.
-func NewPlan(wanted issues.Publication, published []string) (plan issues.Plan) {
+func NewPlan(wanted Publication, published []string) (plan Plan) {
 	for _, commit := range wanted.Commits {
 		if !slices.Contains(published, commit.ID) {
 			plan.Add = append(plan.Add, commit)
 		}
 	}
 	for _, id := range published {
-		if !slices.ContainsFunc(wanted.Commits, func(c issues.Commit) bool { return c.ID == id }) && wanted.TakenBack != nil && wanted.TakenBack(id) {
+		if !slices.ContainsFunc(wanted.Commits, func(c Commit) bool { return c.ID == id }) && wanted.TakenBack != nil && wanted.TakenBack(id) {
 			plan.Withdraw = append(plan.Withdraw, id)
 		}
 	}
@@ -46,7 +63,7 @@ type Published struct{ Path, Body string }
 // Commenter publishes on a tracker that has no place for links, as one comment that lists the commits.
 type Commenter struct {
 	Call   Call
-	Policy issues.RetryPolicy
+	Policy web.Policy
 	Edit   string // the method that changes a comment
 	Advice string // on a write that is refused
 
@@ -54,20 +71,20 @@ type Commenter struct {
 }
 
 // Plan works out the writes, given the path of an issue's comments and those of them that are ours.
-func (c *Commenter) Plan(key issues.Key, wanted issues.Publication, path string, ours []Published) (issues.Plan, error) {
-	var commits []issues.Commit
+func (c *Commenter) Plan(key issues.Key, wanted Publication, path string, ours []Published) (Plan, error) {
+	var commits []Commit
 	var published []string
 	for _, found := range ours {
 		for _, m := range regexp.MustCompile(listed).FindAllStringSubmatch(found.Body, limit.List) {
 			if !slices.Contains(published, m[1]) {
-				commits, published = append(commits, issues.Commit{ID: m[1], Subject: m[2]}), append(published, m[1])
+				commits, published = append(commits, Commit{ID: m[1], Subject: m[2]}), append(published, m[1])
 			}
 		}
 	}
 	plan := NewPlan(wanted, published)
-	commits = slices.DeleteFunc(commits, func(commit issues.Commit) bool { return slices.Contains(plan.Withdraw, commit.ID) })
+	commits = slices.DeleteFunc(commits, func(commit Commit) bool { return slices.Contains(plan.Withdraw, commit.ID) })
 	if commits = append(commits, plan.Add...); len(commits) > limit.List {
-		return issues.Plan{}, fmt.Errorf("%s has more than %d links, too many for one comment", key, limit.List)
+		return Plan{}, fmt.Errorf("%s has more than %d links, too many for one comment", key, limit.List)
 	}
 	body := map[string]string{"body": render(commits)}
 	var writes []web.Request
@@ -90,7 +107,7 @@ func (c *Commenter) Plan(key issues.Key, wanted issues.Publication, path string,
 
 // render lists commits. The tracker makes each id a link. A subject stays on its line and in a code span,
 // so that it can mention or embed nothing, and cannot run as one of GitLab's quick actions.
-func render(commits []issues.Commit) string {
+func render(commits []Commit) string {
 	body := Marker + "\nFixed by:\n\n"
 	for _, commit := range commits {
 		subject := strings.ReplaceAll(limit.Text(term.Line(commit.Subject), 200), "`", "'")

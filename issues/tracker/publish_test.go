@@ -6,21 +6,21 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/git-easylink/git-easylink/issues"
 	"github.com/git-easylink/git-easylink/issues/faketracker"
+	"github.com/git-easylink/git-easylink/issues/tracker"
 )
 
 // wanting asks for just the commits whose ids repeat these digits.
-func wanting(digits string) issues.Publication {
-	wanted := issues.Publication{TakenBack: func(string) bool { return true }}
+func wanting(digits string) tracker.Publication {
+	wanted := tracker.Publication{TakenBack: func(string) bool { return true }}
 	for _, digit := range digits {
 		id := strings.Repeat(string(digit), 40)
-		wanted.Commits = append(wanted.Commits, issues.Commit{ID: id, Subject: "Mend it", URL: "https://git.example.org/commit/" + id})
+		wanted.Commits = append(wanted.Commits, tracker.Commit{ID: id, Subject: "Mend it", URL: "https://git.example.org/commit/" + id})
 	}
 	return wanted
 }
 
-func (r *rig) publish(wanted issues.Publication) error {
+func (r *rig) publish(wanted tracker.Publication) error {
 	plan, err := r.client().Plan(r.t.Context(), r.Key(1), wanted)
 	if err != nil || plan.Apply == nil {
 		return err
@@ -28,7 +28,7 @@ func (r *rig) publish(wanted issues.Publication) error {
 	return plan.Apply(r.t.Context())
 }
 
-func (r *rig) mustPublish(wanted issues.Publication) faketracker.Issue {
+func (r *rig) mustPublish(wanted tracker.Publication) faketracker.Issue {
 	r.t.Helper()
 	if err := r.publish(wanted); err != nil {
 		r.t.Fatal(err)

@@ -7,11 +7,13 @@ import (
 	"testing"
 	"time"
 
+	"github.com/git-easylink/git-easylink/internal/web"
 	"github.com/git-easylink/git-easylink/issues"
 	"github.com/git-easylink/git-easylink/issues/faketracker"
 	"github.com/git-easylink/git-easylink/issues/github"
 	"github.com/git-easylink/git-easylink/issues/gitlab"
 	"github.com/git-easylink/git-easylink/issues/jira"
+	"github.com/git-easylink/git-easylink/issues/login"
 	"github.com/git-easylink/git-easylink/issues/tracker"
 )
 
@@ -21,7 +23,7 @@ type rig struct {
 	t          *testing.T
 	store      *issues.Store
 	dir        string // the store's
-	account    issues.Account
+	account    login.Account
 	projects   []string
 	repository string
 	throttled  int
@@ -29,7 +31,7 @@ type rig struct {
 
 func newRig(t *testing.T, kind faketracker.Kind, count int) *rig {
 	r := &rig{Server: faketracker.New(t, kind, count), t: t, projects: []string{""}, repository: faketracker.Repository,
-		account: issues.Account{User: faketracker.User, Secret: faketracker.Token, Source: "THE_VARIABLE"}}
+		account: login.Account{User: faketracker.User, Secret: faketracker.Token, Source: "THE_VARIABLE"}}
 	if kind.IsJira() {
 		r.projects = []string{faketracker.Project}
 	}
@@ -76,7 +78,7 @@ func (r *rig) openStore(dir string) {
 }
 
 func (r *rig) client() tracker.Tracker {
-	policy := issues.RetryPolicy{Retries: 2, Patience: time.Hour, OnWait: func(wait time.Duration, rateLimit bool) time.Duration {
+	policy := web.Policy{Retries: 2, Patience: time.Hour, OnWait: func(wait time.Duration, rateLimit bool) time.Duration {
 		if r.Advance(wait); rateLimit {
 			r.throttled++
 		}
@@ -88,14 +90,14 @@ func (r *rig) client() tracker.Tracker {
 			kind = string(r.Kind)
 		}
 		return must(jira.New(jira.Config{Site: r.URL, Kind: kind, Repository: r.repository, Policy: policy,
-			Account: func(*url.URL) issues.Account { return r.account }}))
+			Account: func(*url.URL) login.Account { return r.account }}))
 	}
 	if r.Kind.IsGitLab() {
 		return must(gitlab.New(gitlab.Config{Project: r.repository, API: r.URL, Policy: policy, Store: r.store,
-			Account: func(*url.URL) issues.Account { return r.account }}))
+			Account: func(*url.URL) login.Account { return r.account }}))
 	}
 	return must(github.New(github.Config{Repository: r.repository, API: r.URL, Policy: policy, Store: r.store,
-		Account: func(_, _ *url.URL) issues.Account { return r.account }}))
+		Account: func(_, _ *url.URL) login.Account { return r.account }}))
 }
 
 func (r *rig) sync() (issues.Tally, error) {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/git-easylink/git-easylink/issues"
+	"github.com/git-easylink/git-easylink/issues/login"
 )
 
 // SyncOptions shape a sync.
@@ -29,7 +30,7 @@ const (
 )
 
 // Sync brings a store up to date. What has arrived is kept even if it fails, and the next sync goes on from there.
-func Sync(ctx context.Context, from Reader, store *issues.Store, options SyncOptions) (issues.Tally, error) {
+func Sync(ctx context.Context, from Tracker, store *issues.Store, options SyncOptions) (issues.Tally, error) {
 	s := &syncer{from: from, store: store, options: options, began: time.Now().UTC(), saved: time.Now(),
 		states: map[string]issues.Sync{}, seen: map[issues.Key]bool{}}
 	err := s.run(ctx)
@@ -51,11 +52,11 @@ func Sync(ctx context.Context, from Reader, store *issues.Store, options SyncOpt
 var errOtherView = errors.New("the account changed during the sync")
 
 type syncer struct {
-	from    Reader
+	from    Tracker
 	store   *issues.Store
 	options SyncOptions
 
-	account      issues.Account
+	account      login.Account
 	began, saved time.Time
 	horizon      time.Time // by the tracker's clock, changes before this were searchable when the sync began
 	latest       time.Time // the last update seen
@@ -125,7 +126,7 @@ func (s *syncer) capped(at time.Time) time.Time {
 }
 
 func (s *syncer) pull(ctx context.Context, projects []string, since time.Time) error {
-	return s.from.Changes(ctx, projects, since, func(page issues.Page) error {
+	return s.from.Changes(ctx, projects, since, func(page Page) error {
 		if s.from.Account() != s.account {
 			return errOtherView
 		}

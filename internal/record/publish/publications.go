@@ -11,6 +11,7 @@ import (
 	"github.com/git-easylink/git-easylink/internal/record/links"
 	"github.com/git-easylink/git-easylink/internal/text/cite"
 	"github.com/git-easylink/git-easylink/issues"
+	"github.com/git-easylink/git-easylink/issues/tracker"
 )
 
 // Options say what to publish.
@@ -26,7 +27,7 @@ type Options struct {
 // Issue is an issue with what it is to show.
 type Issue struct {
 	Key issues.Key
-	issues.Publication
+	tracker.Publication
 }
 
 // Held counts the recorded links that are neither published nor withdrawn, by reason.
@@ -65,7 +66,7 @@ func byIssue(linkSet *links.Set, list []decisions.Decision) map[issues.Key][]dec
 	return grouped
 }
 
-func publication(linkSet *links.Set, now, earlier []decisions.Decision, options Options, held *Held) (wanted issues.Publication) {
+func publication(linkSet *links.Set, now, earlier []decisions.Decision, options Options, held *Held) (wanted tracker.Publication) {
 	h := linkSet.History
 	rejections := slices.DeleteFunc(slices.Clone(now), func(d decisions.Decision) bool { return d.Verb != decisions.Reject })
 	var shown []index.Pos
@@ -92,7 +93,7 @@ func publication(linkSet *links.Set, now, earlier []decisions.Decision, options 
 	}
 	slices.Sort(shown)
 	for _, p := range slices.Compact(shown) {
-		wanted.Commits = append(wanted.Commits, issues.Commit{ID: h.ID(p), Subject: cite.Subject(h.Commit(p).Message), URL: options.URL(h.ID(p))})
+		wanted.Commits = append(wanted.Commits, tracker.Commit{ID: h.ID(p), Subject: cite.Subject(h.Commit(p).Message), URL: options.URL(h.ID(p))})
 	}
 	// A link that this clone has never had may be a colleague's, not yet pulled.
 	wanted.TakenBack = func(id string) bool {
