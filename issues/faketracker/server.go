@@ -82,8 +82,9 @@ type Server struct {
 	http     *httptest.Server
 }
 
-// Start serves a public tracker with some made-up issues. On GitHub, pull requests lie between them.
-func Start(kind Kind, issues int) *Server {
+// New serves a public tracker with some made-up issues, for the length of a test.
+// On GitHub, pull requests lie between them.
+func New(t testing.TB, kind Kind, issues int) *Server {
 	s := &Server{Kind: kind, routes: http.NewServeMux(), options: Options{Token: Token, PageCap: 100, Window: 1000}}
 	s.http = httptest.NewUnstartedServer(s)
 	base := map[Kind]string{DataCenter: "/jira", Enterprise: "/api/v3", GitLab: "/api/v4", SelfManaged: "/git/api/v4"}[kind]
@@ -97,12 +98,6 @@ func Start(kind Kind, issues int) *Server {
 	}
 	s.invent(issues)
 	s.http.Start()
-	return s
-}
-
-// New is Start for the length of a test.
-func New(t testing.TB, kind Kind, issues int) *Server {
-	s := Start(kind, issues)
 	t.Cleanup(s.Close)
 	return s
 }
