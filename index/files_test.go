@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
-	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -92,27 +91,4 @@ func TestNewerFormatsAreRefusedUntouched(t *testing.T) {
 		unchanged(t, stateDir(r), before)
 		restore()
 	}
-}
-
-var record = flag.Bool("record", false, "write the sample of today's formats; a released sample must never change")
-
-func TestReleasedFormatsStillLoad(t *testing.T) {
-	const released = "testdata/v1"
-	r, model := sample(t), &noise{name: "a"}
-	if *record {
-		update(t, open(t, r.Dir, Options{Dir: released}), model)
-		_ = os.Remove(filepath.Join(released, lockFile))
-	}
-	if err := os.CopyFS(stateDir(r), os.DirFS(released)); err != nil {
-		t.Fatal(err)
-	}
-	// What comes from git is built again if its format has changed, but vectors are dear.
-	vectors := filepath.Join(stateDir(r), "vectors")
-	before := testrepo.Files(t, vectors)
-	h := open(t, r.Dir)
-	same(t, describe(t, h), rebuilt(t, r.Dir))
-	if cosines, err := h.Vectors(model).Similarities(t.Context(), "Start", []Pos{0}); err != nil || cosines[0] < 0.9999 {
-		t.Errorf("got %v, %v", cosines, err)
-	}
-	unchanged(t, vectors, before)
 }

@@ -131,7 +131,7 @@ func (b build) sharedFiles() (files []file, err error) {
 		}
 		files = append(files, file{generated[0], 0o644, data})
 	}
-	docs, err := output(nil, "git", "ls-files", "README.md", "LICENSE*", "docs")
+	docs, err := output(nil, "git", "ls-files", "README.md", "CHANGELOG.md", "LICENSE*", "docs")
 	if err != nil {
 		return nil, err
 	}
