@@ -5,9 +5,7 @@ import (
 	"math"
 	"time"
 
-	"github.com/git-easylink/git-easylink/index"
 	"github.com/git-easylink/git-easylink/internal/record/links"
-	"github.com/git-easylink/git-easylink/internal/text/cite"
 	"github.com/git-easylink/git-easylink/issues"
 	"github.com/git-easylink/git-easylink/rank"
 )
@@ -41,17 +39,8 @@ type IssueInfo struct {
 	Outcome  issues.Outcome `json:"-"`
 }
 
-// CommitInfo is what an answer says of a commit. Its twins are its cherry-picks and rebased copies.
-type CommitInfo struct {
-	Commit   string    `json:"commit"`
-	Subject  string    `json:"subject"`
-	Author   string    `json:"author"`
-	Date     time.Time `json:"date"`
-	Release  string    `json:"release,omitempty"` // the first that has the commit or a twin
-	Twins    []string  `json:"twins"`
-	Change   string    `json:"-"` // the id of the twin that stands for them all
-	Headline string    `json:"-"` // for people to read in place of the subject
-}
+// CommitInfo is what any result shows of a commit.
+type CommitInfo = links.CommitInfo
 
 // Match is a recorded link or a guess: a commit for Find and Search, an issue for Why.
 type Match struct {
@@ -75,18 +64,15 @@ type Match struct {
 }
 
 // Relation is what a commit is to an issue.
-type Relation string
+type Relation = links.Relation
 
 // The relations.
 const (
-	Fixes    = Relation(links.Fixes)
-	Backport = Relation(links.Backport)
-	Reverts  = Relation(links.Reverts)
-	Mentions = Relation(links.Mentions)
+	Fixes    = links.Fixes
+	Backport = links.Backport
+	Reverts  = links.Reverts
+	Mentions = links.Mentions
 )
-
-// IsFix reports a fix on any branch.
-func (r Relation) IsFix() bool { return links.Relation(r).IsFix() }
 
 // FromMessage is the Source of a link that a commit cites itself.
 const FromMessage = links.FromMessage
@@ -105,7 +91,7 @@ func newAnswer(method rank.Method, result rank.Result) *Answer {
 }
 
 func (a *Answer) record(e Match, link links.Link) {
-	e.Relation, e.Source, e.Automatic = Relation(link.Relation), link.Source, link.Automatic
+	e.Relation, e.Source, e.Automatic = link.Relation, link.Source, link.Automatic
 	a.Recorded = append(a.Recorded, e)
 	if link.Relation.IsFix() || link.Relation == links.Reverts && a.Issue == nil {
 		a.Verdict = VerdictRecorded
@@ -123,18 +109,3 @@ func (a *Answer) guess(e Match, candidate rank.Candidate) {
 
 // roundedDown makes no figure look likely unless its verdict is.
 func roundedDown(x float64) float64 { return math.Floor(x*1e4) / 1e4 }
-
-func commitInfo(h *index.History, p index.Pos) *CommitInfo {
-	commit := h.Commit(p)
-	info := &CommitInfo{
-		Commit: h.ID(p), Subject: cite.Subject(commit.Message), Author: commit.Author,
-		Date: time.Unix(h.Time(p), 0).UTC(), Release: h.Release(p), Twins: []string{},
-		Change: h.ID(h.Change(p)), Headline: cite.Headline(commit.Message),
-	}
-	for _, twin := range h.Twins(p) {
-		if twin != p {
-			info.Twins = append(info.Twins, h.ID(twin))
-		}
-	}
-	return info
-}

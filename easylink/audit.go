@@ -5,7 +5,9 @@ import (
 	"slices"
 
 	"github.com/git-easylink/git-easylink/internal/record/decisions"
+	"github.com/git-easylink/git-easylink/internal/record/finding"
 	"github.com/git-easylink/git-easylink/internal/record/links"
+	"github.com/git-easylink/git-easylink/internal/release"
 	"github.com/git-easylink/git-easylink/internal/release/audit"
 	"github.com/git-easylink/git-easylink/internal/text/term"
 	"github.com/git-easylink/git-easylink/issues"
@@ -29,6 +31,15 @@ type AuditRequest struct {
 	// Review is called if there are findings, to settle them before the report is made.
 	Review func(*Review) error
 }
+
+// AuditReport is where a tracker and a history disagree, and what shipped.
+type AuditReport = audit.Report
+
+// Finding is one disagreement.
+type Finding = audit.Finding
+
+// FindingKind is a way to disagree, such as "no-commit".
+type FindingKind = finding.Kind
 
 // Audit holds a release's history against its tracker. Findings are no error: see the report's Fails.
 func (r *Repository) Audit(ctx context.Context, request AuditRequest) (_ *AuditReport, err error) {
@@ -54,7 +65,7 @@ func (r *Repository) Audit(ctx context.Context, request AuditRequest) (_ *AuditR
 	if err != nil {
 		return nil, err
 	}
-	return run.report(), nil
+	return run.result.Report, nil
 }
 
 // auditRun is an audit that can be taken again after decisions.
@@ -67,7 +78,7 @@ type auditRun struct {
 	ranker   *rank.Ranker // opened when a guess is first needed
 
 	linkSet *links.Set
-	result  *audit.Report
+	result  *audit.Audit
 }
 
 func (c *call) startAudit(request AuditRequest) (run *auditRun, err error) {
@@ -78,33 +89,46 @@ func (c *call) startAudit(request AuditRequest) (run *auditRun, err error) {
 	if run.rules, err = run.settings.auditRules(request.Rules); err != nil {
 		return nil, err
 	}
-	run.rules.InSibling = c.fixInSibling
 	if run.linkSet, err = c.linkSet(); err != nil {
 		return nil, err
 	}
-	if err := audit.Ready(run.linkSet.Store.Info()); err != nil {
+	if err := release.Ready(run.linkSet.Store.Info()); err != nil {
 		return nil, KindNotReady.mark(err)
 	}
 	if err := run.resolveRelease(false); err != nil {
 		return nil, err
 	}
-	if run.result, err = audit.Check(run.ctx, run.linkSet, run.scope, run.rules); err != nil {
+	if err := run.check(); err != nil {
 		return nil, err
 	}
-	// The tracker may know a pull request or a commit that no message names.
-	var doubted []*issues.Issue
-	for _, f := range run.result.Findings {
-		if f.SeeksCommit() {
-			doubted = append(doubted, f.Issue)
-		}
-	}
-	if err := c.fetchLinks(doubted); err != nil {
+	if learned, err := c.learnLinks(run.result.Doubted()); err != nil {
 		return nil, err
-	}
-	if slices.ContainsFunc(doubted, func(issue *issues.Issue) bool { return issue.LinksFetched || len(issue.Links) > 0 }) {
+	} else if learned {
 		return run, run.again()
 	}
 	return run, run.guess()
+}
+
+func (run *auditRun) check() (err error) {
+	if run.result, err = audit.Check(run.ctx, run.auditedClone(), run.linkSet, run.scope, run.rules); err == nil {
+		run.result.BadLines = run.badLines
+	}
+	return err
+}
+
+func (run *auditRun) auditedClone() audit.Clone {
+	remote := run.clone().Forge()
+	remote.GitLab = remote.GitLab || run.linkSet.Syntax.GitLab != ""
+	return audit.Clone{CommitURL: run.commitURL, IssueURL: run.issueURL, Forge: remote, FixInSibling: run.fixInSibling}
+}
+
+// learnLinks reports whether the tracker knows a pull request or a commit of some issues, which no message may name.
+func (c *call) learnLinks(doubted []*issues.Issue) (bool, error) {
+	if len(doubted) == 0 {
+		return false, nil
+	}
+	err := c.fetchLinks(doubted)
+	return slices.ContainsFunc(doubted, func(issue *issues.Issue) bool { return issue.LinksFetched || len(issue.Links) > 0 }), err
 }
 
 // again audits anew, with what has been recorded since.
@@ -112,7 +136,7 @@ func (run *auditRun) again() (err error) {
 	if run.linkSet, err = run.call.linkSet(); err != nil {
 		return err
 	}
-	if run.result, err = audit.Check(run.ctx, run.linkSet, run.scope, run.rules); err != nil {
+	if err := run.check(); err != nil {
 		return err
 	}
 	return run.guess()
@@ -127,13 +151,13 @@ func (run *auditRun) guess() (err error) {
 			return err
 		}
 	}
-	return run.result.Guess(run.ctx, run.linkSet, run.ranker, run.events())
+	return run.result.Guess(run.ranker, run.events())
 }
 
 func (run *auditRun) accept(least float64) error {
 	var list []decisions.Decision
 	for _, guess := range run.result.Surest(least) {
-		d := run.linkSet.Decide(decisions.Link, guess.Issue.Key, guess.Commit)
+		d := run.linkSet.Decide(decisions.Link, guess.Key, run.linkSet.History.Lookup(guess.Commit))
 		d.Automatic = true
 		list = append(list, d)
 	}

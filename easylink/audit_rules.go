@@ -75,7 +75,9 @@ func (run *auditRun) resolveRelease(forNotes bool) (err error) {
 		run.warnIfNoTagMatches(run.linkSet.History, s, asked.ReleaseTags)
 		run.scope, err = audit.Resolve(run.ctx, run.repo, run.linkSet, asked)
 	}
-	if err != nil && len(s.used) > 0 && run.ctx.Err() == nil {
+	if err == nil {
+		run.scope.Assumed, run.scope.Warnings = append(run.scope.Assumed, s.assumed()...), s.warnings
+	} else if len(s.used) > 0 && run.ctx.Err() == nil {
 		err = fmt.Errorf("%w (%s)", err, strings.TrimSuffix(s.assumed()[0], "."))
 	}
 	return KindNotFound.mark(err)

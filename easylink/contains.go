@@ -8,48 +8,20 @@ import (
 
 	"github.com/git-easylink/git-easylink/index"
 	"github.com/git-easylink/git-easylink/internal/record/links"
+	"github.com/git-easylink/git-easylink/internal/release"
 	"github.com/git-easylink/git-easylink/issues"
 )
 
-// FixState is how much of an issue's fix a revision has.
-type FixState string
+// FixState is how much of an issue's fix a revision has: "yes", "partly", "no", "reverted" or "unknown".
+type FixState = links.State
 
-// The states of a fix.
-const (
-	FixPresent  = FixState(links.Present)  // "yes"
-	FixPartly   = FixState(links.Partly)   // "partly": it has some of the fix's commits
-	FixAbsent   = FixState(links.Absent)   // "no"
-	FixReverted = FixState(links.Reverted) // "reverted": it had the fix, and that was taken back
-	FixUnknown  = FixState(links.Unknown)  // "unknown": no fix is on record
-)
+// Containment is what a revision has of some fixes.
+type Containment = release.Containment
 
 // ContainsRequest asks whether a revision has some fixes.
 type ContainsRequest struct {
 	Revision string   // a tag, a branch, a commit, or a version however its tag is spelled
 	Issues   []string // keys, numbers or URLs
-}
-
-// Containment is what a revision has of some fixes. Its JSON is a released format: only add to it.
-type Containment struct {
-	Version  int            `json:"version"`
-	Revision string         `json:"revision"` // as it was asked
-	Commit   string         `json:"commit"`
-	All      bool           `json:"all"` // it has the whole of every fix
-	Issues   []ContainedFix `json:"issues"`
-}
-
-// ContainedFix is what a revision has of one fix. Commits are whole ids, oldest first.
-type ContainedFix struct {
-	Issue     issues.Key `json:"issue"`
-	Title     string     `json:"title"`
-	State     FixState   `json:"state"`
-	Commits   []string   `json:"commits"`              // those of the fix that the revision has, in effect unless it is reverted
-	Missing   []string   `json:"missing,omitempty"`    // those that it lacks
-	Reverts   []string   `json:"reverts,omitempty"`    // those that took a part back
-	DroppedBy []string   `json:"dropped_by,omitempty"` // merges that brought a part into the history, and not into the files
-	Releases  []string   `json:"releases,omitempty"`   // unless the state is yes: the first of each line that has it all
-	Siblings  []string   `json:"siblings,omitempty"`   // if it is unknown: the sibling clones that have a fix
-	Automatic bool       `json:"automatic,omitempty"`  // it rests on a link that no person has seen
 }
 
 // Contains tells whether a revision has the fixes of some issues. It goes by the record, and never by a guess.
@@ -68,67 +40,30 @@ func (r *Repository) Contains(ctx context.Context, request ContainsRequest) (_ *
 	if err != nil {
 		return nil, err
 	}
-	linkSet, err := c.linkSet()
+	checker, err := c.checker()
 	if err != nil {
 		return nil, err
 	}
-	linkSet.PrepareIssues(asked)
-	result := &Containment{Version: 1, Revision: request.Revision, Commit: linkSet.History.ID(tip), All: true}
-	has := linkSet.History.Ancestry(tip).Has
-	for _, issue := range asked {
-		fix, err := c.containedFix(linkSet, issue, has)
-		if err != nil {
-			return nil, err
-		}
-		result.Issues, result.All = append(result.Issues, fix), result.All && fix.State == FixPresent
+	result := checker.Contains(request.Revision, tip, asked)
+	for i, issue := range asked {
+		c.explainUnknown(checker.Links, issue, &result.Issues[i])
 	}
-	return orNil(result, linkSet.Err())
+	return result, nil
 }
 
-func (c *call) containedFix(linkSet *links.Set, issue *issues.Issue, has func(index.Pos) bool) (ContainedFix, error) {
-	h, timelines := linkSet.History, linkSet.FixOf(issue)
-	presence := linkSet.PresenceIn(timelines, has)
-	fix := ContainedFix{
-		Issue: issue.Key, Title: issue.Title, State: FixState(presence.State),
-		Commits: idsOf(h, presence.Commits), Reverts: idsOf(h, presence.Reverts), DroppedBy: idsOf(h, presence.Dropped),
-	}
-	for _, t := range presence.Lacking {
-		if had := t.Last(has, true); had != index.None && fix.State == FixReverted {
-			fix.Commits = append(fix.Commits, h.ID(had))
-		} else {
-			fix.Missing = append(fix.Missing, h.ID(t.Change))
-		}
-	}
-	for _, p := range presence.Commits {
-		for _, link := range linkSet.OfCommit(p) {
-			fix.Automatic = fix.Automatic || link.Issue == issue.Key && link.Automatic
-		}
-	}
+// explainUnknown says where else an issue's fix may be.
+func (c *call) explainUnknown(linkSet *links.Set, issue *issues.Issue, fix *release.ContainedFix) {
 	for _, lost := range lostLinks(linkSet, linkSet.LostOf(issue.Key)) {
 		c.notify("%s", lost.Advice)
 	}
-	switch fix.State {
-	case FixPresent:
-	case FixUnknown:
-		for _, sibling := range c.siblings() {
-			if len(sibling.fixes(issue)) > 0 {
-				fix.Siblings = append(fix.Siblings, sibling.name)
-			}
+	if fix.State != links.Unknown {
+		return
+	}
+	for _, sibling := range c.siblings() {
+		if len(release.Landed(sibling.Set, issue)) > 0 {
+			fix.Siblings = append(fix.Siblings, sibling.name)
 		}
-	default:
-		shipping, err := c.shipping(linkSet, timelines)
-		fix.Releases = shipping.Releases
-		return fix, err
 	}
-	return fix, nil
-}
-
-func idsOf(h *index.History, commits []index.Pos) []string {
-	ids := make([]string, len(commits))
-	for i, p := range commits {
-		ids[i] = h.ID(p)
-	}
-	return ids
 }
 
 // revision finds a commit as git names it, a branch that only origin has, or a version's tag.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/git-easylink/git-easylink/internal/record/links"
 	"github.com/git-easylink/git-easylink/rank"
 )
 
@@ -114,7 +115,7 @@ func (f *finder) find(q rank.Query) (*Answer, error) {
 		}
 	}
 	for _, candidate := range result.Candidates {
-		a.guess(Match{CommitInfo: commitInfo(linkSet.History, candidate.Commit)}, candidate)
+		a.guess(Match{CommitInfo: links.Describe(linkSet.History, candidate.Commit)}, candidate)
 	}
 	if f.Method == rank.Fused {
 		if a.Similar, err = f.similarIssues(linkSet, result.Similar); err != nil {

@@ -1,8 +1,6 @@
 package easylink
 
 import (
-	"slices"
-
 	"github.com/git-easylink/git-easylink/index"
 	"github.com/git-easylink/git-easylink/internal/record/links"
 	"github.com/git-easylink/git-easylink/issues"
@@ -24,15 +22,15 @@ func (r pendingRecord) Settled(key issues.Key, p index.Pos) bool {
 // addRecord gives an answer an issue's links, here and in the sibling clones, and says where the fix has got to.
 func (c *call) addRecord(a *Answer, linkSet *links.Set, issue *issues.Issue) error {
 	for _, link := range linkSet.OfIssue(issue) {
-		a.record(Match{CommitInfo: recordedCommit(linkSet, link.Commit)}, link)
+		a.record(Match{CommitInfo: linkSet.Describe(link.Commit)}, link)
 	}
 	for _, s := range c.siblings() {
 		for _, link := range s.OfIssue(issue) {
-			a.record(Match{CommitInfo: recordedCommit(s.Set, link.Commit), Repository: s.name}, link)
+			a.record(Match{CommitInfo: s.Describe(link.Commit), Repository: s.name}, link)
 		}
 	}
 	shipping, err := c.shipping(linkSet, linkSet.FixOf(issue))
-	a.Shipping, a.Lost = &shipping, lostLinks(linkSet, linkSet.LostOf(issue.Key))
+	a.Shipping, a.Lost = shipping, lostLinks(linkSet, linkSet.LostOf(issue.Key))
 	return err
 }
 
@@ -49,22 +47,3 @@ func (f *finder) findUnstored(issue *issues.Issue) (*Answer, error) {
 
 // NotStored is the state of an issue that commits cite and the store lacks.
 const NotStored = "not stored"
-
-// recordedCommit is commitInfo with the twins that only the record knows, as by an equal patch.
-func recordedCommit(linkSet *links.Set, p index.Pos) *CommitInfo {
-	h := linkSet.History
-	info := commitInfo(h, p)
-	info.Change, info.Twins = h.ID(linkSet.Change(p)), []string{}
-	place := func(tag string) int {
-		return slices.IndexFunc(h.Tags(), func(t index.Ref) bool { return t.Name == tag })
-	}
-	for _, twin := range linkSet.Twins(p) {
-		if twin != p {
-			info.Twins = append(info.Twins, h.ID(twin))
-		}
-		if release := h.Release(twin); release != "" && release != info.Release && (info.Release == "" || place(release) < place(info.Release)) {
-			info.Release = release
-		}
-	}
-	return info
-}

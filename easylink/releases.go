@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/git-easylink/git-easylink/index"
+	"github.com/git-easylink/git-easylink/internal/record/links"
+	"github.com/git-easylink/git-easylink/internal/release"
 	"github.com/git-easylink/git-easylink/internal/release/catalog"
 )
 
@@ -64,4 +66,33 @@ func (c *call) warnIfNoTagMatches(history *index.History, s *settings, patterns 
 		c.notify("%s (%s) matches no tag, so nothing counts as released. The newest tag is %s; mend the pattern, or unset it.",
 			s.source("", "releaseTags"), strings.Join(patterns, " "), tags[len(tags)-1].Name)
 	}
+}
+
+// checker tells what the revisions of the call's history have, by the record as it is now.
+func (c *call) checker() (*release.Checker, error) {
+	linkSet, err := c.linkSet()
+	if err != nil {
+		return nil, err
+	}
+	return c.checkerOf(linkSet)
+}
+
+func (c *call) checkerOf(linkSet *links.Set) (*release.Checker, error) {
+	releases, err := c.releases()
+	return release.NewChecker(linkSet, releases), err
+}
+
+// Shipping is where a fix that is on record has got to.
+type Shipping = release.Shipping
+
+// shipping reads the tags only if there is a fix to look for.
+func (c *call) shipping(linkSet *links.Set, timelines []links.Timeline) (*Shipping, error) {
+	if len(timelines) == 0 {
+		return &Shipping{Releases: []string{}}, nil
+	}
+	checker, err := c.checkerOf(linkSet)
+	if err != nil {
+		return nil, err
+	}
+	return checker.Shipping(timelines), nil
 }

@@ -26,7 +26,7 @@ func (run *auditRun) review() error {
 	if len(run.result.Findings) == 0 {
 		return nil
 	}
-	r := &Review{Report: run.report(), run: run}
+	r := &Review{Report: run.result.Report, run: run}
 	err, made := run.request.Review(r), 0
 	for _, e := range r.edits {
 		made += len(e.made)

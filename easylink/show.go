@@ -5,6 +5,7 @@ import (
 	"context"
 	"strings"
 
+	"github.com/git-easylink/git-easylink/internal/record/links"
 	"github.com/git-easylink/git-easylink/issues"
 )
 
@@ -49,7 +50,7 @@ func (r *Repository) Commit(ctx context.Context, request CommitRequest) (_ *Comm
 		return nil, err
 	}
 	commit := history.Commit(p)
-	detail := &CommitDetail{CommitInfo: *commitInfo(history, p), Message: commit.Message, Files: []string{}, FileCount: commit.FileCount}
+	detail := &CommitDetail{CommitInfo: *links.Describe(history, p), Message: commit.Message, Files: []string{}, FileCount: commit.FileCount}
 	for _, file := range commit.Files {
 		detail.Files = append(detail.Files, file.Path)
 	}

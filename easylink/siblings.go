@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/git-easylink/git-easylink/index"
 	"github.com/git-easylink/git-easylink/internal/record/decisions"
 	"github.com/git-easylink/git-easylink/internal/record/links"
+	"github.com/git-easylink/git-easylink/internal/release"
 	"github.com/git-easylink/git-easylink/issues"
 )
 
@@ -92,28 +92,11 @@ func (r *Repository) sibling(c *call, folder string) (*Repository, error) {
 	return known.(*Repository), nil
 }
 
-// fixes lists the sibling's commits that fix an issue on its default branch, or else in its tags. A proposal on a branch is no fix yet.
-func (s sibling) fixes(issue *issues.Issue) []index.Pos {
-	timelines := s.FixOf(issue)
-	if len(timelines) == 0 {
-		return nil
-	}
-	presence := s.PresenceIn(timelines, s.History.OnDefault)
-	if presence.State != links.Absent {
-		return presence.Commits
-	}
-	var tips []index.Pos
-	for _, tag := range s.History.Tags() {
-		tips = append(tips, tag.Commit)
-	}
-	return s.PresenceIn(timelines, s.History.Ancestry(tips...).Has).Commits
-}
-
 // fixInSibling returns the first sibling clone that has an issue's fix, and the ids of its commits.
 func (c *call) fixInSibling(issue *issues.Issue) (repository string, commits []string) {
 	for _, s := range c.siblings() {
-		if fixes := s.fixes(issue); len(fixes) > 0 {
-			return s.name, idsOf(s.History, fixes)
+		if fixes := release.Landed(s.Set, issue); len(fixes) > 0 {
+			return s.name, links.IDs(s.History, fixes)
 		}
 	}
 	return "", nil

@@ -36,7 +36,7 @@ func (c *call) whyCommit(id string, limit int, noGuess bool) (*Answer, error) {
 		}
 	}
 	a := newAnswer(rank.Fused, result)
-	a.CommitInfo = recordedCommit(linkSet, commit)
+	a.CommitInfo = linkSet.Describe(commit)
 	for _, candidate := range result.Candidates {
 		a.guess(issueMatch(candidate.Issue), candidate)
 	}

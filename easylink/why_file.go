@@ -11,6 +11,7 @@ import (
 
 	"github.com/git-easylink/git-easylink/index"
 	"github.com/git-easylink/git-easylink/internal/git"
+	"github.com/git-easylink/git-easylink/internal/record/links"
 	"github.com/git-easylink/git-easylink/internal/text/term"
 	"github.com/git-easylink/git-easylink/rank"
 )
@@ -79,7 +80,7 @@ func (c *call) whyFile(request WhyRequest, path string, span git.Span) (*FileAns
 		return nil, err
 	}
 	for _, p := range commits {
-		a.Commits[h.ID(p)] = commitInfo(h, p)
+		a.Commits[h.ID(p)] = links.Describe(h, p)
 	}
 	for _, line := range lines {
 		a.add(line, cmp.Or(origins[h.Lookup(line.Commit)], &origin{recorded: []Match{}, verdict: rank.None}))

@@ -68,7 +68,7 @@ func (c *call) whyRange(request WhyRequest, startID, endID string) (*RangeAnswer
 		return &a.Issues[at]
 	}
 	for _, p := range commits {
-		commit, origin := recordedCommit(linkSet, p), origins[p]
+		commit, origin := linkSet.Describe(p), origins[p]
 		for _, link := range origin.recorded {
 			issue := under(&link, commit)
 			issue.Recorded = append(issue.Recorded, link)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/git-easylink/git-easylink/easylink"
+	"github.com/git-easylink/git-easylink/internal/record/links"
 	"github.com/git-easylink/git-easylink/internal/text/term"
 )
 
@@ -21,10 +22,10 @@ func (p *page) shippingLines(a answer) {
 		}
 		lines = []string{
 			listed("Released in", s.Releases),
-			listed("Unreleased on", branches(easylink.FixPresent)),
-			listed("Only a part is in", slices.Concat(s.PartlyIn, branches(easylink.FixPartly))),
-			listed("Reverted in", slices.Concat(s.RevertedIn, branches(easylink.FixReverted))),
-			listed("Missing from", branches(easylink.FixAbsent)),
+			listed("Unreleased on", branches(links.Present)),
+			listed("Only a part is in", slices.Concat(s.PartlyIn, branches(links.Partly))),
+			listed("Reverted in", slices.Concat(s.RevertedIn, branches(links.Reverted))),
+			listed("Missing from", branches(links.Absent)),
 		}
 		lines = slices.DeleteFunc(lines, func(line string) bool { return line == "" })
 		for i := range lines {

@@ -148,7 +148,7 @@ func parseConfidence(text string) float64 {
 }
 
 func (in *invocation) printAudit(result *easylink.AuditReport, format string) error {
-	document, all := report.Audit{AuditReport: result}, in.flags.Bool("all")
+	document, all := report.Audit{Report: result}, in.flags.Bool("all")
 	if format == "text" {
 		return in.show(func(out io.Writer, style term.Style) error { return document.Text(out, style, all) })
 	}

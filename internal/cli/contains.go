@@ -8,6 +8,8 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/git-easylink/git-easylink/easylink"
+	"github.com/git-easylink/git-easylink/internal/record/links"
+	"github.com/git-easylink/git-easylink/internal/release"
 	"github.com/git-easylink/git-easylink/internal/text/term"
 )
 
@@ -52,7 +54,7 @@ func containmentText(result *easylink.Containment, style term.Style) []byte {
 	}
 	for _, fix := range result.Issues {
 		ink := term.Red
-		if fix.State == easylink.FixPresent {
+		if fix.State == links.Present {
 			ink = term.Green
 		}
 		title := term.Fit(term.Line(fix.Title), max(style.Width-keyWidth-stateWidth-4, 30))
@@ -62,15 +64,15 @@ func containmentText(result *easylink.Containment, style term.Style) []byte {
 	return out.Bytes()
 }
 
-func containmentFacts(fix easylink.ContainedFix) []string {
+func containmentFacts(fix release.ContainedFix) []string {
 	switch {
 	case len(fix.Siblings) > 0:
 		return []string{"no fix is on record here; " + strings.Join(fix.Siblings, ", ") + " has one"}
-	case fix.State == easylink.FixUnknown:
+	case fix.State == links.Unknown:
 		return []string{"no fix is on record; for guesses, run git easylink find " + strings.TrimPrefix(string(fix.Issue), "#")}
 	}
 	has := "has"
-	if fix.State == easylink.FixReverted {
+	if fix.State == links.Reverted {
 		has = "had"
 	}
 	facts := []string{

@@ -61,9 +61,6 @@ func (c *Comparer) SaveLater() (save func()) {
 	}
 }
 
-// Err says why the comparer has stopped working, or is nil.
-func (c *Comparer) Err() error { return c.ctx.Err() }
-
 // Compare returns a verdict for each pair. It starts git only for pairs that it has never seen, and then once for many.
 // A nil Comparer finds every pair Unread.
 func (c *Comparer) Compare(pairs []Pair) ([]Verdict, error) { return c.remembered(pairs, c.compare) }
@@ -71,8 +68,11 @@ func (c *Comparer) Compare(pairs []Pair) ([]Verdict, error) { return c.remembere
 // remembered takes verdicts from the cache, and has the rest worked out.
 func (c *Comparer) remembered(pairs []Pair, judge func([]Pair) ([]Verdict, error)) ([]Verdict, error) {
 	verdicts := slices.Repeat([]Verdict{Unread}, len(pairs))
-	if c == nil || len(pairs) == 0 {
+	if c == nil {
 		return verdicts, nil
+	}
+	if err := c.ctx.Err(); err != nil || len(pairs) == 0 {
+		return verdicts, err
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -81,9 +81,6 @@ func (c *Comparer) remembered(pairs []Pair, judge func([]Pair) ([]Verdict, error
 	}
 	var unknown []int
 	for i, pair := range pairs {
-		if err := c.Err(); err != nil {
-			return verdicts, err
-		}
 		if verdict, known := c.cache.get(pair); known {
 			verdicts[i] = verdict
 		} else {

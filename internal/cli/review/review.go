@@ -11,6 +11,7 @@ import (
 
 	"github.com/git-easylink/git-easylink/easylink"
 	"github.com/git-easylink/git-easylink/internal/record/finding"
+	"github.com/git-easylink/git-easylink/internal/release/audit"
 	"github.com/git-easylink/git-easylink/internal/text/term"
 )
 
@@ -19,7 +20,7 @@ type session struct {
 	ctx      context.Context
 	review   *easylink.Review
 	terminal *terminal
-	findings []easylink.Finding
+	findings []audit.Finding
 
 	at, chosen int // the finding, and the guess in it
 	steps      []step
@@ -30,7 +31,7 @@ type session struct {
 // step is what one key did.
 type step struct {
 	at     int
-	guess  easylink.AuditCandidate // for a link or a rejection
+	guess  audit.Candidate // for a link or a rejection
 	made   []easylink.Decision
 	waived finding.Kind // the kind whose remaining findings were all waived
 }
@@ -105,8 +106,8 @@ func (s *session) press(pressed key) (going bool, err error) {
 }
 
 // guesses lists the present finding's guesses that have not been decided.
-func (s *session) guesses() []easylink.AuditCandidate {
-	return slices.DeleteFunc(slices.Clone(s.findings[s.at].Candidates), func(c easylink.AuditCandidate) bool {
+func (s *session) guesses() []audit.Candidate {
+	return slices.DeleteFunc(slices.Clone(s.findings[s.at].Candidates), func(c audit.Candidate) bool {
 		return slices.ContainsFunc(s.steps, func(done step) bool { return done.guess.Key == c.Key && s.same(done.guess.Commit, c.Commit) })
 	})
 }
@@ -125,7 +126,7 @@ func (s *session) linkOf(id string) (step, bool) {
 }
 
 // isAnswered reports a finding that a decision on another one has settled too.
-func (s *session) isAnswered(f easylink.Finding) bool {
+func (s *session) isAnswered(f audit.Finding) bool {
 	return slices.ContainsFunc(s.steps, func(done step) bool {
 		switch {
 		case !done.is(easylink.Linked):

@@ -19,6 +19,7 @@ import (
 	"github.com/git-easylink/git-easylink/easylink"
 	"github.com/git-easylink/git-easylink/internal/record/decisions"
 	"github.com/git-easylink/git-easylink/internal/record/finding"
+	"github.com/git-easylink/git-easylink/internal/release/audit"
 	"github.com/git-easylink/git-easylink/internal/testkit/testrepo"
 	"github.com/git-easylink/git-easylink/internal/text/term"
 	"github.com/git-easylink/git-easylink/issues"
@@ -38,7 +39,7 @@ type desk struct {
 	t        *testing.T
 	engine   *easylink.Repository
 	commits  []string
-	findings []easylink.Finding
+	findings []audit.Finding
 }
 
 func newDesk(t *testing.T, title string) desk {
@@ -53,17 +54,17 @@ func newDesk(t *testing.T, title string) desk {
 	}))
 	d.engine = must(easylink.Open(t.Context(), d.Dir, easylink.Options{}))
 	t.Cleanup(func() { _ = d.engine.Close() })
-	session, logo := easylink.AuditIssue{Key: "APP-1", Title: title}, easylink.AuditIssue{Key: "APP-2", Title: "The logo is blurred"}
-	guesses := []easylink.AuditCandidate{
-		{Commit: d.commits[0], AuditIssue: session, Confidence: 0.97, Reasons: []string{"by the assignee"}},
-		{Commit: d.commits[1], AuditIssue: session, Confidence: 0.2, Reasons: []string{title}},
+	session, logo := audit.IssueInfo{Key: "APP-1", Title: title}, audit.IssueInfo{Key: "APP-2", Title: "The logo is blurred"}
+	guesses := []audit.Candidate{
+		{Commit: d.commits[0], IssueInfo: session, Confidence: 0.97, Reasons: []string{"by the assignee"}},
+		{Commit: d.commits[1], IssueInfo: session, Confidence: 0.2, Reasons: []string{title}},
 	}
-	d.findings = []easylink.Finding{
-		{Kind: finding.NoCommit, AuditIssue: session, Candidates: guesses},
-		{Kind: finding.NoCommit, AuditIssue: logo},
+	d.findings = []audit.Finding{
+		{Kind: finding.NoCommit, IssueInfo: session, Candidates: guesses},
+		{Kind: finding.NoCommit, IssueInfo: logo},
 		{
-			Kind: finding.UnknownKey, AuditIssue: easylink.AuditIssue{Key: "APP-22"}, Commits: d.commits[2:],
-			Candidates: []easylink.AuditCandidate{{Commit: d.commits[2], AuditIssue: logo, Confidence: 0.8}},
+			Kind: finding.UnknownKey, IssueInfo: audit.IssueInfo{Key: "APP-22"}, Commits: d.commits[2:],
+			Candidates: []audit.Candidate{{Commit: d.commits[2], IssueInfo: logo, Confidence: 0.8}},
 		},
 		{Kind: finding.NoIssue, Commits: d.commits[:1], Candidates: guesses[:1]},
 		{Kind: finding.NoIssue, Commits: d.commits[1:2], Candidates: guesses[1:]},

@@ -8,7 +8,7 @@ import (
 
 	"github.com/mattn/go-runewidth"
 
-	"github.com/git-easylink/git-easylink/easylink"
+	"github.com/git-easylink/git-easylink/internal/release/audit"
 	"github.com/git-easylink/git-easylink/internal/text/term"
 	"github.com/git-easylink/git-easylink/issues"
 )
@@ -106,7 +106,7 @@ func (s *session) frame(head *pane, body []string, foot *pane) []string {
 }
 
 // addKeys says what can be pressed now.
-func (s *session) addKeys(foot *pane, f easylink.Finding) {
+func (s *session) addKeys(foot *pane, f audit.Finding) {
 	if s.prompt != "" {
 		// The end of a long reason stays in sight.
 		foot.add(term.Bold, "", runewidth.TruncateLeft(s.prompt, runewidth.StringWidth(s.prompt)-foot.width, ""))
@@ -124,7 +124,7 @@ func (s *session) addKeys(foot *pane, f easylink.Finding) {
 }
 
 // findingPane shows what a finding is about: its issue and its own commits, or else those alone.
-func (s *session) findingPane(f easylink.Finding, width int) *pane {
+func (s *session) findingPane(f audit.Finding, width int) *pane {
 	p, issue := &pane{width: width}, s.review.Issue(f.Key)
 	switch {
 	case issue != nil || len(f.Commits) == 0:
@@ -156,7 +156,7 @@ func (s *session) findingPane(f easylink.Finding, width int) *pane {
 }
 
 // guessPane shows the guesses, scrolled so that the chosen one is within some rows.
-func (s *session) guessPane(f easylink.Finding, width, rows int) *pane {
+func (s *session) guessPane(f audit.Finding, width, rows int) *pane {
 	p, guesses, top := &pane{width: width}, s.guesses(), 0
 	for i, guess := range guesses {
 		start := len(p.lines)
@@ -173,7 +173,7 @@ func (s *session) guessPane(f easylink.Finding, width, rows int) *pane {
 	return p
 }
 
-func (s *session) guess(p *pane, f easylink.Finding, guess easylink.AuditCandidate, chosen bool) {
+func (s *session) guess(p *pane, f audit.Finding, guess audit.Candidate, chosen bool) {
 	const indent = "       "
 	mark, ink, first := " ", term.Plain, len(p.lines)
 	if chosen {

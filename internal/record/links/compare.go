@@ -1,6 +1,8 @@
 package links
 
 import (
+	"slices"
+
 	"github.com/git-easylink/git-easylink/index"
 	"github.com/git-easylink/git-easylink/internal/patch"
 	"github.com/git-easylink/git-easylink/issues"
@@ -18,14 +20,20 @@ func (s *Set) Prepare(commits []index.Pos) {
 	if s.patches == nil {
 		return
 	}
+	const atOnce = 2000 // commits, between which a failure or the end of the context is noticed
+	for some := range slices.Chunk(commits, atOnce) {
+		if err := s.prepare(some); err != nil {
+			s.fail(err)
+			return
+		}
+	}
+}
+
+func (s *Set) prepare(commits []index.Pos) error {
 	var pairs []patch.Pair
 	var order []index.Pos
 	lists, ahead := map[index.Pos][]likeness{}, map[index.Pos]int{}
 	for _, p := range commits {
-		if err := s.patches.Err(); err != nil {
-			s.fail(err)
-			return
-		}
 		if _, known := s.alike.known(p); known || lists[p] != nil {
 			continue
 		}
@@ -39,7 +47,7 @@ func (s *Set) Prepare(commits []index.Pos) {
 		around := s.pairsAround(p, lists[p])
 		pairs, ahead[p] = append(pairs, around...), len(around)
 	}
-	verdicts := s.compare(pairs...)
+	verdicts, err := s.patches.Compare(pairs)
 	for _, p := range order {
 		for i := range lists[p] {
 			lists[p][i].toOther, lists[p][i].toOurs, verdicts = verdicts[0], verdicts[1], verdicts[2:]
@@ -47,6 +55,7 @@ func (s *Set) Prepare(commits []index.Pos) {
 		verdicts = verdicts[ahead[p]:]
 		s.alike.values.Store(p, lists[p])
 	}
+	return err
 }
 
 // PrepareIssues is Prepare for the commits that are on record for some issues, and their twins.
@@ -124,11 +133,7 @@ func (s *Set) isInFiles(change, commit index.Pos) bool {
 
 // Cosmetic returns those of some commits that change only comments, line ends and file modes.
 func (s *Set) Cosmetic(commits []index.Pos) map[index.Pos]bool {
-	ids := make([]string, len(commits))
-	for i, p := range commits {
-		ids[i] = s.History.ID(p)
-	}
-	answers, err := s.patches.AreCosmetic(ids)
+	answers, err := s.patches.AreCosmetic(IDs(s.History, commits))
 	s.fail(err)
 	cosmetic := map[index.Pos]bool{}
 	for i, p := range commits {

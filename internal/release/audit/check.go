@@ -7,17 +7,21 @@ import (
 	"slices"
 
 	"github.com/git-easylink/git-easylink/index"
-	"github.com/git-easylink/git-easylink/internal/record/finding"
 	"github.com/git-easylink/git-easylink/internal/record/links"
 	"github.com/git-easylink/git-easylink/issues"
+	"github.com/git-easylink/git-easylink/issues/forge"
 )
 
-// auditor is one run of Check or Contents.
-type auditor struct {
+// Audit is a report with what it was made from.
+type Audit struct {
 	*Report
+	History  *index.History
+	Unlinked []Change // what shipped with no issue, whether or not it needs one
+
 	ctx     context.Context
 	linkSet *links.Set
-	history *index.History
+	clone   Clone
+	scope   *Scope
 	rules   Rules
 
 	inStart, inEnd index.CommitSet
@@ -30,10 +34,20 @@ type auditor struct {
 	fixStates map[issues.Key]fixState
 }
 
-func newAuditor(ctx context.Context, linkSet *links.Set, scope *Scope, rules Rules) *auditor {
+// Clone is what an audit needs beyond the record. Any of it may be left out.
+type Clone struct {
+	CommitURL func(id string) string
+	IssueURL  func(issues.Key) string
+	Forge     forge.Remote
+
+	// FixInSibling returns the sibling clone that has an issue's fix, and the ids of its commits.
+	FixInSibling func(*issues.Issue) (repository string, commits []string)
+}
+
+func newAudit(ctx context.Context, clone Clone, linkSet *links.Set, scope *Scope, rules Rules) *Audit {
 	h := linkSet.History
-	a := &auditor{
-		Report: &Report{Scope: scope, History: h}, ctx: ctx, linkSet: linkSet, history: h, rules: rules,
+	a := &Audit{
+		Report: newReport(scope), History: h, ctx: ctx, linkSet: linkSet, clone: clone, scope: scope, rules: rules,
 		inStart: h.Ancestry(scope.start), inEnd: h.Ancestry(scope.end),
 		stored: make(map[issues.Key]*issues.Issue, len(scope.issues)), subTasks: map[issues.Key][]*issues.Issue{},
 		cited: map[issues.Key][]links.Link{}, unknown: map[issues.Key][]index.Pos{}, unstored: map[issues.Key]bool{},
@@ -48,16 +62,16 @@ func newAuditor(ctx context.Context, linkSet *links.Set, scope *Scope, rules Rul
 }
 
 // Check audits what is on record, and guesses nothing.
-func Check(ctx context.Context, linkSet *links.Set, scope *Scope, rules Rules) (*Report, error) {
+func Check(ctx context.Context, clone Clone, linkSet *links.Set, scope *Scope, rules Rules) (*Audit, error) {
 	if err := scope.readIssues(linkSet.Store); err != nil {
 		return nil, err
 	}
-	a := newAuditor(ctx, linkSet, scope, rules)
+	a := newAudit(ctx, clone, linkSet, scope, rules)
 	a.gatherCommits()
 	a.checkCommits()
 	var planned []issues.Key
 	for _, issue := range scope.issues {
-		if a.unlinked && a.isPlainlyLinked(issue) {
+		if a.scope.unlinked && a.isPlainlyLinked(issue) {
 			a.Totals.FixedIssues++
 			a.Totals.LinkedIssues++
 		} else if a.isPlanned(issue) {
@@ -70,25 +84,25 @@ func Check(ctx context.Context, linkSet *links.Set, scope *Scope, rules Rules) (
 	})
 	a.warn()
 	a.listUnchecked()
+	for _, u := range a.Unchecked {
+		a.Warnings = append(a.Warnings, u.Sentences())
+	}
 	a.sort()
-	return a.Report, cmp.Or(ctx.Err(), linkSet.Err())
+	return a, cmp.Or(ctx.Err(), linkSet.Err())
 }
 
 // Contents is the part of Check that says what the range holds, with no findings.
-func Contents(ctx context.Context, linkSet *links.Set, scope *Scope, rules Rules) (*Report, error) {
-	a := newAuditor(ctx, linkSet, scope, rules)
+func Contents(ctx context.Context, clone Clone, linkSet *links.Set, scope *Scope, rules Rules) (*Audit, error) {
+	a := newAudit(ctx, clone, linkSet, scope, rules)
 	a.gatherCommits()
 	a.eachIssue(nil, a.addShipment)
-	for i := range a.Shipped {
-		a.Shipped[i].Pull, _ = a.pullOf(a.Shipped[i].Commits[0])
-	}
 	a.warnOfContents()
-	return a.Report, cmp.Or(ctx.Err(), linkSet.Err())
+	return a, cmp.Or(ctx.Err(), linkSet.Err())
 }
 
 // eachIssue visits, in order, the issues that the range has a link to and some more, if they are of the audited part.
-func (a *auditor) eachIssue(more []issues.Key, visit func(*issues.Issue, fixState)) {
-	keys := slices.AppendSeq(slices.AppendSeq(more, maps.Keys(a.cited)), maps.Keys(a.inSubmodules))
+func (a *Audit) eachIssue(more []issues.Key, visit func(*issues.Issue, fixState)) {
+	keys := slices.AppendSeq(slices.AppendSeq(more, maps.Keys(a.cited)), maps.Keys(a.scope.inSubmodules))
 	slices.SortFunc(keys, issues.Key.Compare)
 	var list []*issues.Issue
 	for _, key := range slices.Compact(keys) {
@@ -107,14 +121,14 @@ func (a *auditor) eachIssue(more []issues.Key, visit func(*issues.Issue, fixStat
 	}
 }
 
-func (a *auditor) inRange(p index.Pos) bool { return a.inEnd.Has(p) && !a.inStart.Has(p) }
+func (a *Audit) inRange(p index.Pos) bool { return a.inEnd.Has(p) && !a.inStart.Has(p) }
 
-func (a *auditor) issue(key issues.Key) *issues.Issue {
+func (a *Audit) issue(key issues.Key) *issues.Issue {
 	return cmp.Or(a.stored[key], &issues.Issue{Key: key})
 }
 
-func (a *auditor) isPlanned(issue *issues.Issue) bool {
-	return a.unlinked && issue.Outcome() == issues.Fixed || overlap(issue.FixVersions, a.Versions)
+func (a *Audit) isPlanned(issue *issues.Issue) bool {
+	return a.scope.unlinked && issue.Outcome() == issues.Fixed || overlap(issue.FixVersions, a.scope.Versions)
 }
 
 func overlap(some, others []string) bool {
@@ -125,7 +139,7 @@ func anyIn(some []string, set map[string]bool) bool {
 	return slices.ContainsFunc(some, func(s string) bool { return set[s] })
 }
 
-func (a *auditor) fixState(issue *issues.Issue) fixState {
+func (a *Audit) fixState(issue *issues.Issue) fixState {
 	f, known := a.fixStates[issue.Key]
 	if known {
 		return f
@@ -135,7 +149,7 @@ func (a *auditor) fixState(issue *issues.Issue) fixState {
 	slices.SortStableFunc(linked, func(a, b links.Link) int { return cmp.Compare(a.Commit, b.Commit) })
 	linked = slices.CompactFunc(linked, func(a, b links.Link) bool { return a.Commit == b.Commit })
 	work := slices.DeleteFunc(slices.Clone(linked), func(l links.Link) bool { return l.Relation == links.Mentions })
-	inPart := slices.DeleteFunc(slices.Clone(work), func(l links.Link) bool { return !a.part.hasCommit(a.history.Commit(l.Commit)) })
+	inPart := slices.DeleteFunc(slices.Clone(work), func(l links.Link) bool { return !a.scope.part.hasCommit(a.History.Commit(l.Commit)) })
 	// A line in the release notes must not pass for a fix that was made elsewhere.
 	inPart = a.withoutIfMore(inPart, isBookkeeping)
 	f = a.fixStateOf(inPart)
@@ -145,7 +159,7 @@ func (a *auditor) fixState(issue *issues.Issue) fixState {
 	}
 	f.outsidePart = len(work) > 0 && len(inPart) == 0
 	if at := slices.IndexFunc(linked, func(l links.Link) bool { return l.Relation == links.Mentions }); at >= 0 {
-		f.mention = a.history.ID(linked[at].Commit)
+		f.mention = a.History.ID(linked[at].Commit)
 	}
 	a.addSubmoduleFix(issue.Key, &f)
 	a.fixStates[issue.Key] = f
@@ -153,9 +167,9 @@ func (a *auditor) fixState(issue *issues.Issue) fixState {
 }
 
 // withoutIfMore leaves out the links to commits of some sort that no person recorded, unless that leaves no fix.
-func (a *auditor) withoutIfMore(linked []links.Link, isOfSort func(*index.Commit) bool) []links.Link {
+func (a *Audit) withoutIfMore(linked []links.Link, isOfSort func(*index.Commit) bool) []links.Link {
 	rest := slices.DeleteFunc(slices.Clone(linked), func(l links.Link) bool {
-		return l.Source != links.FromDecision && l.Relation.IsFix() && isOfSort(a.history.Commit(l.Commit))
+		return l.Source != links.FromDecision && l.Relation.IsFix() && isOfSort(a.History.Commit(l.Commit))
 	})
 	if slices.ContainsFunc(rest, func(l links.Link) bool { return l.Relation.IsFix() }) {
 		return rest
@@ -163,51 +177,35 @@ func (a *auditor) withoutIfMore(linked []links.Link, isOfSort func(*index.Commit
 	return linked
 }
 
-func (a *auditor) addShipment(issue *issues.Issue, f fixState) {
-	s := Shipment{Issue: issue, Parent: a.parent(issue), Planned: a.isPlanned(issue), Commits: f.shipped, Before: f.earlier, Withdrawn: f.withdrawn}
+func (a *Audit) addShipment(issue *issues.Issue, f fixState) {
+	if !f.inEffect() {
+		return
+	}
+	s := Shipment{
+		IssueInfo: a.issueInfo(issue), Type: issue.Type, Priority: issue.Priority, Components: issue.Components, Withdrawn: a.Name(f.withdrawn...),
+		Issue: issue, Parent: a.parent(issue), Planned: a.isPlanned(issue), Before: f.earlier,
+	}
 	if len(f.shipped) > 0 {
-		s.FollowUp, s.TestsOnly = a.isFollowUp(issue, f), a.all(f.shipped, changesOnlyTests) && !wantsTests(issue)
+		s.Commits, s.FollowUp, s.TestsOnly = a.Name(f.shipped...), a.isFollowUp(issue, f), a.all(f.shipped, changesOnlyTests) && !wantsTests(issue)
 		a.Shipped = append(a.Shipped, s)
-	} else if len(f.earlier) > 0 {
-		s.Commits = f.earlier
+	} else {
+		s.Commits = a.Name(f.earlier...)
 		a.Earlier = append(a.Earlier, s)
 	}
 }
 
 // isFollowUp reports an issue that was fixed before the range. One that the tracker has only in this version was merely begun.
-func (a *auditor) isFollowUp(issue *issues.Issue, f fixState) bool {
-	return len(f.earlier) > 0 && issue.Outcome() != issues.Open && (!a.isPlanned(issue) || anyIn(issue.FixVersions, a.older)) &&
+func (a *Audit) isFollowUp(issue *issues.Issue, f fixState) bool {
+	return len(f.earlier) > 0 && issue.Outcome() != issues.Open && (!a.isPlanned(issue) || anyIn(issue.FixVersions, a.scope.older)) &&
 		(wantsTests(issue) || !a.all(f.earlier, changesOnlyTests))
 }
 
-// report adds a finding, unless its issue or each of its commits is waived.
-func (a *auditor) report(f *Finding) {
-	unwaived := func(p index.Pos) bool { return !a.linkSet.CommitWaived(p, f.Kind) }
-	switch {
-	case f.Issue != nil && HasLabel(f.Issue, a.rules.Labels):
-	case f.Issue != nil && a.linkSet.IssueWaived(f.Issue.Key, f.Kind), len(f.Commits) > 0 && !slices.ContainsFunc(f.Commits, unwaived):
-		a.Totals.Waived++
-	default:
-		f.Fails = slices.Contains(a.rules.Failing, f.Kind)
-		a.Findings = append(a.Findings, f)
-	}
-}
-
-// sort puts what fails the build first, then the gravest kind, with its follow-ups
-// last, then what is quickest to settle, then what has commits.
-func (r *Report) sort() {
-	weight := func(f *Finding) int {
-		weight := 2 * slices.Index(finding.Kinds, f.Kind)
-		if !f.Fails {
-			weight += 2 * len(finding.Kinds)
+// Doubted lists the issues for which a commit is sought.
+func (a *Audit) Doubted() (list []*issues.Issue) {
+	for _, f := range a.Findings {
+		if f.Kind.SeeksCommit() {
+			list = append(list, f.issue)
 		}
-		if f.FollowUp {
-			weight++
-		}
-		return weight
 	}
-	slices.SortStableFunc(r.Findings, func(a, b *Finding) int {
-		return cmp.Or(cmp.Compare(weight(a), weight(b)), cmp.Compare(b.Confidence(), a.Confidence()),
-			cmp.Compare(min(len(b.Commits), 1), min(len(a.Commits), 1)))
-	})
+	return list
 }

@@ -36,7 +36,7 @@ func TestEveryKindOfFinding(t *testing.T) {
 			wantIn(t, f.Remarks(), "did it mean APP-123?")
 		}
 	}
-	if !slices.Equal(slices.Compact(kinds), finding.Kinds) || !r.Fails() || r.Warnings != nil {
+	if !slices.Equal(slices.Compact(kinds), finding.Kinds) || !r.Fails || len(r.Warnings) > 0 {
 		t.Errorf("the order is %v, with the warnings %q", kinds, r.Warnings)
 	}
 	if want := (Totals{Commits: 8, LinkedCommits: 5, FixedIssues: 4, LinkedIssues: 1}); r.Totals != want {
@@ -53,7 +53,7 @@ func TestEveryKindOfFinding(t *testing.T) {
 	p.decided = "waive APP-2\nwaive APP-3 kind=no-commit\nwaive APP-4\nwaive APP-5 kind=still-open\nwaive APP-6\nwaive APP-8\n" +
 		"waive " + early + "\nreject APP-132 " + typo + "\nlink APP-1 " + typo + "\nwaive " + bare
 	r = p.want("v1.1", "shipped APP-1 "+good+" "+typo, "shipped APP-5 "+open, "shipped APP-7 "+early, "not-in-range APP-3 "+late)
-	if r.Totals.Waived != 7 || r.Fails() {
+	if r.Totals.Waived != 7 || r.Fails {
 		t.Errorf("%d waived", r.Totals.Waived)
 	}
 }
@@ -111,7 +111,7 @@ func TestBackports(t *testing.T) {
 	r := p.want("v1.0.1", "shipped APP-1 "+pick, "not-in-range APP-2 "+missed, "shipped APP-3 "+port, "no-issue "+barePick)
 	wantIn(t, r.Findings[0].Detail, "first released in v1.1.0")
 	r = p.want("v1.0.1..v1.1.0", "earlier APP-1 "+fix, "shipped APP-2 "+missed, "shipped APP-3 "+reworked)
-	wantIn(t, r.History.Release(r.Earlier[0].Commits[0]), "v1.0.1")
+	wantIn(t, r.Commits[r.Earlier[0].Commits[0]].Release, "v1.0.1")
 }
 
 func TestSubTasksAndTheirParentsSpeakForEachOther(t *testing.T) {
@@ -170,14 +170,6 @@ func TestOnlyAFinishedSyncProvesAKeyUnknown(t *testing.T) {
 	wantIn(t, r.Warnings, "both links and rejects a pair, on line 2")
 }
 
-func TestIssuesThatWereNeverSyncedAreRefused(t *testing.T) {
-	wantIn(t, Ready(issues.Info{}), "never synced")
-	wantIn(t, Ready(issues.Info{Counts: map[string]int{"APP": 100}, Syncs: map[string]issues.Sync{"APP": {}}}), "first sync has not finished")
-	if err := Ready(issues.Info{Syncs: map[string]issues.Sync{"APP": {Finished: time.Now()}}}); err != nil {
-		t.Error(err)
-	}
-}
-
 func TestATeamsRules(t *testing.T) {
 	p := newProject(t)
 	p.rules = Rules{
@@ -192,7 +184,7 @@ func TestATeamsRules(t *testing.T) {
 	p.Author = "Weblate"
 	p.Commit("Translate")
 	p.release("v1.1")
-	if r := p.want("v1.1", "no-issue "+mixed, "no-issue "+excepted); r.Fails() || len(r.Folded) != 4 {
+	if r := p.want("v1.1", "no-issue "+mixed, "no-issue "+excepted); r.Fails || len(r.Folded) != 4 {
 		t.Errorf("folded %v", r.Folded)
 	}
 }

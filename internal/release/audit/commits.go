@@ -15,10 +15,17 @@ import (
 	"github.com/git-easylink/git-easylink/issues"
 )
 
+// Change is a commit with no issue, or those of one pull request.
+type Change struct {
+	Commits []index.Pos
+	Pull    *Pull
+	Reason  string // why it needs no issue, or ""
+}
+
 // commitsOfRange lists the commits that are audited, oldest first.
-func (a *auditor) commitsOfRange() (commits []index.Pos) {
-	for p := range index.Pos(a.history.Len()) {
-		if a.inRange(p) && !a.history.IsMerge(p) && a.ctx.Err() == nil && a.part.hasCommit(a.history.Commit(p)) {
+func (a *Audit) commitsOfRange() (commits []index.Pos) {
+	for p := range index.Pos(a.History.Len()) {
+		if a.inRange(p) && !a.History.IsMerge(p) && a.ctx.Err() == nil && a.scope.part.hasCommit(a.History.Commit(p)) {
 			commits = append(commits, p)
 		}
 	}
@@ -26,7 +33,7 @@ func (a *auditor) commitsOfRange() (commits []index.Pos) {
 }
 
 // gatherCommits gathers the links of the range, and the changes that have none or a false one.
-func (a *auditor) gatherCommits() {
+func (a *Audit) gatherCommits() {
 	commits := a.commitsOfRange()
 	a.linkSet.Prepare(commits)
 	var unlinked []index.Pos
@@ -38,7 +45,7 @@ func (a *auditor) gatherCommits() {
 		isNew := !counted[a.linkSet.Change(p)] && !a.holds(a.inStart, p)
 		counted[a.linkSet.Change(p)] = true
 		linked, inPart := a.gatherLinks(p, isNew)
-		if linked && a.history.LandedBy(p) != index.None {
+		if linked && a.History.LandedBy(p) != index.None {
 			_, merge := a.linkSet.PullOf(p)
 			linkedPulls[merge] = merge != index.None
 		}
@@ -56,7 +63,7 @@ func (a *auditor) gatherCommits() {
 }
 
 // gatherLinks reports whether a commit is linked to an issue, and whether to one of the audited components.
-func (a *auditor) gatherLinks(p index.Pos, isNew bool) (linked, inPart bool) {
+func (a *Audit) gatherLinks(p index.Pos, isNew bool) (linked, inPart bool) {
 	for _, link := range a.linkSet.OfCommit(p) {
 		switch status := a.keyStatus(link); {
 		case status == noIssue:
@@ -67,12 +74,12 @@ func (a *auditor) gatherLinks(p index.Pos, isNew bool) (linked, inPart bool) {
 		case link.Relation != links.Mentions:
 			linked, a.cited[link.Issue] = true, append(a.cited[link.Issue], link)
 			inPart = inPart || a.hasIssue(a.issue(link.Issue))
-			if status == unproven && isNew && !a.rules.Paths.coverAll(a.history.Commit(p)) {
+			if status == unproven && isNew && !a.rules.Paths.coverAll(a.History.Commit(p)) {
 				a.unstored[link.Issue] = true
 			}
 		}
 	}
-	for key, fix := range a.inSubmodules {
+	for key, fix := range a.scope.inSubmodules {
 		if fix.pointer == p {
 			linked, inPart = true, inPart || a.hasIssue(a.issue(key))
 		}
@@ -90,7 +97,7 @@ const (
 	noIssue            // a pull request, or a number that only looks like a reference
 )
 
-func (a *auditor) keyStatus(link links.Link) keyStatus {
+func (a *Audit) keyStatus(link links.Link) keyStatus {
 	info, key := a.linkSet.Store.Info(), link.Issue
 	synced := info.Syncs[key.Project()].Finished
 	switch {
@@ -100,21 +107,21 @@ func (a *auditor) keyStatus(link links.Link) keyStatus {
 		return unproven
 	case key.Project() == "" && (!info.Lacks(key) || link.Relation == links.Mentions):
 		return noIssue
-	case time.Unix(a.history.Time(link.Commit), 0).After(synced):
+	case time.Unix(a.History.Time(link.Commit), 0).After(synced):
 		return unproven
 	}
 	return lacking
 }
 
 // groupUnlinked folds what needs no issue, and makes one change of the rest of each pull request.
-func (a *auditor) groupUnlinked(commits []index.Pos, cancelled, linkedPulls map[index.Pos]bool) {
+func (a *Audit) groupUnlinked(commits []index.Pos, cancelled, linkedPulls map[index.Pos]bool) {
 	type group struct {
 		merge  index.Pos
 		reason string
 	}
 	reasons := map[index.Pos]string{}
 	for _, p := range commits {
-		switch pull, merge := a.pullOf(p); {
+		switch _, title, merge := a.landing(p); {
 		case a.ctx.Err() != nil:
 			return
 		case cancelled[a.linkSet.Change(p)]:
@@ -122,16 +129,16 @@ func (a *auditor) groupUnlinked(commits []index.Pos, cancelled, linkedPulls map[
 		case linkedPulls[merge]:
 			reasons[p] = InLinkedPull
 		default:
-			reasons[p] = a.fold(a.history.Commit(p), pull.Title)
+			reasons[p] = a.fold(a.History.Commit(p), title)
 		}
 	}
 	// Only the commits that would be findings are worth reading.
 	cosmetic := a.linkSet.Cosmetic(slices.DeleteFunc(slices.Clone(commits), func(p index.Pos) bool {
-		return reasons[p] != "" || a.rules.Paths.exceptAny(a.history.Commit(p))
+		return reasons[p] != "" || a.rules.Paths.exceptAny(a.History.Commit(p))
 	}))
 	groups := map[group]int{}
 	for _, p := range commits {
-		pull, merge := a.pullOf(p)
+		_, merge := a.linkSet.PullOf(p)
 		reason := reasons[p]
 		if cosmetic[p] {
 			reason = Cosmetic
@@ -139,7 +146,7 @@ func (a *auditor) groupUnlinked(commits []index.Pos, cancelled, linkedPulls map[
 		if at, known := groups[group{merge, reason}]; known && merge != index.None {
 			a.Unlinked[at].Commits = append(a.Unlinked[at].Commits, p)
 		} else {
-			groups[group{merge, reason}], a.Unlinked = len(a.Unlinked), append(a.Unlinked, Change{[]index.Pos{p}, pull, reason})
+			groups[group{merge, reason}], a.Unlinked = len(a.Unlinked), append(a.Unlinked, Change{[]index.Pos{p}, a.PullOf(p), reason})
 		}
 	}
 }
@@ -150,27 +157,37 @@ var (
 	mergeWording = regexp.MustCompile(`^(Merge|See merge request)\b`)
 )
 
-func (a *auditor) pullOf(p index.Pos) (_ Pull, merge index.Pos) {
-	number, merge := a.linkSet.PullOf(p)
+// PullOf returns the pull request that landed a commit, or nil.
+func (a *Audit) PullOf(p index.Pos) *Pull {
+	number, title, _ := a.landing(p)
 	if number == 0 {
-		return Pull{}, index.None
+		return nil
 	}
-	own := pullSuffix.ReplaceAllString(cite.Headline(a.history.Commit(p).Message), "")
+	name, address := a.clone.Forge.PullRequest(number)
+	return &Pull{number, name, title, webOnly(address)}
+}
+
+func (a *Audit) landing(p index.Pos) (number int, title string, merge index.Pos) {
+	number, merge = a.linkSet.PullOf(p)
+	if number == 0 {
+		return 0, "", index.None
+	}
+	own := pullSuffix.ReplaceAllString(cite.Headline(a.History.Commit(p).Message), "")
 	if merge == index.None {
-		return Pull{number, own}, merge
+		return number, own, merge
 	}
-	for line := range strings.Lines(a.history.Commit(merge).Message) {
+	for line := range strings.Lines(a.History.Commit(merge).Message) {
 		if m := titledMerge.FindStringSubmatch(line); m != nil {
-			return Pull{number, strings.TrimSpace(m[1])}, merge
+			return number, strings.TrimSpace(m[1]), merge
 		} else if line = strings.TrimSpace(line); line != "" && !mergeWording.MatchString(line) {
-			return Pull{number, pullSuffix.ReplaceAllString(line, "")}, merge
+			return number, pullSuffix.ReplaceAllString(line, ""), merge
 		}
 	}
-	return Pull{number, own}, merge
+	return number, own, merge
 }
 
 // cancelled returns the changes of the range that it also reverts or merges without their files, and those reverts.
-func (a *auditor) cancelled(commits []index.Pos) map[index.Pos]bool {
+func (a *Audit) cancelled(commits []index.Pos) map[index.Pos]bool {
 	cancelled := map[index.Pos]bool{}
 	for _, p := range slices.Backward(commits) {
 		change := a.linkSet.Change(p)
@@ -188,8 +205,8 @@ func (a *auditor) cancelled(commits []index.Pos) map[index.Pos]bool {
 }
 
 // isDropped reports a commit that came into the range's history, and not into its files.
-func (a *auditor) isDropped(p index.Pos) bool {
-	if !slices.ContainsFunc(a.history.DroppedBy(p), a.inEnd.Has) {
+func (a *Audit) isDropped(p index.Pos) bool {
+	if !slices.ContainsFunc(a.History.DroppedBy(p), a.inEnd.Has) {
 		return false
 	}
 	var copies []links.Link
@@ -200,35 +217,33 @@ func (a *auditor) isDropped(p index.Pos) bool {
 }
 
 // checkCommits reports the commits that have no link or a false one.
-func (a *auditor) checkCommits() {
+func (a *Audit) checkCommits() {
 	mistyped := map[index.Pos]bool{}
 	for _, key := range slices.SortedFunc(maps.Keys(a.unknown), issues.Key.Compare) {
 		for _, p := range a.unknown[key] {
 			mistyped[p] = true
 		}
 		if !a.onlyIgnoredPaths(a.unknown[key]) {
-			a.report(a.suggest(&Finding{Kind: finding.UnknownKey, Issue: a.issue(key), Commits: a.unknown[key]}, a.nearMisses(key)))
+			a.report(a.suggest(Finding{Kind: finding.UnknownKey, issue: a.issue(key), commits: a.unknown[key]}, a.nearMisses(key)))
 		}
 	}
 	for _, change := range a.Unlinked {
 		switch commits := slices.DeleteFunc(slices.Clone(change.Commits), func(p index.Pos) bool { return mistyped[p] }); {
 		case len(commits) == 0:
 		case change.Reason == "":
-			a.report(a.suggest(&Finding{Kind: finding.NoIssue, Commits: commits, Pull: change.Pull}, a.misspelled(commits[0])))
+			a.report(a.suggest(Finding{Kind: finding.NoIssue, commits: commits, Pull: change.Pull}, a.misspelled(commits[0])))
 		default:
-			for _, p := range commits {
-				a.Folded = append(a.Folded, Folded{Commit: p, Reason: change.Reason})
-			}
+			a.foldAway("", commits, change.Reason)
 		}
 	}
-	slices.SortStableFunc(a.Folded, func(a, b Folded) int { return cmp.Compare(a.Commit, b.Commit) })
+	slices.SortStableFunc(a.Folded, func(x, y Folded) int { return cmp.Compare(a.History.Lookup(x.Commit), a.History.Lookup(y.Commit)) })
 }
 
-func (a *auditor) onlyIgnoredPaths(commits []index.Pos) bool {
+func (a *Audit) onlyIgnoredPaths(commits []index.Pos) bool {
 	return len(a.rules.Paths) > 0 && a.all(commits, a.rules.Paths.coverAll)
 }
 
 // all reports some commits, each of which passes a test.
-func (a *auditor) all(commits []index.Pos, test func(*index.Commit) bool) bool {
-	return len(commits) > 0 && !slices.ContainsFunc(commits, func(p index.Pos) bool { return !test(a.history.Commit(p)) })
+func (a *Audit) all(commits []index.Pos, test func(*index.Commit) bool) bool {
+	return len(commits) > 0 && !slices.ContainsFunc(commits, func(p index.Pos) bool { return !test(a.History.Commit(p)) })
 }

@@ -9,7 +9,7 @@ import (
 )
 
 // holds reports a set with a commit or a twin of it.
-func (a *auditor) holds(set index.CommitSet, p index.Pos) bool {
+func (a *Audit) holds(set index.CommitSet, p index.Pos) bool {
 	return slices.ContainsFunc(a.linkSet.Twins(p), set.Has)
 }
 
@@ -31,7 +31,7 @@ type fixState struct {
 
 func (f fixState) inEffect() bool { return len(f.shipped)+len(f.earlier) > 0 }
 
-func (a *auditor) fixStateOf(linked []links.Link) (f fixState) {
+func (a *Audit) fixStateOf(linked []links.Link) (f fixState) {
 	for _, t := range a.linkSet.Timelines(linked) {
 		reached := t.Within(a.inEnd.Has)
 		wasIn := t.InEffect(a.inStart.Has)
@@ -66,4 +66,4 @@ func (a *auditor) fixStateOf(linked []links.Link) (f fixState) {
 	return f
 }
 
-func (a *auditor) subject(p index.Pos) string { return cite.Subject(a.history.Commit(p).Message) }
+func (a *Audit) subject(p index.Pos) string { return cite.Subject(a.History.Commit(p).Message) }

@@ -19,7 +19,7 @@ import (
 const (
 	Ignored      = "ignored"
 	ByBot        = "by a bot"
-	Exempt       = "marked as needing no issue"
+	exempt       = "marked as needing no issue"
 	ReleaseChore = "release chore"
 	Empty        = "changes nothing"
 	Undone       = "undone within the range"
@@ -82,7 +82,7 @@ var (
 )
 
 // fold says why a commit needs no issue, or is "". The title is that of its pull request, if it has one.
-func (a *auditor) fold(c *index.Commit, title string) string {
+func (a *Audit) fold(c *index.Commit, title string) string {
 	// Undoing a chore is one too.
 	subject, _ := cite.Unwrap(cite.Subject(c.Message))
 	switch {
@@ -92,7 +92,7 @@ func (a *auditor) fold(c *index.Commit, title string) string {
 		return ByBot
 	case isReleaseChore(subject), isBookkeeping(c), a.namesOwnVersion(subject):
 		return ReleaseChore
-	case c.FileCount == 0 && !a.pathsUnknown:
+	case c.FileCount == 0 && !a.scope.pathsUnknown:
 		return Empty
 	case a.rules.Paths.exceptAny(c):
 		return ""
@@ -102,7 +102,7 @@ func (a *auditor) fold(c *index.Commit, title string) string {
 	}
 	switch {
 	case isExempt(subject):
-		return Exempt
+		return exempt
 	case saysCleanup(subject), title != "" && saysCleanup(title) && !isFeature(subject) && !strings.HasPrefix(strings.ToLower(subject), "fix"):
 		return Cleanup
 	}
@@ -168,9 +168,9 @@ func saysCleanup(subject string) bool {
 }
 
 // namesOwnVersion tells the version bump "Alloy 1.4.0" from the upgrade "Jetty 9.2.1".
-func (a *auditor) namesOwnVersion(subject string) bool {
+func (a *Audit) namesOwnVersion(subject string) bool {
 	name, number, _ := strings.Cut(subject, " ")
-	return a.isOwnVersion != nil && !strings.Contains(number, " ") && a.isOwnVersion(name, number)
+	return a.scope.isOwnVersion != nil && !strings.Contains(number, " ") && a.scope.isOwnVersion(name, number)
 }
 
 func isBookkeeping(c *index.Commit) bool {

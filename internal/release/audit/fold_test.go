@@ -19,7 +19,7 @@ func foldOf(commit, author string) string {
 	for path := range strings.FieldsSeq(paths) {
 		c.Files, c.FileCount = append(c.Files, index.File{Path: path}), c.FileCount+1
 	}
-	return (&auditor{Report: &Report{Scope: &Scope{}}}).fold(c, "")
+	return (&Audit{scope: &Scope{}}).fold(c, "")
 }
 
 func TestChoresAreFoldedAndWorkIsNot(t *testing.T) {
@@ -29,7 +29,7 @@ func TestChoresAreFoldedAndWorkIsNot(t *testing.T) {
 			"Prepare for next development iteration", "Update the changelog for 1.5", "version bump", "Increment to version 2.2.11",
 			`Revert "Release 2.4.8"`, "Settle the audit|.easylinks",
 		},
-		Exempt:      {"NO-JIRA fix a leak", "[MINOR] Rename a field", "No jira: tidy"},
+		exempt:      {"NO-JIRA fix a leak", "[MINOR] Rename a field", "No jira: tidy"},
 		Empty:       {"This closes #180|"},
 		OnlyTests:   {"Wait longer|src/test/PoolTest.java src/test/client.keystore", "fix: a race|pool_test.go"},
 		OnlyDocs:    {"Explain the pool|README.md docs/pool.txt docs/pool.png", "Add an example|examples/pool.c"},
@@ -100,7 +100,7 @@ func TestFollowUpsComeAfterFixes(t *testing.T) {
 	p.release("v1.2")
 	r, got := p.audit("v1.2"), ""
 	for _, f := range r.Findings {
-		got += fmt.Sprintf("%s %v, ", f.Issue.Key, f.FollowUp)
+		got += fmt.Sprintf("%s %v, ", f.Key, f.FollowUp)
 	}
 	for _, s := range r.Shipped {
 		got += fmt.Sprintf("%v ", s.FollowUp)
@@ -128,7 +128,7 @@ func TestAPullRequestIsOneFinding(t *testing.T) {
 	linked := p.pull(8, "Close sockets", "APP-1 Close idle sockets", "Address the review")
 	p.release("v1.1")
 	r := p.want("v1.1", "no-issue "+bare[0]+" "+bare[2], "shipped APP-1 "+linked[0])
-	if got := r.Findings[0].Pull; got != (Pull{7, "Add paging"}) {
+	if got := r.Findings[0].Pull; got.Number != 7 || got.Title != "Add paging" {
 		t.Error(got)
 	}
 	wantIn(t, r.Folded, InLinkedPull)
@@ -144,7 +144,7 @@ func TestAnIssueWithNoCommitSaysWhatToTry(t *testing.T) {
 	p.release("v1.1")
 	r := p.want("v1.1", "shipped APP-4 "+fix, "no-commit APP-1", "no-commit APP-2", "no-commit APP-3")
 	for i, words := range []string{"git easylink waive APP-1", "git easylink link APP-2 " + fix[:10], "git easylink link APP-3 " + fix[:10]} {
-		wantIn(t, r.Findings[i].NextStep(), words)
+		wantIn(t, r.Findings[i].Next, words)
 	}
 }
 

@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"context"
 	"io"
+	"math"
 	"runtime"
 	"slices"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/git-easylink/git-easylink/index"
+	"github.com/git-easylink/git-easylink/internal/record/finding"
 	"github.com/git-easylink/git-easylink/internal/record/links"
 	"github.com/git-easylink/git-easylink/internal/text/term"
 	"github.com/git-easylink/git-easylink/issues"
@@ -28,46 +30,58 @@ type Ranker interface {
 	Why(context.Context, rank.WhyQuery) (rank.Result, error)
 }
 
+// guesses are the ranker's candidates for one finding.
+type guesses struct {
+	*Finding
+	list []rank.Candidate
+}
+
+// WantsGuesses reports a finding that Guess could add to.
+func (a *Audit) WantsGuesses() bool { return slices.ContainsFunc(a.Findings, wantsGuess) }
+
+func wantsGuess(f Finding) bool {
+	return f.Kind.SeeksCommit() || f.Kind == finding.NoIssue || f.Kind == finding.UnknownKey
+}
+
 // Guess gives candidates to the findings that lack a commit or an issue.
-func (r *Report) Guess(ctx context.Context, linkSet *links.Set, ranker Ranker, progress io.Writer) error {
-	open := slices.DeleteFunc(slices.Clone(r.Findings), func(f *Finding) bool { return !f.wantsGuess() })
+func (a *Audit) Guess(ranker Ranker, progress io.Writer) error {
+	var open []*guesses
+	for i, f := range a.Findings {
+		if wantsGuess(f) {
+			open = append(open, &guesses{Finding: &a.Findings[i]})
+		}
+	}
 	bar := term.NewProgress(progress, "Guessing the missing links", len(open))
 	defer bar.Done()
-	inStart, inEnd := r.History.Ancestry(r.start), r.History.Ancestry(r.end)
-	group, running := errgroup.WithContext(ctx)
+	group, running := errgroup.WithContext(a.ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
-	for _, f := range open {
+	for _, g := range open {
 		group.Go(func() error {
 			defer bar.Add(1)
 			if err := running.Err(); err != nil {
 				return err
 			}
-			result, err := ask(running, linkSet, ranker, f)
-			f.Candidates = result.Candidates
+			result, err := ask(running, a.linkSet, ranker, g.Finding)
+			g.list = result.Candidates
 			return err
 		})
 	}
 	if err := group.Wait(); err != nil {
 		return err
 	}
-	match(r.History, open)
-	for _, f := range open {
-		if f.SeeksCommit() && !r.unlinked {
-			r.place(f, inStart, inEnd)
-		}
-		if at := slices.IndexFunc(f.Candidates, func(c rank.Candidate) bool { return slices.Contains(f.nearMisses, c.Issue.Key) }); at >= 0 {
-			f.Suggestion = f.Candidates[at].Issue.Key
-		}
+	match(a.History, open)
+	for _, g := range open {
+		a.offer(g.Finding, g.list)
 	}
-	r.sort()
-	return linkSet.Err()
+	a.sort()
+	return a.linkSet.Err()
 }
 
 func ask(ctx context.Context, linkSet *links.Set, ranker Ranker, f *Finding) (rank.Result, error) {
-	if !f.SeeksCommit() {
-		return ranker.Why(ctx, rank.WhyQuery{Commit: f.Commits[0], Limit: candidatesKept, Links: linkSet})
+	if !f.Kind.SeeksCommit() {
+		return ranker.Why(ctx, rank.WhyQuery{Commit: f.commits[0], Limit: candidatesKept, Links: linkSet})
 	}
-	withBody, err := linkSet.Store.Get(f.Issue.Key)
+	withBody, err := linkSet.Store.Get(f.Key)
 	if err != nil {
 		return rank.Result{}, err
 	}
@@ -76,14 +90,14 @@ func ask(ctx context.Context, linkSet *links.Set, ranker Ranker, f *Finding) (ra
 
 // match weighs the guesses as a set. Each was made alone, but a commit is seldom for two issues.
 // A pair has one confidence, from whichever side it is seen.
-func match(h *index.History, open []*Finding) {
+func match(h *index.History, open []*guesses) {
 	ofCommit := map[index.Pos][]rank.Candidate{}
 	// Find's word on a pair comes before Why's.
 	for _, seeksCommit := range []bool{true, false} {
-		for _, f := range open {
-			for _, c := range f.Candidates {
+		for _, g := range open {
+			for _, c := range g.list {
 				change := h.Change(c.Commit)
-				if f.SeeksCommit() == seeksCommit && !slices.ContainsFunc(ofCommit[change], func(o rank.Candidate) bool { return o.Issue.Key == c.Issue.Key }) {
+				if g.Kind.SeeksCommit() == seeksCommit && !slices.ContainsFunc(ofCommit[change], func(o rank.Candidate) bool { return o.Issue.Key == c.Issue.Key }) {
 					ofCommit[change] = append(ofCommit[change], c)
 				}
 			}
@@ -96,14 +110,14 @@ func match(h *index.History, open []*Finding) {
 			ofIssue[rivals[i].Issue.Key] = append(ofIssue[rivals[i].Issue.Key], rivals[i])
 		}
 	}
-	for _, f := range open {
-		if f.SeeksCommit() {
-			f.Candidates = best(ofIssue[f.Issue.Key])
+	for _, g := range open {
+		if g.Kind.SeeksCommit() {
+			g.list = best(ofIssue[g.Key])
 			continue
 		}
-		f.Candidates = best(ofCommit[h.Change(f.Commits[0])])
-		for i := range f.Candidates {
-			f.Candidates[i].Commit = f.Commits[0]
+		g.list = best(ofCommit[h.Change(g.commits[0])])
+		for i := range g.list {
+			g.list[i].Commit = g.commits[0]
 		}
 	}
 }
@@ -116,28 +130,44 @@ func best(candidates []rank.Candidate) []rank.Candidate {
 	return kept[:min(len(kept), candidatesKept)]
 }
 
-// place names each candidate by its twin in the range, or says that it has none there.
-func (r *Report) place(f *Finding, inStart, inEnd index.CommitSet) {
-	for i := range f.Candidates {
-		c := &f.Candidates[i]
-		twins := r.History.Twins(c.Commit)
-		switch at := slices.IndexFunc(twins, inEnd.Has); {
-		case at < 0:
-			c.Reasons = append(slices.Clip(c.Reasons), "not in this release")
-		case slices.ContainsFunc(twins, inStart.Has):
-			c.Commit, c.Reasons = twins[at], append(slices.Clip(c.Reasons), "shipped before this range")
-		default:
-			c.Commit = twins[at]
+// offer gives a finding its candidates.
+func (a *Audit) offer(f *Finding, list []rank.Candidate) {
+	for _, c := range list {
+		if f.Kind.SeeksCommit() && !a.scope.unlinked {
+			a.place(&c)
 		}
+		id := a.Name(c.Commit)[0]
+		// Rounded down, so that no figure looks likely unless it is.
+		confidence := math.Floor(c.Confidence*1e4) / 1e4
+		f.Candidates = append(f.Candidates, Candidate{a.issueInfo(c.Issue), id, a.Commits[id].Subject, confidence, append([]string{}, c.Reasons...)})
+	}
+	if at := slices.IndexFunc(f.Candidates, func(c Candidate) bool { return slices.Contains(f.nearMisses, c.Key) }); at >= 0 {
+		f.meant(f.Candidates[at].Key)
+	}
+	if len(f.Shown()) > 0 {
+		f.Next = ""
 	}
 }
 
-// Surest lists the guesses of at least a confidence, each pair once.
-func (r *Report) Surest(least float64) (sure []rank.Candidate) {
-	taken := map[index.Pos]bool{}
+// place names a candidate by its twin in the range, or says that it has none there.
+func (a *Audit) place(c *rank.Candidate) {
+	twins := a.History.Twins(c.Commit)
+	switch at := slices.IndexFunc(twins, a.inEnd.Has); {
+	case at < 0:
+		c.Reasons = append(slices.Clip(c.Reasons), "not in this release")
+	case slices.ContainsFunc(twins, a.inStart.Has):
+		c.Commit, c.Reasons = twins[at], append(slices.Clip(c.Reasons), "shipped before this range")
+	default:
+		c.Commit = twins[at]
+	}
+}
+
+// Surest lists the guesses of at least a confidence, each commit once.
+func (r *Report) Surest(least float64) (sure []Candidate) {
+	taken := map[string]bool{}
 	for _, f := range r.Findings {
 		for _, c := range f.Candidates {
-			if change := r.History.Change(c.Commit); c.Confidence >= least && !taken[change] {
+			if change := r.Commits[c.Commit].Change; c.Confidence >= least && !taken[change] {
 				taken[change], sure = true, append(sure, c)
 			}
 		}

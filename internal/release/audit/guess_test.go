@@ -34,9 +34,9 @@ func (o opinions) Why(_ context.Context, q rank.WhyQuery) (rank.Result, error) {
 	return o.where(func(c rank.Candidate) bool { return c.Commit == q.Commit })
 }
 
-func (p *project) guess(linkSet *links.Set, scope *Scope, pairs []rank.Candidate) *Report {
-	r := must(Check(p.t.Context(), linkSet, scope, p.rules))
-	must(0, r.Guess(p.t.Context(), linkSet, opinions{pairs: pairs}, io.Discard))
+func (p *project) guess(linkSet *links.Set, scope *Scope, pairs []rank.Candidate) *Audit {
+	r := must(Check(p.t.Context(), Clone{}, linkSet, scope, p.rules))
+	must(0, r.Guess(opinions{pairs: pairs}, io.Discard))
 	return r
 }
 
@@ -56,10 +56,10 @@ func TestGuessesAreWeighedAsASet(t *testing.T) {
 			pairs = append(pairs, rank.Candidate{Issue: all[at/5], Commit: index.Pos(1 + at%5), Confidence: min(1, 0.3+random.Float64())})
 		}
 		r := p.guess(linkSet, scope, pairs)
-		shown, chanceOf := map[string]float64{}, map[index.Pos]float64{}
+		shown, chanceOf := map[string]float64{}, map[string]float64{}
 		for _, f := range r.Findings {
 			for _, c := range f.Candidates {
-				pair := fmt.Sprint(c.Issue.Key, " ", c.Commit)
+				pair := fmt.Sprint(c.Key, " ", c.Commit)
 				if before, seen := shown[pair]; !seen {
 					shown[pair], chanceOf[c.Commit] = c.Confidence, chanceOf[c.Commit]+c.Confidence
 				} else if before != c.Confidence {
@@ -68,10 +68,11 @@ func TestGuessesAreWeighedAsASet(t *testing.T) {
 			}
 		}
 		for _, c := range pairs {
-			got := shown[fmt.Sprint(c.Issue.Key, " ", c.Commit)]
+			id := r.History.ID(c.Commit)
+			got := shown[fmt.Sprint(c.Issue.Key, " ", id)]
 			rivalled := slices.ContainsFunc(pairs, func(o rank.Candidate) bool { return o.Commit == c.Commit && o.Issue != c.Issue })
-			if chanceOf[c.Commit] > 1 || got > c.Confidence+1e-9 || !rivalled && got < c.Confidence-1e-3 {
-				t.Fatalf("%+v became %v, of %v for its commit", c, got, chanceOf[c.Commit])
+			if chanceOf[id] > 1 || got > c.Confidence+1e-9 || !rivalled && got < c.Confidence-1e-3 {
+				t.Fatalf("%+v became %v, of %v for its commit", c, got, chanceOf[id])
 			}
 		}
 	}
@@ -94,16 +95,16 @@ func TestAGuessSaysWhenItIsNotInTheRelease(t *testing.T) {
 	r := p.guess(linkSet, must(p.resolve(linkSet, "v1.0.1", "")), pairs)
 	var got []string
 	for _, c := range r.Findings[0].Candidates {
-		got = append(got, linkSet.History.ID(c.Commit)+strings.Join(c.Reasons, ""))
+		got = append(got, c.Commit+strings.Join(c.Reasons, ""))
 	}
 	if want := []string{pick, missed + "not in this release", old + "shipped before this range"}; !slices.Equal(got, want) {
 		t.Errorf("%q, want %q", got, want)
 	}
-	if sure := r.Surest(0.98); len(sure) != 1 || linkSet.History.ID(sure[0].Commit) != pick {
+	if sure := r.Surest(0.98); len(sure) != 1 || sure[0].Commit != pick {
 		t.Errorf("the surest are %+v", sure)
 	}
 	broken := errors.New("broken")
-	if err := r.Guess(t.Context(), linkSet, opinions{err: broken}, io.Discard); !errors.Is(err, broken) {
+	if err := r.Guess(opinions{err: broken}, io.Discard); !errors.Is(err, broken) {
 		t.Error(err)
 	}
 }

@@ -12,17 +12,17 @@ import (
 )
 
 // checkIssue holds what became of an issue's fix against what the tracker says.
-func (a *auditor) checkIssue(issue *issues.Issue, f fixState) {
+func (a *Audit) checkIssue(issue *issues.Issue, f fixState) {
 	planned, outcome := a.isPlanned(issue), issue.Outcome()
 	if !planned && a.onlyIgnoredPaths(slices.Concat(f.shipped, f.withdrawn)) {
-		a.foldIssue(issue, slices.Concat(f.shipped, f.withdrawn), Ignored)
+		a.foldAway(issue.Key, slices.Concat(f.shipped, f.withdrawn), Ignored)
 		return
 	}
 	// An issue whose source gave no state counts as fixed by the version that it names.
-	claimed := planned && outcome != issues.Open && outcome != issues.Declined && !HasLabel(issue, a.rules.Labels)
+	claimed := planned && outcome != issues.Open && outcome != issues.Declined && !hasLabel(issue, a.rules.Labels)
 	reverted := !f.inEffect() && (f.undoneInRange || claimed && len(f.withdrawn) > 0)
 	if reverted {
-		a.report(&Finding{Kind: finding.Reverted, Issue: issue, Commits: f.withdrawn, Detail: a.withdrawal(f)})
+		a.report(Finding{Kind: finding.Reverted, issue: issue, commits: f.withdrawn, Detail: a.withdrawal(f)})
 	}
 	if claimed {
 		a.checkClaim(issue, f)
@@ -30,30 +30,30 @@ func (a *auditor) checkIssue(issue *issues.Issue, f fixState) {
 	onlyTests := a.all(f.shipped, changesOnlyTests) && !wantsTests(issue)
 	switch {
 	case outcome == issues.Open && onlyTests && !planned:
-		a.foldIssue(issue, f.shipped, "only a test for an open issue")
+		a.foldAway(issue.Key, f.shipped, "only a test for an open issue")
 		return
 	case outcome == issues.Open && len(f.shipped) > 0 && !onlyTests:
-		a.report(&Finding{Kind: finding.StillOpen, Issue: issue, Commits: f.shipped, Detail: "shipped in the range" + f.where})
+		a.report(Finding{Kind: finding.StillOpen, issue: issue, commits: f.shipped, Detail: "shipped in the range" + f.where})
 	case outcome == issues.Open && planned && len(f.earlier) > 0:
-		a.report(&Finding{Kind: finding.StillOpen, Issue: issue, Commits: f.earlier, Detail: "shipped before the range"})
+		a.report(Finding{Kind: finding.StillOpen, issue: issue, commits: f.earlier, Detail: "shipped before the range"})
 	case outcome == issues.Open && planned && !reverted:
-		a.report(&Finding{Kind: finding.StillOpen, Issue: issue, Detail: "planned for this version"})
+		a.report(Finding{Kind: finding.StillOpen, issue: issue, Detail: "planned for this version"})
 	case outcome == issues.Declined && planned:
-		a.report(&Finding{Kind: finding.NotAFix, Issue: issue, Commits: f.shipped})
+		a.report(Finding{Kind: finding.NotAFix, issue: issue, commits: f.shipped})
 	}
 	if len(f.shipped) > 0 && !planned {
 		a.checkVersion(issue, f)
 	}
 }
 
-func (a *auditor) foldIssue(issue *issues.Issue, commits []index.Pos, reason string) {
-	for _, p := range commits {
-		a.Folded = append(a.Folded, Folded{Commit: p, Issue: issue.Key, Reason: reason})
+func (a *Audit) foldAway(key issues.Key, commits []index.Pos, reason string) {
+	for _, id := range a.Name(commits...) {
+		a.Folded = append(a.Folded, Folded{id, key, reason})
 	}
 }
 
-func (a *auditor) withdrawal(f fixState) string {
-	switch first := a.history.Release(f.withdrawn[0]); {
+func (a *Audit) withdrawal(f fixState) string {
+	switch first := a.History.Release(f.withdrawn[0]); {
 	case f.where != "":
 		return "undone" + f.where
 	case f.wasInStart && first != "":
@@ -67,7 +67,7 @@ func (a *auditor) withdrawal(f fixState) string {
 }
 
 // checkClaim looks for the fix of an issue that the tracker calls fixed in this version.
-func (a *auditor) checkClaim(issue *issues.Issue, f fixState) {
+func (a *Audit) checkClaim(issue *issues.Issue, f fixState) {
 	a.Totals.FixedIssues++
 	switch {
 	case a.isFixed(issue):
@@ -75,38 +75,38 @@ func (a *auditor) checkClaim(issue *issues.Issue, f fixState) {
 	case len(f.withdrawn) > 0:
 	case len(f.elsewhere) > 0:
 		detail := "in no release yet"
-		if first := a.history.Release(f.elsewhere[0]); first != "" {
+		if first := a.History.Release(f.elsewhere[0]); first != "" {
 			detail = "first released in " + first
 		}
 		if len(f.droppedBy) > 0 {
-			detail = fmt.Sprintf("the merge %.10s brought in none of its change", a.history.ID(f.droppedBy[0]))
+			detail = fmt.Sprintf("the merge %.10s brought in none of its change", a.History.ID(f.droppedBy[0]))
 		}
-		a.report(&Finding{Kind: finding.NotInRange, Issue: issue, Commits: f.elsewhere, Detail: detail})
+		a.report(Finding{Kind: finding.NotInRange, issue: issue, commits: f.elsewhere, Detail: detail})
 	case a.settleInSibling(issue), slices.ContainsFunc(a.family(issue), a.isFixed):
 		a.Totals.LinkedIssues++
 	default:
-		a.report(&Finding{Kind: finding.NoCommit, Issue: issue, lead: a.leadFor(issue, f)})
+		a.report(Finding{Kind: finding.NoCommit, issue: issue, Next: a.nextStep(issue, f)})
 	}
 }
 
 // settleInSibling reports whether another repository has the fix of an issue that has none here, and notes it.
-func (a *auditor) settleInSibling(issue *issues.Issue) bool {
-	if a.rules.InSibling == nil {
+func (a *Audit) settleInSibling(issue *issues.Issue) bool {
+	if a.clone.FixInSibling == nil {
 		return false
 	}
-	repository, commits := a.rules.InSibling(issue)
+	repository, commits := a.clone.FixInSibling(issue)
 	if commits != nil {
-		a.Siblings = append(a.Siblings, SiblingFix{issue, repository, commits})
+		a.Siblings = append(a.Siblings, SiblingFix{a.issueInfo(issue), repository, commits})
 	}
 	return commits != nil
 }
 
-// leadFor says where the record points, for an issue with no commit.
-func (a *auditor) leadFor(issue *issues.Issue, f fixState) string {
+// nextStep says what to try for an issue with no commit.
+func (a *Audit) nextStep(issue *issues.Issue, f fixState) string {
 	name := commandName(issue.Key)
 	for _, d := range a.linkSet.LostOf(issue.Key) {
 		if successor := a.linkSet.Successor(d); successor != index.None {
-			return fmt.Sprintf("Its linked commit is gone; if %.10s took its place, run git easylink link %s %.10[1]s.", a.history.ID(successor), name)
+			return fmt.Sprintf("Its linked commit is gone; if %.10s took its place, run git easylink link %s %.10[1]s.", a.History.ID(successor), name)
 		}
 	}
 	for _, relation := range issue.Related {
@@ -115,32 +115,32 @@ func (a *auditor) leadFor(issue *issues.Issue, f fixState) string {
 			continue
 		}
 		if theirs := a.fixState(other); theirs.inEffect() {
-			id := a.history.ID(slices.Concat(theirs.shipped, theirs.earlier)[0])
+			id := a.History.ID(slices.Concat(theirs.shipped, theirs.earlier)[0])
 			return fmt.Sprintf("The tracker ties it to %s; if that one's fix is also this one's, run git easylink link %s %.10s.", other.Key, name, id)
 		}
 	}
 	if f.mention != "" {
 		return fmt.Sprintf("%.10s mentions it; if that is the fix, run git easylink link %s %.10[1]s.", f.mention, name)
 	}
-	return ""
+	return fmt.Sprintf("Try git easylink find %s, or find --text with its symptom. If it needed no commit here, run git easylink waive %[1]s -m REASON.", name)
 }
 
 // commandName spells a key for a shell, which would take "#12" for a comment.
 func commandName(key issues.Key) string { return strings.TrimPrefix(string(key), "#") }
 
 // isPlainlyLinked reports a fixed issue with a fix on record. With no release to look in, no patch could make that a finding.
-func (a *auditor) isPlainlyLinked(issue *issues.Issue) bool {
-	return issue.Outcome() == issues.Fixed && a.hasIssue(issue) && !HasLabel(issue, a.rules.Labels) &&
-		slices.ContainsFunc(a.linkSet.FixesOf(issue), func(p index.Pos) bool { return a.part.hasCommit(a.history.Commit(p)) })
+func (a *Audit) isPlainlyLinked(issue *issues.Issue) bool {
+	return issue.Outcome() == issues.Fixed && a.hasIssue(issue) && !hasLabel(issue, a.rules.Labels) &&
+		slices.ContainsFunc(a.linkSet.FixesOf(issue), func(p index.Pos) bool { return a.scope.part.hasCommit(a.History.Commit(p)) })
 }
 
-func (a *auditor) isFixed(issue *issues.Issue) bool {
+func (a *Audit) isFixed(issue *issues.Issue) bool {
 	f := a.fixState(issue)
-	return f.inEffect() || a.unlinked && len(f.elsewhere) > 0
+	return f.inEffect() || a.scope.unlinked && len(f.elsewhere) > 0
 }
 
 // family lists the issues whose commits may stand for an issue's: its sub-tasks, or the task that it is part of.
-func (a *auditor) family(issue *issues.Issue) []*issues.Issue {
+func (a *Audit) family(issue *issues.Issue) []*issues.Issue {
 	if parent := a.parent(issue); parent != nil {
 		return append(slices.Clip(a.subTasks[issue.Key]), parent)
 	}
@@ -148,7 +148,7 @@ func (a *auditor) family(issue *issues.Issue) []*issues.Issue {
 }
 
 // parent returns the task that an issue is a sub-task of, or nil. An epic is too wide to speak for its stories.
-func (a *auditor) parent(issue *issues.Issue) *issues.Issue {
+func (a *Audit) parent(issue *issues.Issue) *issues.Issue {
 	if issue.Parent == "" || strings.EqualFold(a.issue(issue.Parent).Type, "epic") {
 		return nil
 	}
@@ -156,7 +156,7 @@ func (a *auditor) parent(issue *issues.Issue) *issues.Issue {
 }
 
 // checkVersion looks at a shipped issue that lacks the audited version.
-func (a *auditor) checkVersion(issue *issues.Issue, f fixState) {
+func (a *Audit) checkVersion(issue *issues.Issue, f fixState) {
 	versions := issue.FixVersions
 	if parent := a.parent(issue); parent != nil && len(versions) == 0 {
 		versions = parent.FixVersions
@@ -167,14 +167,14 @@ func (a *auditor) checkVersion(issue *issues.Issue, f fixState) {
 	unset := len(versions) == 0 && issue.Outcome() == issues.Open
 	// As in "APP-9 Mend the test of APP-1", long after APP-1 shipped.
 	onlyNamed := len(f.earlier) > 0 && !slices.ContainsFunc(f.shipped, func(p index.Pos) bool { return !a.isLedByAnother(p, issue.Key) })
-	if len(a.Versions) == 0 || a.stored[issue.Key] == nil || overlap(versions, a.Versions) || anyIn(versions, a.passed) ||
+	if len(a.scope.Versions) == 0 || a.stored[issue.Key] == nil || overlap(versions, a.scope.Versions) || anyIn(versions, a.scope.passed) ||
 		portedBefore || unset || onlyNamed {
 		return
 	}
 	// A test is mended long after its fix, or comes ahead of it, and neither changes what the release does.
 	followUp := a.isFollowUp(issue, f)
-	if a.all(f.shipped, changesOnlyTests) && (!wantsTests(issue) || followUp || anyIn(versions, a.older)) {
-		a.foldIssue(issue, f.shipped, "only a test for an issue of another version")
+	if a.all(f.shipped, changesOnlyTests) && (!wantsTests(issue) || followUp || anyIn(versions, a.scope.older)) {
+		a.foldAway(issue.Key, f.shipped, "only a test for an issue of another version")
 		return
 	}
 	detail := "has no version"
@@ -182,13 +182,13 @@ func (a *auditor) checkVersion(issue *issues.Issue, f fixState) {
 		detail = "has " + nameSome(versions)
 	}
 	if followUp {
-		detail += fmt.Sprintf("; follows up a fix that shipped in %s", cmp.Or(a.history.Release(f.earlier[0]), "an earlier release"))
+		detail += fmt.Sprintf("; follows up a fix that shipped in %s", cmp.Or(a.History.Release(f.earlier[0]), "an earlier release"))
 	}
-	a.report(&Finding{Kind: finding.WrongVersion, Issue: issue, Commits: f.shipped, Detail: detail, FollowUp: followUp})
+	a.report(Finding{Kind: finding.WrongVersion, issue: issue, commits: f.shipped, Detail: detail, FollowUp: followUp})
 }
 
 // isOnlyOfCopies reports an issue such as "Backport APP-1 to 1.0", which has the range's commits only through their twins.
-func (a *auditor) isOnlyOfCopies(issue *issues.Issue, f fixState) bool {
+func (a *Audit) isOnlyOfCopies(issue *issues.Issue, f fixState) bool {
 	return !a.isPlanned(issue) && len(f.shipped) > 0 && len(f.withdrawn) == 0 &&
 		!slices.ContainsFunc(f.shipped, func(p index.Pos) bool {
 			return !a.isLedByAnother(p, issue.Key) || a.linkSet.Names(p, issue.Key) || len(a.linkSet.Twins(p)) == 1 || a.linkSet.Change(p) != p
@@ -196,7 +196,7 @@ func (a *auditor) isOnlyOfCopies(issue *issues.Issue, f fixState) bool {
 }
 
 // isLedByAnother reports a commit whose first link is the fix of another issue.
-func (a *auditor) isLedByAnother(p index.Pos, key issues.Key) bool {
+func (a *Audit) isLedByAnother(p index.Pos, key issues.Key) bool {
 	linked := a.linkSet.OfCommit(p)
 	return len(linked) > 0 && linked[0].Issue != key && linked[0].Relation.IsFix()
 }

@@ -23,18 +23,18 @@ func (p part) hasCommit(c *index.Commit) bool {
 }
 
 // hasIssue keeps an issue that is not stored, whose components nobody knows.
-func (a *auditor) hasIssue(issue *issues.Issue) bool {
-	if len(a.part.components) == 0 || a.stored[issue.Key] == nil {
+func (a *Audit) hasIssue(issue *issues.Issue) bool {
+	if len(a.scope.part.components) == 0 || a.stored[issue.Key] == nil {
 		return true
 	}
 	parent := a.parent(issue)
-	return HasLabel(issue, a.part.components) || parent != nil && len(issue.Components) == 0 && HasLabel(parent, a.part.components)
+	return hasLabel(issue, a.scope.part.components) || parent != nil && len(issue.Components) == 0 && hasLabel(parent, a.scope.part.components)
 }
 
 // narrow refuses a path or a component that there is none of, which would leave nothing to check.
 func (r *resolver) narrow(request Request) (err error) {
 	for _, name := range request.Components {
-		if !slices.ContainsFunc(r.scope.issues, func(issue *issues.Issue) bool { return HasLabel(issue, []string{name}) }) {
+		if !slices.ContainsFunc(r.scope.issues, func(issue *issues.Issue) bool { return hasLabel(issue, []string{name}) }) {
 			return fmt.Errorf("no stored issue has the component or label %q; %s", name, r.knownComponents())
 		}
 	}

@@ -87,37 +87,30 @@ func (p *project) resolve(linkSet *links.Set, revisions, version string) (*Scope
 }
 
 // audit checks a range, or every unlinked issue if that is "".
-func (p *project) audit(revisions string) *Report {
+func (p *project) audit(revisions string) *Audit {
 	linkSet, scope := p.linkSet(), &Scope{unlinked: true, start: index.None, end: index.None}
 	if revisions != "" {
 		scope = must(p.resolve(linkSet, revisions, ""))
 	}
-	return must(Check(p.t.Context(), linkSet, scope, p.rules))
+	return must(Check(p.t.Context(), Clone{}, linkSet, scope, p.rules))
 }
 
 // want audits a range, and compares what shipped and all the findings, each spelled "KIND KEY ID...".
-func (p *project) want(revisions string, want ...string) *Report {
+func (p *project) want(revisions string, want ...string) *Audit {
 	p.t.Helper()
 	r := p.audit(revisions)
 	var got []string
-	add := func(kind finding.Kind, issue *issues.Issue, commits []index.Pos) {
-		line := string(kind)
-		if issue != nil {
-			line += " " + string(issue.Key)
-		}
-		for _, commit := range commits {
-			line += " " + r.History.ID(commit)
-		}
-		got = append(got, line)
+	add := func(kind finding.Kind, key issues.Key, commits []string) {
+		got = append(got, strings.Join(strings.Fields(fmt.Sprintln(kind, key, strings.Join(commits, " "))), " "))
 	}
 	for _, f := range r.Findings {
-		add(f.Kind, f.Issue, f.Commits)
+		add(f.Kind, f.Key, f.Commits)
 	}
 	for _, s := range r.Shipped {
-		add("shipped", s.Issue, s.Commits)
+		add("shipped", s.Key, s.Commits)
 	}
 	for _, s := range r.Earlier {
-		add("earlier", s.Issue, s.Commits)
+		add("earlier", s.Key, s.Commits)
 	}
 	slices.Sort(got)
 	if slices.Sort(want); !slices.Equal(got, want) {

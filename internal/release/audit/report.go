@@ -5,142 +5,150 @@
 package audit
 
 import (
-	"cmp"
-	"fmt"
+	"net/url"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/git-easylink/git-easylink/index"
-	"github.com/git-easylink/git-easylink/internal/record/finding"
+	"github.com/git-easylink/git-easylink/internal/record/links"
 	"github.com/git-easylink/git-easylink/issues"
-	"github.com/git-easylink/git-easylink/rank"
 )
 
-// Report is the result of an audit.
+// Report is where a tracker and a history disagree, and what shipped. It names commits by their ids.
 type Report struct {
-	*Scope
-	History   *index.History
-	Warnings  []string // why the result may be incomplete, a sentence each
-	Unchecked []Unchecked
+	Version     int                          `json:"version"`
+	Range       string                       `json:"range"` // empty for an audit of every unlinked issue
+	FixVersions []string                     `json:"fix_versions"`
+	Assumed     []string                     `json:"assumed"`  // what the request left unsaid, a sentence each
+	Warnings    []string                     `json:"warnings"` // why it may be incomplete, with what is Unchecked
+	Unchecked   []Unchecked                  `json:"unchecked"`
+	Fails       bool                         `json:"fails"`
+	Totals      Totals                       `json:"totals"`
+	Findings    []Finding                    `json:"findings"` // the most useful first
+	Shipped     []Shipment                   `json:"shipped"`
+	Earlier     []Shipment                   `json:"shipped_earlier"` // fixes that the range's start had already
+	Siblings    []SiblingFix                 `json:"in_siblings,omitempty"`
+	Folded      []Folded                     `json:"folded"`
+	Commits     map[string]*links.CommitInfo `json:"commits"` // by id, each that the rest names
 
-	Findings []*Finding // the most useful first
-	Shipped  []Shipment
-	Earlier  []Shipment // fixes in the range or the version that the start had already
-	Unlinked []Change   // what shipped with no issue, whether or not it needs one
-	Siblings []SiblingFix
-	Folded   []Folded
-	Totals   Totals
+	BadLines []string `json:"-"` // of the file of decisions; they were notified too
 }
 
-// Finding is one disagreement.
-type Finding struct {
-	Kind       finding.Kind
-	Issue      *issues.Issue // nil for no-issue; with only a key if it is not stored
-	Commits    []index.Pos
-	Pull       Pull       // for no-issue: that of the Commits
-	FollowUp   bool       // the Commits add to a fix that had shipped before
-	Detail     string     // what is wrong in this case, where the kind does not say it all
-	Suggestion issues.Key // what a mistyped key may have meant
-	Candidates []rank.Candidate
-	Fails      bool // its kind fails the build
-
-	nearMisses []issues.Key
-	lead       string // where the record points, for no-commit
-}
-
-// Remarks is the Detail and the Suggestion, as one phrase.
-func (f *Finding) Remarks() string {
-	if f.Suggestion == "" {
-		return f.Detail
+func newReport(s *Scope) *Report {
+	return &Report{
+		Version: 1, Range: s.Range, FixVersions: append([]string{}, s.Versions...), Assumed: append([]string{}, s.Assumed...),
+		Warnings: append([]string{}, s.Warnings...), Unchecked: []Unchecked{}, Findings: []Finding{}, Shipped: []Shipment{},
+		Earlier: []Shipment{}, Folded: []Folded{}, Commits: map[string]*links.CommitInfo{},
 	}
-	return strings.TrimPrefix(f.Detail+"; did it mean "+string(f.Suggestion)+"?", "; ")
-}
-
-// NextStep says what to try for an issue with no commit and no guess worth showing.
-func (f *Finding) NextStep() string {
-	if f.Kind != finding.NoCommit || f.Confidence() >= rank.UnsureFrom {
-		return ""
-	}
-	return cmp.Or(f.lead, fmt.Sprintf("Try git easylink find %s, or find --text with its symptom. If it needed no commit here, run git easylink waive %[1]s -m REASON.",
-		commandName(f.Issue.Key)))
-}
-
-// Confidence is that of the best candidate.
-func (f *Finding) Confidence() float64 {
-	if len(f.Candidates) == 0 {
-		return 0
-	}
-	return f.Candidates[0].Confidence
-}
-
-// Shipment is an issue and the commits by which its fix is in effect.
-type Shipment struct {
-	Issue     *issues.Issue
-	Parent    *issues.Issue // the task that it is a sub-task of, or nil
-	Commits   []index.Pos
-	Before    []index.Pos // the parts that the range's start had already
-	Withdrawn []index.Pos // parts of the fix that were reverted, with their reverts
-	Pull      Pull        // that of the first commit
-	Planned   bool        // the tracker has it in this version
-	FollowUp  bool        // the Commits add to a fix that had shipped before
-	TestsOnly bool        // they change only tests, and the issue is not about tests
-}
-
-// SiblingFix is an issue of the version that was fixed in another repository.
-type SiblingFix struct {
-	Issue      *issues.Issue
-	Repository string
-	Commits    []string
-}
-
-// Change is a commit with no issue, or those of one pull request.
-type Change struct {
-	Commits []index.Pos
-	Pull    Pull
-	Reason  string // why it needs no issue, or ""
-}
-
-// Pull is a pull request. The zero Pull is none.
-type Pull struct {
-	Number int
-	Title  string
-}
-
-// Folded is a commit that needs no issue or, if it has one, asks for no change in the tracker.
-type Folded struct {
-	Commit index.Pos
-	Issue  issues.Key
-	Reason string
 }
 
 // Totals measure how much of a release is accounted for.
 type Totals struct {
-	Commits       int // in the range: merges and changes that the start had are left out, and twins count once
-	LinkedCommits int
-	FixedIssues   int // fixed in the version
-	LinkedIssues  int // those whose fix is in effect at the range's end
-	Waived        int // findings
-	Unstored      int // keys that commits cite and the store lacks, though the tracker may have them
+	Commits       int `json:"commits"` // in the range: merges and changes that the start had are left out, and twins count once
+	LinkedCommits int `json:"linked_commits"`
+	FixedIssues   int `json:"fixed_issues"`  // fixed in the version
+	LinkedIssues  int `json:"linked_issues"` // those whose fix is in effect at the range's end
+	Waived        int `json:"waived"`        // findings
+	Unstored      int `json:"unstored_keys"` // keys that commits cite and the store lacks, though the tracker may have them
 }
 
-// Fails reports a finding, or something unchecked, that fails the build.
-func (r *Report) Fails() bool {
-	return slices.ContainsFunc(r.Findings, func(f *Finding) bool { return f.Fails }) ||
-		slices.ContainsFunc(r.Unchecked, func(u Unchecked) bool { return u.Fails })
+// IssueInfo is what a report shows of an issue. Its Key is empty where there is none.
+type IssueInfo struct {
+	Key   issues.Key `json:"issue"`
+	Title string     `json:"title,omitempty"`
+	State string     `json:"state,omitempty"`
+	URL   string     `json:"url,omitempty"`
 }
 
-// Date is that of the range's last commit.
-func (r *Report) Date() time.Time { return time.Unix(r.History.Time(r.end), 0).UTC() }
-
-// WantsGuesses reports a finding that Guess could add to.
-func (r *Report) WantsGuesses() bool {
-	return slices.ContainsFunc(r.Findings, (*Finding).wantsGuess)
+// remarks puts the issue's state before a phrase, unless that state goes without saying.
+func (i IssueInfo) remarks(more string) string {
+	if i.State == "" || slices.Contains([]string{"fixed", "done", "completed", "closed"}, strings.ToLower(i.State)) {
+		return more
+	}
+	return strings.TrimSuffix(i.State+"; "+more, "; ")
 }
 
-func (f *Finding) wantsGuess() bool {
-	return f.SeeksCommit() || f.Kind == finding.NoIssue || f.Kind == finding.UnknownKey
+// Pull is a pull or merge request that landed some commits.
+type Pull struct {
+	Number int    `json:"number"`
+	Name   string `json:"name"` // as the forge spells it: "#12", or "!12" on GitLab
+	Title  string `json:"title"`
+	URL    string `json:"url,omitempty"`
 }
 
-// SeeksCommit reports a finding whose candidates are commits. Those of the others are issues.
-func (f *Finding) SeeksCommit() bool { return f.Kind.SeeksCommit() }
+// Shipment is an issue whose fix is in effect.
+type Shipment struct {
+	IssueInfo
+	Type       string   `json:"type,omitempty"`
+	Priority   string   `json:"priority,omitempty"`
+	Components []string `json:"components,omitempty"`
+	FollowUp   bool     `json:"follow_up,omitempty"`  // the Commits add to a fix that had shipped before
+	TestsOnly  bool     `json:"tests_only,omitempty"` // they change only tests, and the issue is not about tests
+	Commits    []string `json:"commits"`
+	Withdrawn  []string `json:"withdrawn"` // parts of the fix that were reverted, with their reverts
+
+	// For the notes.
+	Issue   *issues.Issue `json:"-"`
+	Parent  *issues.Issue `json:"-"` // the task that it is a sub-task of, or nil
+	Before  []index.Pos   `json:"-"` // the parts that the range's start had already
+	Planned bool          `json:"-"` // the tracker has it in this version
+}
+
+// Remarks is the issue's state, and whether its commits are less than a whole fix.
+func (s Shipment) Remarks() string {
+	switch {
+	case len(s.Withdrawn) > 0:
+		return s.remarks("partly reverted")
+	case s.TestsOnly:
+		return s.remarks("only tests")
+	}
+	return s.remarks("")
+}
+
+// SiblingFix is an issue of the version that was fixed in a sibling clone. Its commits are not among the report's.
+type SiblingFix struct {
+	IssueInfo
+	Repository string   `json:"repository"`
+	Commits    []string `json:"commits"`
+}
+
+// Folded is a commit that needs no issue or, if it has an Issue, one that asks for no change in the tracker.
+type Folded struct {
+	Commit string     `json:"commit"`
+	Issue  issues.Key `json:"issue,omitempty"`
+	Reason string     `json:"reason"`
+}
+
+// Name adds some commits to the report's, and returns their ids.
+func (a *Audit) Name(commits ...index.Pos) []string {
+	ids := links.IDs(a.History, commits)
+	for i, id := range ids {
+		if a.Commits[id] == nil {
+			a.Commits[id] = links.Describe(a.History, commits[i])
+			a.Commits[id].URL = address(a.clone.CommitURL, id)
+		}
+	}
+	return ids
+}
+
+func (a *Audit) issueInfo(issue *issues.Issue) IssueInfo {
+	if issue == nil {
+		return IssueInfo{}
+	}
+	return IssueInfo{issue.Key, issue.Title, issue.State(), address(a.clone.IssueURL, issue.Key)}
+}
+
+func address[T any](of func(T) string, name T) string {
+	if of == nil {
+		return ""
+	}
+	return webOnly(of(name))
+}
+
+// webOnly drops an address that a link must not lead to; an export can hold any.
+func webOnly(address string) string {
+	if u, err := url.Parse(address); err == nil && slices.Contains([]string{"http", "https"}, u.Scheme) && u.Host != "" {
+		return u.String()
+	}
+	return ""
+}

@@ -22,9 +22,6 @@ type Rules struct {
 
 	Failing       []finding.Kind
 	FailUnchecked bool
-
-	// InSibling returns the sibling clone that has an issue's fix, and the ids of its commits. It may be nil.
-	InSibling func(*issues.Issue) (repository string, commits []string)
 }
 
 // Paths are the lines of a .gitignore.
@@ -74,8 +71,8 @@ func changesOnly(c *index.Commit, wanted func(path string) bool) bool {
 	return c.FileCount > 0 && c.FileCount == len(c.Files) && !slices.ContainsFunc(c.Files, func(f index.File) bool { return !wanted(f.Path) })
 }
 
-// HasLabel reports an issue with one of some names as its type, a label or a component.
-func HasLabel(issue *issues.Issue, names []string) bool {
+// hasLabel reports an issue with one of some names as its type, a label or a component.
+func hasLabel(issue *issues.Issue, names []string) bool {
 	return slices.ContainsFunc(names, func(label string) bool {
 		is := func(name string) bool { return strings.EqualFold(name, label) }
 		return is(issue.Type) || slices.ContainsFunc(issue.Labels, is) || slices.ContainsFunc(issue.Components, is)

@@ -22,6 +22,7 @@ type Scope struct {
 	Name     string   // the tracker's version, or else the range's end
 	Versions []string // the tracker's, the audited one first; none if the tracker has no version for the range
 	Assumed  []string // what the user left unsaid, a sentence each
+	Warnings []string // about the settings
 
 	start, end   index.Pos // start is None for all that end descends from
 	unlinked     bool      // every fixed issue, in place of a release
@@ -291,3 +292,6 @@ func (r *resolver) start(name string, end endpoint) (endpoint, error) {
 	}
 	return endpoint{commit: index.None}, nil
 }
+
+// End is the range's last commit.
+func (s *Scope) End() index.Pos { return s.end }

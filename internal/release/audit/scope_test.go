@@ -153,10 +153,10 @@ func TestOtherPartsAndPackagesAreLeftAlone(t *testing.T) {
 	p.Commit("APP-4 Fix")
 	p.release("@acme/web@1.2.0", "v2.4.0")
 	linkSet := p.linkSet()
-	if r := must(Check(t.Context(), linkSet, must(p.resolve(linkSet, "", "2.4.0 Backend")), p.rules)); len(r.Findings) > 0 || len(r.Versions) != 1 {
-		t.Errorf("%q has %d findings", r.Versions, len(r.Findings))
+	if r := must(Check(t.Context(), Clone{}, linkSet, must(p.resolve(linkSet, "", "2.4.0 Backend")), p.rules)); len(r.Findings) > 0 || len(r.FixVersions) != 1 {
+		t.Errorf("%q has %d findings", r.FixVersions, len(r.Findings))
 	}
-	if r := p.audit("v2.4.0"); len(r.Findings) != 1 || r.Findings[0].Issue.Key != "APP-3" {
-		t.Errorf("the tag covers %q, with %d findings", r.Versions, len(r.Findings))
+	if r := p.audit("v2.4.0"); len(r.Findings) != 1 || r.Findings[0].Key != "APP-3" {
+		t.Errorf("the tag covers %q, with %d findings", r.FixVersions, len(r.Findings))
 	}
 }

@@ -26,7 +26,7 @@ func FuzzWhatShipped(f *testing.F) {
 		g.run()
 		linkSet := p.linkSet()
 		check := func(scope *Scope, start, end tree) {
-			got := outcomes(must(Check(t.Context(), linkSet, scope, p.rules)))
+			got := outcomes(must(Check(t.Context(), Clone{}, linkSet, scope, p.rules)))
 			for _, issue := range p.issues {
 				if want := modelOutcomes(string(issue.Key), start, end); !slices.Contains(want, got[issue.Key]) {
 					t.Fatalf("%.7s..%.7s: %s is %q, want %q\n%s", start.commit, end.commit, issue.Key, got[issue.Key], want, p.graph())
@@ -69,18 +69,18 @@ func modelOutcomes(file string, start, end tree) []finding.Kind {
 	return []finding.Kind{finding.NotInRange}
 }
 
-func outcomes(r *Report) map[issues.Key]finding.Kind {
+func outcomes(r *Audit) map[issues.Key]finding.Kind {
 	all := map[issues.Key]finding.Kind{}
 	for _, f := range r.Findings {
-		if f.Issue != nil {
-			all[f.Issue.Key] += f.Kind
+		if f.Key != "" {
+			all[f.Key] += f.Kind
 		}
 	}
 	for _, s := range r.Shipped {
-		all[s.Issue.Key] += "shipped"
+		all[s.Key] += "shipped"
 	}
 	for _, s := range r.Earlier {
-		all[s.Issue.Key] += "earlier"
+		all[s.Key] += "earlier"
 	}
 	return all
 }

@@ -23,8 +23,8 @@ type submoduleFix struct {
 // unreadSubmodule is one that moved, and whose commits cannot be had.
 type unreadSubmodule struct{ path, why, remedy string }
 
-func (a *auditor) addSubmoduleFix(key issues.Key, f *fixState) {
-	fix, found := a.inSubmodules[key]
+func (a *Audit) addSubmoduleFix(key issues.Key, f *fixState) {
+	fix, found := a.scope.inSubmodules[key]
 	if !found {
 		return
 	}
@@ -32,7 +32,7 @@ func (a *auditor) addSubmoduleFix(key issues.Key, f *fixState) {
 	if !fix.applies {
 		// The commit that moved it may cite the issue, and fixes nothing by that.
 		f.shipped = slices.DeleteFunc(f.shipped, func(p index.Pos) bool {
-			return changesOnly(a.history.Commit(p), func(path string) bool { return path == fix.path })
+			return changesOnly(a.History.Commit(p), func(path string) bool { return path == fix.path })
 		})
 		f.withdrawn, f.undoneInRange = append(f.withdrawn, fix.pointer), true
 	} else if !slices.Contains(f.shipped, fix.pointer) {

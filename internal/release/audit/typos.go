@@ -15,7 +15,7 @@ import (
 )
 
 // nearMisses lists the stored issues that a key is one typo away from, or that have its number in another project.
-func (a *auditor) nearMisses(key issues.Key) (near []*issues.Issue) {
+func (a *Audit) nearMisses(key issues.Key) (near []*issues.Issue) {
 	number := strconv.Itoa(key.Number())
 	var texts []string
 	for _, typo := range words.Typos(number, "0123456789") {
@@ -33,7 +33,7 @@ func (a *auditor) nearMisses(key issues.Key) (near []*issues.Issue) {
 }
 
 // misspelled lists the stored issues that a subject would cite but for a typo in the project's name.
-func (a *auditor) misspelled(p index.Pos) (near []*issues.Issue) {
+func (a *Audit) misspelled(p index.Pos) (near []*issues.Issue) {
 	const shortest = 3 // one typo turns any shorter word into another
 	for ref := range cite.Scan(a.subject(p)) {
 		for _, project := range a.linkSet.Syntax.Projects {
@@ -47,21 +47,23 @@ func (a *auditor) misspelled(p index.Pos) (near []*issues.Issue) {
 }
 
 // suggest names the near miss that was resolved closest to the commit. Guess may know better.
-func (a *auditor) suggest(f *Finding, near []*issues.Issue) *Finding {
-	p := f.Commits[0]
+func (a *Audit) suggest(f Finding, near []*issues.Issue) Finding {
+	p := f.commits[0]
 	near = slices.DeleteFunc(near, func(issue *issues.Issue) bool { return a.linkSet.Settled(issue.Key, p) })
 	if len(near) == 0 {
 		return f
 	}
 	distance := func(issue *issues.Issue) time.Duration {
 		if when := cmp.Or(issue.Resolved, issue.Created); !when.IsZero() {
-			return when.Sub(time.Unix(a.history.Time(p), 0)).Abs()
+			return when.Sub(time.Unix(a.History.Time(p), 0)).Abs()
 		}
 		return math.MaxInt64
 	}
-	f.Suggestion = slices.MinFunc(near, func(a, b *issues.Issue) int { return cmp.Compare(distance(a), distance(b)) }).Key
+	f.meant(slices.MinFunc(near, func(a, b *issues.Issue) int { return cmp.Compare(distance(a), distance(b)) }).Key)
 	for _, issue := range near {
 		f.nearMisses = append(f.nearMisses, issue.Key)
 	}
 	return f
 }
+
+func (f *Finding) meant(key issues.Key) { f.Suggestion, f.Detail = key, "did it mean "+string(key)+"?" }

@@ -16,7 +16,7 @@ func TestNoVersionIsNoCleanBill(t *testing.T) {
 	r := p.want("v1.1", "shipped APP-1 "+fix)
 	wantIn(t, r.Unchecked, "No version in the tracker matches v1.1")
 	wantIn(t, r.Unchecked, "--version; the nearest are Aardvark")
-	if p.rules.FailUnchecked = true; r.Fails() || !p.audit("v1.1").Fails() {
+	if p.rules.FailUnchecked = true; r.Fails || !p.audit("v1.1").Fails {
 		t.Error("what is unchecked is to fail only when that is asked for")
 	}
 }
@@ -39,16 +39,16 @@ func TestFixesInASubmodule(t *testing.T) {
 	second := move()
 	p.release("v1.2")
 	r := p.audit("v1.2")
-	if len(r.Shipped) != 1 || r.History.ID(r.Shipped[0].Commits[0]) != first || r.Unchecked != nil {
+	if len(r.Shipped) != 1 || r.Shipped[0].Commits[0] != first || len(r.Unchecked) > 0 {
 		t.Fatalf("shipped %v, unchecked %v", r.Shipped, r.Unchecked)
 	}
-	wantIn(t, *r.Findings[0], "reverted")
-	wantIn(t, *r.Findings[0], "undone in the submodule deps/lib")
+	wantIn(t, r.Findings[0], "reverted")
+	wantIn(t, r.Findings[0], "undone in the submodule deps/lib")
 
 	p.Git("submodule", "deinit", "--force", "deps/lib")
 	r = p.want("v1.2", "no-commit APP-1", "no-commit APP-2", "no-issue "+first, "no-issue "+second)
 	wantIn(t, r.Unchecked, "The submodule deps/lib is not checked out")
-	if p.rules.Paths = ParsePaths([]string{"deps/"}); p.audit("v1.2").Unchecked != nil {
+	if p.rules.Paths = ParsePaths([]string{"deps/"}); len(p.audit("v1.2").Unchecked) > 0 {
 		t.Error("an ignored submodule is unchecked")
 	}
 }
@@ -59,7 +59,7 @@ func TestAnAuditStopsWhenItIsCancelled(t *testing.T) {
 	linkSet := p.linkSet()
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if r, err := Check(ctx, linkSet, must(p.resolve(linkSet, "", "")), p.rules); !errors.Is(err, context.Canceled) || r.Totals.Commits > 0 {
+	if r, err := Check(ctx, Clone{}, linkSet, must(p.resolve(linkSet, "", "")), p.rules); !errors.Is(err, context.Canceled) || r.Totals.Commits > 0 {
 		t.Errorf("%v after %d commits", err, r.Totals.Commits)
 	}
 }

@@ -77,7 +77,7 @@ func (r *resolver) chooseVersion(start, end endpoint) {
 		}
 		remedy = "Name one with --version; the nearest are " + strings.Join(r.nearest(near.Version), ", ") + "."
 	}
-	r.scope.unmatched = &Unchecked{Reason: NoVersion, Detail: fmt.Sprintf("No version in the tracker matches %s, so no issue was checked for its fix or its version.", end.name), Remedy: remedy}
+	r.scope.unmatched = &Unchecked{Reason: noVersion, Detail: fmt.Sprintf("No version in the tracker matches %s, so no issue was checked for its fix or its version.", end.name), Remedy: remedy}
 }
 
 // upcoming guesses which version an untagged commit is to be: of those not released yet,

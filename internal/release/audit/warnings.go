@@ -1,7 +1,6 @@
 package audit
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -15,20 +14,8 @@ import (
 // staleAfter is the age at which stored issues are flagged, even if no commit is newer.
 const staleAfter = 7 * 24 * time.Hour
 
-// Ready refuses a store on which an audit would be all false findings.
-func Ready(info issues.Info) error {
-	switch {
-	case !info.Synced().IsZero() || !info.Imported.IsZero() && info.Count() > 0:
-		return nil
-	case len(info.Syncs) > 0:
-		return errors.New("the first sync has not finished, so the audit cannot be trusted; run 'git easylink sync'")
-	}
-	return errors.New("the issues were never synced, so there is nothing to audit against; " +
-		"run 'git easylink init' and 'git easylink sync', or 'git easylink import FILE'")
-}
-
 // warn says why the audit may be out of date.
-func (a *auditor) warn() {
+func (a *Audit) warn() {
 	info := a.linkSet.Store.Info()
 	say := func(format string, args ...any) { a.Warnings = append(a.Warnings, fmt.Sprintf(format, args...)) }
 	if a.isPartial() && !info.Imported.IsZero() && len(a.unstored) == 0 {
@@ -41,7 +28,7 @@ func (a *auditor) warn() {
 			fresh, how, remedy = sync.Finished, "last synced", "run 'git easylink sync'"
 		}
 	}
-	if time.Since(fresh) > staleAfter || a.end != index.None && a.history.Time(a.end) > fresh.Unix() {
+	if time.Since(fresh) > staleAfter || a.scope.end != index.None && a.History.Time(a.scope.end) > fresh.Unix() {
 		say("The issues may be stale: they were %s on %s; %s.", how, fresh.UTC().Format("2006-01-02 at 15:04 UTC"), remedy)
 	}
 
@@ -51,11 +38,11 @@ func (a *auditor) warn() {
 }
 
 // warnOfContents says what the notes of a release may lack.
-func (a *auditor) warnOfContents() {
+func (a *Audit) warnOfContents() {
 	a.listUnchecked()
 	for _, u := range a.Unchecked {
-		if u.Reason == Submodule || u.Reason == LostDecision {
-			a.Warnings = append(a.Warnings, u.Detail+" "+u.Remedy)
+		if u.Reason == unreadModule || u.Reason == lostDecision {
+			a.Warnings = append(a.Warnings, u.Sentences())
 		}
 	}
 	if len(a.unstored) > 0 {

@@ -9,9 +9,9 @@ import (
 	"github.com/git-easylink/git-easylink/internal/release/audit"
 )
 
-// Contributors names the authors and co-authors of what is new in some sections, in alphabetical order.
+// contributors names the authors and co-authors of what is new in some sections, in alphabetical order.
 // Someone who has signed in several ways with one address or one name is named once, and a bot not at all.
-func Contributors(h *index.History, sections []Section) []string {
+func contributors(h *index.History, sections []Section) []string {
 	type person struct{ name, address string }
 	var people []person
 	seen := map[person]bool{}
@@ -23,12 +23,12 @@ func Contributors(h *index.History, sections []Section) []string {
 		}
 	}
 	for _, section := range sections {
-		for _, entry := range section.Entries {
-			for _, p := range entry.Commits {
+		for _, entry := range section.Issues {
+			for _, id := range entry.Commits {
 				if section.Kind == Earlier {
 					break
 				}
-				c := h.Commit(p)
+				c := h.Commit(h.Lookup(id))
 				add(c.Author, c.AuthorEmail)
 				for line := range strings.Lines(c.Message) {
 					if key, value, _ := strings.Cut(line, ":"); strings.EqualFold(key, "Co-authored-by") {

@@ -6,10 +6,12 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/git-easylink/git-easylink/index"
+	"github.com/git-easylink/git-easylink/internal/record/links"
 	"github.com/git-easylink/git-easylink/internal/release/audit"
 	"github.com/git-easylink/git-easylink/internal/text/cite"
 	"github.com/git-easylink/git-easylink/issues"
@@ -22,18 +24,34 @@ const (
 	Earlier   = "earlier"    // fixes that the release before had already
 )
 
-// Section is a heading and its entries.
-type Section struct {
-	Title, Kind string
-	Entries     []Entry
+// Notes are what a release holds, for its users.
+type Notes struct {
+	Version      int                          `json:"version"`
+	Range        string                       `json:"range"`
+	Name         string                       `json:"name"` // the tracker's version, or else the range's end
+	Date         time.Time                    `json:"date"` // of the range's last commit
+	Sections     []Section                    `json:"sections"`
+	Contributors []string                     `json:"contributors"`
+	Commits      map[string]*links.CommitInfo `json:"commits"`  // by id, each that the sections name
+	Assumed      []string                     `json:"assumed"`  // what the request left unsaid, a sentence each
+	Warnings     []string                     `json:"warnings"` // why the notes may be incomplete
 }
 
-// Entry is an issue, or a change that has none.
+// Section is a heading of the notes, and what stands under it.
+type Section struct {
+	Title  string  `json:"title"`
+	Kind   string  `json:"kind"` // "changes", "follow-ups" or "earlier"
+	Issues []Entry `json:"issues"`
+}
+
+// Entry is an issue that shipped or, if Issue is empty, a commit or a pull request that has none.
 type Entry struct {
-	Issue   *issues.Issue // nil if there is none
-	Title   string
-	Pull    audit.Pull
-	Commits []index.Pos
+	Issue   issues.Key  `json:"issue"`
+	Title   string      `json:"title"`
+	URL     string      `json:"url"`
+	Type    string      `json:"type"`
+	Pull    *audit.Pull `json:"pull_request"`
+	Commits []string    `json:"commits"`
 }
 
 // Rules are a team's choices.
@@ -42,23 +60,40 @@ type Rules struct {
 	Omit     []string  // the types, labels and Conventional Commit types to leave out
 }
 
-// Arrange sorts what shipped into sections, and leaves out those with nothing in them.
-func Arrange(r *audit.Report, rules Rules) []Section {
-	h, grouping := r.History, newGrouping(rules)
+// New writes the notes of what a scope holds.
+func New(r *audit.Audit, scope *audit.Scope, rules Rules) *Notes {
+	sections := arrange(r, rules)
+	n := &Notes{
+		Version: 1, Range: r.Range, Name: scope.Name, Date: time.Unix(r.History.Time(scope.End()), 0).UTC(), Sections: sections,
+		Contributors: contributors(r.History, sections), Commits: map[string]*links.CommitInfo{}, Assumed: r.Assumed, Warnings: r.Warnings,
+	}
+	for _, section := range sections {
+		for _, entry := range section.Issues {
+			for _, id := range entry.Commits {
+				n.Commits[id] = r.Commits[id]
+			}
+		}
+	}
+	return n
+}
+
+// arrange sorts what shipped into sections, and leaves out those with nothing in them.
+func arrange(r *audit.Audit, rules Rules) []Section {
+	grouping := newGrouping(rules)
 	followUps := Section{Title: "Follow-ups to earlier fixes", Kind: FollowUps}
 	earlier := Section{Title: "Already released", Kind: Earlier}
 	for _, s := range r.Shipped {
-		entry, traits := ofIssue(h, s)
+		entry, traits := ofIssue(r, s)
 		switch {
 		case grouping.omits(traits):
 		// A patch release had the fix, and the version adds only a test to it.
 		case s.TestsOnly && s.FollowUp && s.Planned:
-			entry.Commits = s.Before
-			earlier.Entries = append(earlier.Entries, entry)
+			entry.Commits = r.Name(s.Before...)
+			earlier.Issues = append(earlier.Issues, entry)
 		// A test for a fault that is still there, or was fixed long ago, is no news.
 		case s.TestsOnly && (s.FollowUp || !s.Planned && len(s.Issue.FixVersions) > 0 || s.Issue.Outcome() == issues.Open):
 		case s.FollowUp:
-			followUps.Entries = append(followUps.Entries, entry)
+			followUps.Issues = append(followUps.Issues, entry)
 		default:
 			grouping.add(entry, traits)
 		}
@@ -67,31 +102,31 @@ func Arrange(r *audit.Report, rules Rules) []Section {
 		if slices.Contains([]string{audit.Ignored, audit.ReleaseChore, audit.Empty, audit.Undone, audit.InLinkedPull}, change.Reason) {
 			continue
 		}
-		if entry, traits := ofChange(h, change); !grouping.omits(traits) && !isPartOfMore(r.Unlinked, change) {
+		if entry, traits := ofChange(r, change); !grouping.omits(traits) && !isPartOfMore(r.Unlinked, change) {
 			grouping.add(entry, traits)
 		}
 	}
 	for _, s := range r.Earlier {
-		if entry, traits := ofIssue(h, s); !grouping.omits(traits) {
-			earlier.Entries = append(earlier.Entries, entry)
+		if entry, traits := ofIssue(r, s); !grouping.omits(traits) {
+			earlier.Issues = append(earlier.Issues, entry)
 		}
 	}
-	slices.SortStableFunc(earlier.Entries, func(a, b Entry) int { return a.Issue.Key.Compare(b.Issue.Key) })
-	return slices.DeleteFunc(append(grouping.sections(), followUps, earlier), func(s Section) bool { return s.Entries == nil })
+	slices.SortStableFunc(earlier.Issues, func(a, b Entry) int { return a.Issue.Compare(b.Issue) })
+	return slices.DeleteFunc(append(grouping.sections(), followUps, earlier), func(s Section) bool { return s.Issues == nil })
 }
 
 // isPartOfMore reports the tests or the documentation of a pull request that is listed for something weightier.
 func isPartOfMore(all []audit.Change, change audit.Change) bool {
-	if change.Pull.Number == 0 || change.Reason == "" {
+	if change.Pull == nil || change.Reason == "" {
 		return false
 	}
 	return slices.ContainsFunc(all, func(other audit.Change) bool {
-		return other.Pull == change.Pull && (other.Reason == "" || other.Commits[0] < change.Commits[0] && reasonNames[other.Reason] != "")
+		return other.Pull != nil && *other.Pull == *change.Pull && (other.Reason == "" || other.Commits[0] < change.Commits[0] && reasonNames[other.Reason] != "")
 	})
 }
 
-func ofIssue(h *index.History, s audit.Shipment) (Entry, traits) {
-	t := traitsOf(h, s.Commits, "")
+func ofIssue(r *audit.Audit, s audit.Shipment) (Entry, traits) {
+	t := traitsOf(r.History, s.Commits, "")
 	t.issueType, t.labels = s.Issue.Type, s.Issue.Labels
 	if s.Parent != nil {
 		t.issueType = cmp.Or(s.Parent.Type, t.issueType)
@@ -99,9 +134,13 @@ func ofIssue(h *index.History, s audit.Shipment) (Entry, traits) {
 	t.components = s.Issue.Components
 	title := s.Issue.Title
 	if title == "" {
-		title = withoutKeys(withoutType(cite.Headline(h.Commit(s.Commits[0]).Message)))
+		title = withoutKeys(withoutType(r.Commits[s.Commits[0]].Headline))
 	}
-	return Entry{Issue: s.Issue, Title: title, Pull: s.Pull, Commits: s.Commits}, t
+	entry := Entry{Issue: s.Key, Title: title, URL: s.URL, Type: s.Type, Commits: s.Commits}
+	if first := r.History.Lookup(s.Commits[0]); !slices.Contains(s.Before, first) {
+		entry.Pull = r.PullOf(first)
+	}
+	return entry, t
 }
 
 // reasonNames gives a change that has no type the one that its files or its author suggest.
@@ -109,17 +148,21 @@ var reasonNames = map[string]string{
 	audit.OnlyDocs: "docs", audit.OnlyTests: "test", audit.OnlyTooling: "chore", audit.Cleanup: "chore", audit.Cosmetic: "chore", audit.ByBot: "chore",
 }
 
-func ofChange(h *index.History, change audit.Change) (Entry, traits) {
-	title := cmp.Or(change.Pull.Title, cite.Headline(h.Commit(change.Commits[0]).Message))
-	t := traitsOf(h, change.Commits, title)
+func ofChange(r *audit.Audit, change audit.Change) (Entry, traits) {
+	ids := r.Name(change.Commits...)
+	title := r.Commits[ids[0]].Headline
+	if change.Pull != nil {
+		title = cmp.Or(change.Pull.Title, title)
+	}
+	t := traitsOf(r.History, ids, title)
 	t.commitType = cmp.Or(t.commitType, reasonNames[change.Reason])
-	return Entry{Title: withoutType(title), Pull: change.Pull, Commits: change.Commits}, t
+	return Entry{Title: withoutType(title), Pull: change.Pull, Commits: ids}, t
 }
 
 var conventional = regexp.MustCompile(`^([A-Za-z]+)(?:\(([^)]*)\))?(!)?: +(.+)`)
 
 // traitsOf reads the Conventional Commit type of a title, or else of the first commit that has one.
-func traitsOf(h *index.History, commits []index.Pos, title string) (t traits) {
+func traitsOf(h *index.History, commits []string, title string) (t traits) {
 	read := func(subject string) {
 		if m := conventional.FindStringSubmatch(subject); m != nil {
 			if t.breaking = t.breaking || m[3] != ""; t.commitType == "" || !isUsual(t.commitType) && isUsual(m[1]) {
@@ -128,8 +171,8 @@ func traitsOf(h *index.History, commits []index.Pos, title string) (t traits) {
 		}
 	}
 	read(title)
-	for _, p := range commits {
-		message := h.Commit(p).Message
+	for _, id := range commits {
+		message := h.Commit(h.Lookup(id)).Message
 		read(withoutKeys(cite.Subject(message)))
 		t.breaking = t.breaking || strings.Contains(message, "\nBREAKING CHANGE:") || strings.Contains(message, "\nBREAKING-CHANGE:")
 	}

@@ -38,7 +38,7 @@ func (d Audit) CSV(w io.Writer) error {
 			cells["pull_request"], cells["title"] = f.Pull.Name, f.Pull.Title
 		}
 		if len(f.Candidates) > 0 {
-			g := Guess{f.Candidates[0]}
+			g := f.Candidates[0]
 			cells["guessed_issue"], cells["guessed_commit"], cells["guessed_text"] = string(g.Key), g.Commit, g.Title
 			if cells["confidence"], cells["reasons"] = strconv.FormatFloat(g.Confidence, 'f', -1, 64), g.Why(); f.Kind.SeeksCommit() {
 				cells["guessed_text"] = g.Subject

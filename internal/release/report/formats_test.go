@@ -10,7 +10,7 @@ import (
 
 	"github.com/mattn/go-runewidth"
 
-	"github.com/git-easylink/git-easylink/easylink"
+	"github.com/git-easylink/git-easylink/internal/release/audit"
 )
 
 var update = flag.Bool("update", false, "rewrite the files in testdata")
@@ -33,8 +33,8 @@ func TestEachFormatReadsAsItDid(t *testing.T) {
 }
 
 func TestOnlyAWholeCheckSaysNoFindings(t *testing.T) {
-	d := Audit{&easylink.AuditReport{Range: "v1..v2"}}
-	for _, unchecked := range [][]easylink.Unchecked{nil, sample().Unchecked} {
+	d := Audit{&audit.Report{Range: "v1..v2"}}
+	for _, unchecked := range [][]audit.Unchecked{nil, sample().Unchecked} {
 		d.Unchecked = unchecked
 		for _, text := range []string{asText(d, 80, true), asMarkdown(d, true), printed(d.HTML)} {
 			if strings.Contains(text, "No findings") != (unchecked == nil) || strings.Contains(text, "Check it out.") == (unchecked == nil) {

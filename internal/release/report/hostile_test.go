@@ -14,7 +14,7 @@ import (
 	markdownHTML "github.com/yuin/goldmark/renderer/html"
 	"golang.org/x/net/html"
 
-	"github.com/git-easylink/git-easylink/easylink"
+	"github.com/git-easylink/git-easylink/internal/release/audit"
 	"github.com/git-easylink/git-easylink/internal/text/term"
 )
 
@@ -125,7 +125,7 @@ func TestHostileTextIsNoFormula(t *testing.T) {
 
 func TestJSONKeepsTextWhole(t *testing.T) {
 	for _, text := range hostile {
-		var read struct{ Findings []easylink.AuditIssue }
+		var read struct{ Findings []audit.IssueInfo }
 		must(0, json.Unmarshal(must(json.Marshal(saying(text))), &read))
 		if got := read.Findings[0].Title; got != strings.ToValidUTF8(text, "\ufffd") {
 			t.Errorf("%q came back as %q", text, got)

@@ -22,7 +22,9 @@ var (
 
 // HTML prints one page that needs nothing else. Its policy lets it load nothing, and run only its own script.
 func (d Audit) HTML(w io.Writer) error {
-	page, err := template.New("page").Funcs(template.FuncMap{"line": term.Line}).Parse(pageHTML)
+	page, err := template.New("page").Funcs(template.FuncMap{
+		"line": term.Line, "chance": term.Chance, "short": short, "byline": byline, "command": linkCommand,
+	}).Parse(pageHTML)
 	if err != nil {
 		return err
 	}

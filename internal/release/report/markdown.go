@@ -7,7 +7,8 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/git-easylink/git-easylink/easylink"
+	"github.com/git-easylink/git-easylink/internal/record/links"
+	"github.com/git-easylink/git-easylink/internal/release/audit"
 	"github.com/git-easylink/git-easylink/internal/text/term"
 )
 
@@ -75,10 +76,10 @@ func (d Audit) Markdown(w io.Writer, all bool) error {
 	return err
 }
 
-func (d Audit) markdownItem(f Finding) string {
+func (d Audit) markdownItem(f audit.Finding) string {
 	var lines []string
 	if f.Key != "" {
-		lines = append(lines, markdownIssue(f.AuditIssue))
+		lines = append(lines, markdownIssue(f.IssueInfo))
 	} else if f.IsGroup() {
 		lines = append(lines, "**"+hyperlink(plain("Pull request "+f.Pull.Name), f.Pull.URL)+"** "+plain(term.Fit(f.Pull.Title, cellWidth)))
 	}
@@ -87,17 +88,17 @@ func (d Audit) markdownItem(f Finding) string {
 			lines = append(lines, fmt.Sprintf("… and %d more", len(f.Commits)-i))
 			break
 		}
-		lines = append(lines, markdownCommit(d.Commit(c)))
+		lines = append(lines, markdownCommit(d.Commits[c]))
 	}
 	if remarks := f.Remarks(); remarks != "" {
 		lines[0] += " (" + plain(remarks) + ")"
 	}
 	for _, c := range f.Shown() {
-		guess := markdownIssue(c.AuditIssue)
+		guess := markdownIssue(c.IssueInfo)
 		if f.Kind.SeeksCommit() {
-			guess = markdownCommit(d.Commit(c.Commit))
+			guess = markdownCommit(d.Commits[c.Commit])
 		}
-		lines = append(lines, fmt.Sprintf("*Guess, %s:* %s<br><sub>%s</sub>", c.Percent(), guess, plain(c.Why())))
+		lines = append(lines, fmt.Sprintf("*Guess, %s:* %s<br><sub>%s</sub>", term.Chance(c.Confidence), guess, plain(c.Why())))
 	}
 	if f.Next != "" {
 		lines = append(lines, "*Next:* "+plain(f.Next))
@@ -105,12 +106,12 @@ func (d Audit) markdownItem(f Finding) string {
 	return "- " + strings.Join(lines, "\n  - ") + "\n"
 }
 
-func markdownIssue(issue easylink.AuditIssue) string {
+func markdownIssue(issue audit.IssueInfo) string {
 	return "**" + hyperlink(plain(string(issue.Key)), issue.URL) + "** " + plain(term.Fit(issue.Title, cellWidth))
 }
 
-func markdownCommit(c Commit) string {
-	return hyperlink("`"+c.Short+"`", c.URL) + " " + plain(term.Fit(c.Headline, cellWidth))
+func markdownCommit(c *links.CommitInfo) string {
+	return hyperlink("`"+short(c.Commit)+"`", c.URL) + " " + plain(term.Fit(c.Headline, cellWidth))
 }
 
 var inAddress = strings.NewReplacer("(", "%28", ")", "%29", " ", "%20", "<", "%3C", ">", "%3E", `\`, "%5C", "`", "%60")

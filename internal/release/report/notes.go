@@ -8,13 +8,12 @@ import (
 	"strings"
 	"time"
 
-	"github.com/git-easylink/git-easylink/easylink"
 	"github.com/git-easylink/git-easylink/internal/release/notes"
 	"github.com/git-easylink/git-easylink/internal/text/term"
 )
 
 // Notes prints release notes.
-type Notes struct{ *easylink.Notes }
+type Notes struct{ *notes.Notes }
 
 const nothingShipped = "No changes."
 
@@ -39,7 +38,7 @@ func (n Notes) Markdown(w io.Writer) error {
 }
 
 // markdownEntry leaves a key or a pull request's number as it is, since that is meant to be a link.
-func (n Notes) markdownEntry(section easylink.NotesSection, e easylink.NotesEntry) string {
+func (n Notes) markdownEntry(section notes.Section, e notes.Entry) string {
 	var references []string
 	if e.Issue != "" {
 		references = append(references, hyperlink(markup.Replace(string(e.Issue)), e.URL))
@@ -57,7 +56,7 @@ func (n Notes) markdownEntry(section easylink.NotesSection, e easylink.NotesEntr
 }
 
 // releaseOf names the release that had an earlier fix first.
-func (n Notes) releaseOf(section easylink.NotesSection, e easylink.NotesEntry) string {
+func (n Notes) releaseOf(section notes.Section, e notes.Entry) string {
 	if section.Kind != notes.Earlier {
 		return ""
 	}

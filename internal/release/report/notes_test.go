@@ -8,17 +8,17 @@ import (
 
 	"golang.org/x/net/html"
 
-	"github.com/git-easylink/git-easylink/easylink"
+	"github.com/git-easylink/git-easylink/internal/release/notes"
 	"github.com/git-easylink/git-easylink/internal/text/term"
 )
 
 func notesSaying(text string) Notes {
-	entry := easylink.NotesEntry{Issue: "APP-1", Title: text, URL: "https://tracker.example/APP-1", Commits: []string{shipped}}
-	return Notes{&easylink.Notes{
+	entry := notes.Entry{Issue: "APP-1", Title: text, URL: "https://tracker.example/APP-1", Commits: []string{shipped}}
+	return Notes{&notes.Notes{
 		Name: text, Contributors: []string{text}, Commits: saying(text).Commits,
-		Sections: []easylink.NotesSection{
-			{Title: text, Kind: "changes", Issues: []easylink.NotesEntry{entry, {Title: text, Commits: []string{bare}}}},
-			{Title: "Already released", Kind: "earlier", Issues: []easylink.NotesEntry{entry}},
+		Sections: []notes.Section{
+			{Title: text, Kind: "changes", Issues: []notes.Entry{entry, {Title: text, Commits: []string{bare}}}},
+			{Title: "Already released", Kind: "earlier", Issues: []notes.Entry{entry}},
 		},
 	}}
 }

@@ -8,8 +8,8 @@ import (
 
 	"github.com/mattn/go-runewidth"
 
-	"github.com/git-easylink/git-easylink/easylink"
 	"github.com/git-easylink/git-easylink/internal/record/finding"
+	"github.com/git-easylink/git-easylink/internal/release/audit"
 	"github.com/git-easylink/git-easylink/internal/text/term"
 )
 
@@ -105,7 +105,7 @@ func (s *screen) title(name, advice string) {
 	s.row(name, term.Bold, advice, "")
 }
 
-func (s *screen) finding(f Finding) {
+func (s *screen) finding(f audit.Finding) {
 	switch {
 	case f.IsGroup():
 		s.row("  pull request "+f.Pull.Name, term.Yellow, f.Pull.Title, "("+term.Count(len(f.Commits), "commit")+")")
@@ -116,15 +116,15 @@ func (s *screen) finding(f Finding) {
 		s.commit("  ", f.Commits[0])
 		s.paragraph(term.Dim, "      ", f.Remarks())
 	default:
-		s.issue("  ", f.AuditIssue, f.Remarks())
+		s.issue("  ", f.IssueInfo, f.Remarks())
 		s.commits(f.Commits)
 	}
 	for _, c := range f.Shown() {
-		lead := fmt.Sprintf("      %3s  ", c.Percent())
+		lead := fmt.Sprintf("      %3s  ", term.Chance(c.Confidence))
 		if f.Kind.SeeksCommit() {
 			s.commit(lead, c.Commit)
 		} else {
-			s.issue(lead, c.AuditIssue, c.Remarks())
+			s.issue(lead, c.IssueInfo, c.Remarks())
 		}
 		s.paragraph(term.Dim, strings.Repeat(" ", len(lead)), c.Why())
 	}
@@ -134,12 +134,12 @@ func (s *screen) finding(f Finding) {
 func (s *screen) shipments(shipments Shipments) {
 	s.title(shipments.Title, "")
 	for _, shipment := range shipments.List {
-		s.issue("  ", shipment.AuditIssue, shipment.Remarks())
+		s.issue("  ", shipment.IssueInfo, shipment.Remarks())
 		s.commits(shipment.Commits)
 	}
 }
 
-func (s *screen) folded(list []easylink.Folded) {
+func (s *screen) folded(list []audit.Folded) {
 	for i, f := range list {
 		if i == 0 {
 			s.title("Folded away", "")
@@ -159,12 +159,12 @@ func (s *screen) commits(list []string) {
 }
 
 func (s *screen) commit(lead, id string) {
-	c := s.audit.Commit(id)
-	s.row(lead+c.Short, term.Yellow, c.Headline, "("+c.Byline()+")")
+	c := s.audit.Commits[id]
+	s.row(lead+short(id), term.Yellow, c.Headline, "("+byline(c)+")")
 }
 
 // issue puts remarks that do not fit beside the title beneath it, since they say what is wrong.
-func (s *screen) issue(lead string, issue easylink.AuditIssue, remarks string) {
+func (s *screen) issue(lead string, issue audit.IssueInfo, remarks string) {
 	if remarks != "" {
 		remarks = "(" + remarks + ")"
 	}

@@ -17,6 +17,8 @@ import (
 
 	"github.com/git-easylink/git-easylink/easylink"
 	"github.com/git-easylink/git-easylink/index"
+	"github.com/git-easylink/git-easylink/internal/record/links"
+	"github.com/git-easylink/git-easylink/internal/release"
 	"github.com/git-easylink/git-easylink/internal/release/catalog"
 	"github.com/git-easylink/git-easylink/issues"
 	"github.com/git-easylink/git-easylink/rank"
@@ -133,7 +135,7 @@ func (c checker) releasesWith(commits []string) (map[index.Pos]bool, error) {
 	return containing, err
 }
 
-func causeOf(fix easylink.ContainedFix, hasLinkedCommit bool) string {
+func causeOf(fix release.ContainedFix, hasLinkedCommit bool) string {
 	switch {
 	case !hasLinkedCommit:
 		return "only a twin that is on record for another issue"
@@ -141,7 +143,7 @@ func causeOf(fix easylink.ContainedFix, hasLinkedCommit bool) string {
 		return "a revert"
 	case len(fix.DroppedBy) > 0:
 		return "a merge that brought in no change"
-	case fix.State == easylink.FixPartly:
+	case fix.State == links.Partly:
 		return "only some of its commits"
 	}
 	return "unexplained"

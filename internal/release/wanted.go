@@ -1,18 +1,21 @@
-package easylink
+package release
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/git-easylink/git-easylink/index"
-	"github.com/git-easylink/git-easylink/internal/release/audit"
 	"github.com/git-easylink/git-easylink/internal/release/catalog"
 	"github.com/git-easylink/git-easylink/internal/versions"
 	"github.com/git-easylink/git-easylink/issues"
 )
+
+// ErrNoLine means that the issues must be chosen, since the branch does not say which it should have.
+var ErrNoLine = errors.New("give --version, --type, --priority or --label")
 
 // wantedIssues are the fixed issues that a branch should have.
 type wantedIssues struct {
@@ -38,14 +41,14 @@ func hasFolded(list []string, value string) bool {
 	return slices.ContainsFunc(list, func(s string) bool { return strings.EqualFold(strings.TrimSpace(s), value) })
 }
 
-func (c *call) wantedIn(branch index.Pos, request BackportsRequest) (w wantedIssues, err error) {
-	all, err := c.storedForRelease()
-	if err != nil {
-		return w, err
-	}
-	releases, err := c.releases()
-	if err != nil {
-		return w, err
+func (c *Checker) wantedIn(branch index.Pos, request BackportsRequest) (w wantedIssues, err error) {
+	releases := c.releases
+	var all []*issues.Issue
+	for issue, err := range c.Links.Store.All() {
+		if err != nil {
+			return w, err
+		}
+		all = append(all, issue)
 	}
 	filters := slices.DeleteFunc([]issueFilter{
 		{name: "type", wanted: request.Types, values: func(i *issues.Issue) []string { return []string{i.Type} }},
@@ -64,13 +67,13 @@ func (c *call) wantedIn(branch index.Pos, request BackportsRequest) (w wantedIss
 	switch {
 	case request.Version != "":
 		if byVersion.wanted = versionsNamed(request.Version, versions, match); byVersion.wanted == nil {
-			return w, KindNotFound.errorf("no stored issue has the version %q%s. Check the spelling, or sync", request.Version, choices(versions))
+			return w, fmt.Errorf("no stored issue has the version %q%s. Check the spelling, or sync", request.Version, choices(versions))
 		}
 		filters = append(filters, byVersion)
 	case len(filters) == 0:
 		product, line := lineOf(releases, request.Branch, branch)
 		if line == "" {
-			return w, KindUsage.errorf("neither its name nor a tag tells which releases %s is for; give --version, --type, --priority or --label", request.Branch)
+			return w, fmt.Errorf("neither its name nor a tag tells which releases %s is for; %w", request.Branch, ErrNoLine)
 		}
 		byVersion.wanted = slices.DeleteFunc(slices.Clone(versions), func(name string) bool {
 			version := match.Read(name)
@@ -92,25 +95,8 @@ func (c *call) wantedIn(branch index.Pos, request BackportsRequest) (w wantedIss
 		outcome := issue.Outcome()
 		return outcome == issues.Open || outcome == issues.Declined || slices.ContainsFunc(filters, func(f issueFilter) bool { return !f.selects(issue) })
 	})
-	w.isPending = pendingIn(c.openHistory, branch, releases, match)
+	w.isPending = pendingIn(c.history, branch, releases, match)
 	return w, nil
-}
-
-func (c *call) storedForRelease() (all []*issues.Issue, err error) {
-	store, err := c.store()
-	if err != nil {
-		return nil, err
-	}
-	if err := audit.Ready(store.Info()); err != nil {
-		return nil, KindNotReady.errorf("the issues are not all stored, so what a branch should have cannot be told; run 'git easylink sync', or 'git easylink import FILE'")
-	}
-	for issue, err := range store.All() {
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, issue)
-	}
-	return all, nil
 }
 
 // pendingIn passes over the issues that were done with by a release that the branch has.

@@ -1,4 +1,4 @@
-package audit
+package bench_test
 
 import (
 	"cmp"
@@ -20,6 +20,7 @@ import (
 	"github.com/git-easylink/git-easylink/internal/git"
 	"github.com/git-easylink/git-easylink/internal/record/finding"
 	"github.com/git-easylink/git-easylink/internal/record/links"
+	"github.com/git-easylink/git-easylink/internal/release/audit"
 	"github.com/git-easylink/git-easylink/internal/text/cite"
 	"github.com/git-easylink/git-easylink/issues"
 	"github.com/git-easylink/git-easylink/issues/export"
@@ -27,7 +28,7 @@ import (
 )
 
 var (
-	corpusDir    = flag.String("corpus", "", "measure recovery on the pairs NAME/ and NAME.jsonl in this `folder`")
+	corpusDir    = flag.String("recovery", "", "measure recovery on the pairs NAME/ and NAME.jsonl in this `folder`")
 	projectNames = flag.String("projects", "activemq,alloy,groovy,zookeeper", "the Jira `projects` of the corpus to measure on")
 	releaseCount = flag.Int("releases", 5, "audit the `N` largest tagged releases of each project")
 	seed         = flag.Uint64("seed", 1, "chooses the issues to unlink")
@@ -52,7 +53,7 @@ func share(part, whole int) string {
 // with a ranker that never saw the project.
 func TestRecovery(t *testing.T) {
 	if *corpusDir == "" {
-		t.Skip("give -corpus")
+		t.Skip("give -recovery")
 	}
 	model := must(embed.Open(t.Context(), embed.Options{}))
 	defer model.Close()
@@ -75,8 +76,8 @@ func measureRecovery(t *testing.T, dir string, sources rank.Sources, tallies ...
 	random, hidden := rand.New(rand.NewPCG(*seed, 0)), map[issues.Key]string{}
 	versions := largestReleases(t, repo, written)
 	for _, version := range versions {
-		r := must(Check(t.Context(), written, must(Resolve(ctx, repo, written, Request{Version: version})), Rules{}))
-		linked := slices.DeleteFunc(slices.Concat(r.Shipped, r.Earlier), func(s Shipment) bool {
+		r := must(check(t, repo, written, version))
+		linked := slices.DeleteFunc(slices.Concat(r.Shipped, r.Earlier), func(s audit.Shipment) bool {
 			return s.Issue.Outcome() != issues.Fixed || !slices.Contains(s.Issue.FixVersions, version) || hidden[s.Issue.Key] != ""
 		})
 		for _, at := range random.Perm(len(linked))[:len(linked)/5] {
@@ -89,14 +90,25 @@ func measureRecovery(t *testing.T, dir string, sources rank.Sources, tallies ...
 	ranker := rank.New(sources)
 	t.Logf("%s: releases %q", filepath.Base(dir), versions)
 	for _, version := range versions {
-		r := must(Check(t.Context(), linkSet, must(Resolve(ctx, repo, linkSet, Request{Version: version})), Rules{}))
-		must(0, r.Guess(ctx, linkSet, ranker, io.Discard))
+		r := must(check(t, repo, linkSet, version))
+		must(0, r.Guess(ranker, io.Discard))
 		for _, key := range slices.Sorted(maps.Keys(hidden)) {
 			if hidden[key] == version {
 				score(t, r, written, key, tallies)
 			}
 		}
 	}
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func check(t *testing.T, repo *git.Repo, linkSet *links.Set, version string) (*audit.Audit, error) {
+	return audit.Check(t.Context(), audit.Clone{}, linkSet, must(audit.Resolve(t.Context(), repo, linkSet, audit.Request{Version: version})), audit.Rules{})
 }
 
 func corpusLinks(t *testing.T, dir string) *links.Set {
@@ -122,8 +134,8 @@ func largestReleases(t *testing.T, repo *git.Repo, linkSet *links.Set) (versions
 		}
 	}
 	for _, version := range slices.SortedFunc(maps.Keys(sizes), func(a, b string) int { return cmp.Or(sizes[b]-sizes[a], cmp.Compare(a, b)) }) {
-		scope, err := Resolve(t.Context(), repo, linkSet, Request{Version: version})
-		if err == nil && scope.start != index.None && !strings.HasSuffix(scope.Range, "HEAD") {
+		scope, err := audit.Resolve(t.Context(), repo, linkSet, audit.Request{Version: version})
+		if err == nil && strings.Contains(scope.Range, "..") && !strings.HasSuffix(scope.Range, "HEAD") {
 			if versions = append(versions, version); len(versions) == *releaseCount {
 				break
 			}
@@ -144,17 +156,17 @@ func without(hidden map[issues.Key]string, message string) string {
 }
 
 // score holds an issue's likely guesses against the commits that cited it.
-func score(t *testing.T, r *Report, written *links.Set, key issues.Key, tallies []*tally) {
-	var likely []rank.Candidate
-	if at := slices.IndexFunc(r.Findings, func(f *Finding) bool { return f.Kind == finding.NoCommit && f.Issue.Key == key }); at >= 0 {
-		likely = slices.DeleteFunc(slices.Clone(r.Findings[at].Candidates), func(c rank.Candidate) bool { return c.Confidence < rank.LikelyFrom })
+func score(t *testing.T, r *audit.Audit, written *links.Set, key issues.Key, tallies []*tally) {
+	var likely []audit.Candidate
+	if at := slices.IndexFunc(r.Findings, func(f audit.Finding) bool { return f.Kind == finding.NoCommit && f.Key == key }); at >= 0 {
+		likely = slices.DeleteFunc(slices.Clone(r.Findings[at].Candidates), func(c audit.Candidate) bool { return c.Confidence < rank.LikelyFrom })
 	}
-	isRight := func(c rank.Candidate) bool {
-		return slices.Contains(written.FixedBy(written.History.Lookup(r.History.ID(c.Commit))), key)
+	isRight := func(c audit.Candidate) bool {
+		return slices.Contains(written.FixedBy(written.History.Lookup(c.Commit)), key)
 	}
-	right := slices.DeleteFunc(slices.Clone(likely), func(c rank.Candidate) bool { return !isRight(c) })
+	right := slices.DeleteFunc(slices.Clone(likely), func(c audit.Candidate) bool { return !isRight(c) })
 	if len(likely) > 0 && !isRight(likely[0]) {
-		t.Logf("wrong: %s %s, %.3f", key, r.History.ID(likely[0].Commit), likely[0].Confidence)
+		t.Logf("wrong: %s %s, %.3f", key, likely[0].Commit, likely[0].Confidence)
 	}
 	for _, sum := range tallies {
 		sum.hidden, sum.likely, sum.pairs, sum.rightPairs = sum.hidden+1, sum.likely+min(len(likely), 1), sum.pairs+len(likely), sum.rightPairs+len(right)

@@ -1,4 +1,4 @@
-package easylink
+package release
 
 import (
 	"slices"
@@ -18,21 +18,18 @@ type Shipping struct {
 
 // BranchFix is what a branch has of a fix.
 type BranchFix struct {
-	Branch   string   `json:"branch"`
-	State    FixState `json:"state"`
-	Released bool     `json:"released"` // it has the fix, and so has a release of its line
+	Branch   string      `json:"branch"`
+	State    links.State `json:"state"`
+	Released bool        `json:"released"` // it has the fix, and so has a release of its line
 }
 
-func (c *call) shipping(linkSet *links.Set, timelines []links.Timeline) (Shipping, error) {
-	s := Shipping{Releases: []string{}}
+// Shipping tells which releases and branches have a fix.
+func (c *Checker) Shipping(timelines []links.Timeline) *Shipping {
+	s := &Shipping{Releases: []string{}}
 	if len(timelines) == 0 {
-		return s, nil
+		return s
 	}
-	releases, err := c.releases()
-	if err != nil {
-		return s, err
-	}
-	h, stateAt := linkSet.History, statesOf(linkSet, timelines)
+	h, releases, stateAt := c.history, c.releases, statesOf(c.Links, timelines)
 	var paths []string
 	for _, t := range timelines {
 		for _, file := range h.Commit(t.Change).Files {
@@ -68,9 +65,9 @@ func (c *call) shipping(linkSet *links.Set, timelines []links.Timeline) (Shippin
 			})
 		}
 		state := stateAt(branch.Commit)
-		s.Branches = append(s.Branches, BranchFix{branch.Name, FixState(state), state == links.Present && slices.ContainsFunc(whole, isOurs)})
+		s.Branches = append(s.Branches, BranchFix{branch.Name, state, state == links.Present && slices.ContainsFunc(whole, isOurs)})
 	}
-	return s, nil
+	return s
 }
 
 // statesOf returns a function that tells how much of a fix a commit has, and is quick for hundreds of commits.
