@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path"
 	"regexp"
 	"slices"
 	"strconv"
@@ -24,7 +25,7 @@ const (
 	day        = 24 * 60 * 60
 )
 
-// era is one copy of a history, moved in time, with refs and issue numbers of its own.
+// era is one copy of a history, moved in time, with refs, files and issue numbers of its own.
 type era struct {
 	number int   // 0 for the copy that stays as it is
 	shift  int64 // seconds
@@ -126,9 +127,13 @@ func (e era) replay(in *bufio.Reader, out *bufio.Writer, missing map[string]bool
 			inCommit, line = word == "commit", word+" "+e.ref(rest)+"\n"
 		case "M":
 			// git imports no file whose blob the clone lacks.
-			if fields := strings.SplitN(rest, " ", 3); missing[fields[1]] {
+			fields := strings.SplitN(rest, " ", 3)
+			if missing[fields[1]] {
 				continue
 			}
+			line = fmt.Sprintf("M %s %s %s\n", fields[0], fields[1], e.file(fields[2]))
+		case "D":
+			line = "D " + e.file(rest) + "\n"
 		case "tag":
 			inCommit, line = false, "tag "+strings.TrimPrefix(e.ref("refs/tags/"+rest), "refs/tags/")+"\n"
 		case "author", "committer", "tagger":
@@ -154,12 +159,22 @@ func (e era) replay(in *bufio.Reader, out *bufio.Writer, missing map[string]bool
 	}
 }
 
+func (e era) name() string { return fmt.Sprintf("%c%c", 'a'+e.number/26, 'a'+e.number%26) }
+
+// file gives each era its own files. Otherwise every patch would have a twin in each, as none of a real history does.
+func (e era) file(name string) string {
+	if e.number == 0 || strings.HasPrefix(name, `"`) {
+		return name
+	}
+	return strings.TrimSuffix(name, path.Ext(name)) + "-" + e.name() + path.Ext(name)
+}
+
 func (e era) ref(name string) string {
 	if e.number == 0 {
 		return name
 	}
 	kind, rest, _ := strings.Cut(strings.TrimPrefix(name, "refs/"), "/")
-	return fmt.Sprintf("refs/%s/era-%c%c/%s", kind, 'a'+e.number/26, 'a'+e.number%26, rest)
+	return fmt.Sprintf("refs/%s/era-%s/%s", kind, e.name(), rest)
 }
 
 func (e era) renumber(text string) string {
@@ -173,8 +188,8 @@ func (e era) renumber(text string) string {
 	})
 }
 
-func writeIssues(path string, timeline []era, originals []issues.Issue) error {
-	file, err := os.Create(path)
+func writeIssues(name string, timeline []era, originals []issues.Issue) error {
+	file, err := os.Create(name)
 	if err != nil {
 		return err
 	}
