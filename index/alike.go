@@ -38,13 +38,17 @@ func (h *History) alikeToward(p, step Pos) (alike []Pos) {
 	core, subject, authorship, names := own.narrow(coreAt), own.narrow(subjectAt), own.wide(authorshipAt), own.wide(namesAt)
 	var sameFiles, sameSubject, sameAuthorship int
 	passed, near := map[uint32]int{}, true
+	var far []Pos // once the commits are no longer near, only these can count
 	for q, end := p+step, Pos(h.Len()); q >= 0 && q < end; q += step {
-		other, found := g.sketch(q), false
-		if !near && other.narrow(coreAt) != core && other.narrow(subjectAt) != subject && other.wide(authorshipAt) != authorship {
-			continue
+		if !near {
+			if len(far) == 0 {
+				break
+			}
+			q, far = far[0], far[1:]
 		}
-		if near {
-			near = (q-p)*step <= nearCommits || (h.Time(q)-h.Time(p))*int64(step) <= nearSeconds
+		other, found := g.sketch(q), false
+		if near && (q-p)*step > nearCommits && (h.Time(q)-h.Time(p))*int64(step) > nearSeconds {
+			near, far = false, g.likeBeyond(own, q, step)
 		}
 		if otherNames := other.wide(namesAt); other.narrow(coreAt) == core {
 			sameFiles++
@@ -69,6 +73,19 @@ func (h *History) alikeToward(p, step Pos) (alike []Pos) {
 		}
 	}
 	return alike
+}
+
+// likeBeyond lists the commits past one, the nearest first, that share a likeness with a sketch.
+func (g *graph) likeBeyond(own sketch, from, step Pos) (commits []Pos) {
+	for _, key := range own.likenesses() {
+		for q := range g.likenesses.of(key).positions {
+			if (q-from)*step > 0 {
+				commits = append(commits, q)
+			}
+		}
+	}
+	slices.SortFunc(commits, func(a, b Pos) int { return int((a - b) * step) })
+	return slices.Compact(commits)
 }
 
 // isPart reports that whole changes files of the same names as part does, and not too many more unless it speaks of reverting.

@@ -1,72 +1,62 @@
 package index
 
-import "slices"
-
 // CommitSet is a set of one History's commits. The zero value is empty.
-type CommitSet struct{ bits []uint64 }
+type CommitSet struct{ has func(Pos) bool }
 
 // Has reports whether p is in the set. None never is.
-func (s CommitSet) Has(p Pos) bool {
-	return p >= 0 && int(p/64) < len(s.bits) && s.bits[p/64]&(1<<(p%64)) != 0
-}
+func (s CommitSet) Has(p Pos) bool { return p >= 0 && s.has != nil && s.has(p) }
+
+// bitSet has a bit for each commit.
+type bitSet []uint64
+
+func newBitSet(commits int) bitSet { return make(bitSet, commits/64+1) }
+
+func (s bitSet) has(p Pos) bool { return s[uint32(p)/64]>>(uint32(p)%64)&1 != 0 }
+func (s bitSet) add(p Pos)      { s[uint32(p)/64] |= 1 << (uint32(p) % 64) }
 
 // Ancestry returns the tips and every commit that they descend from. A tip may be None.
-func (h *History) Ancestry(tips ...Pos) CommitSet { return h.graph.ancestry(tips...) }
-
-func (g *graph) ancestry(tips ...Pos) CommitSet {
-	set := CommitSet{make([]uint64, g.time.len()/64+1)}
-	for _, tip := range tips {
-		g.walk(tip, func(p Pos) bool {
-			unseen := !set.Has(p)
-			set.bits[p/64] |= 1 << (p % 64)
-			return unseen
-		})
-	}
-	return set
+func (h *History) Ancestry(tips ...Pos) CommitSet {
+	reached := h.graph.reachOf(tips)
+	return CommitSet{func(p Pos) bool { return reached.firstTip(p) < len(tips) }}
 }
 
 // Descendants returns a commit and every commit that descends from it.
 func (h *History) Descendants(p Pos) CommitSet {
-	set := CommitSet{make([]uint64, h.Len()/64+1)}
-	set.bits[p/64] |= 1 << (p % 64)
-	edges := h.edges()
-	from, _ := slices.BinarySearchFunc(edges, p, func(e edge, p Pos) int { return h.Order(e.child, p) })
-	for _, e := range edges[from:] {
-		set.bits[uint32(e.child)/64] |= set.bits[uint32(e.parent)/64] >> (uint32(e.parent) % 64) & 1 << (uint32(e.child) % 64)
-	}
-	return set
-}
-
-type edge struct{ child, parent Pos }
-
-// edges lists each commit with each of its parents, ancestors first, so that one pass reaches all descendants.
-func (h *History) edges() []edge {
-	h.refs.edgesOnce.Do(func() {
-		g, byRank := h.graph, make([]Pos, h.Len())
-		for p := range Pos(len(byRank)) {
-			byRank[g.rank(p)] = p
-		}
-		h.refs.edges = make([]edge, 0, g.parents.len())
-		for _, child := range byRank {
-			for parents, i := g.parentsOf(child), 0; i < parents.len(); i++ {
-				if parent := parents.pos(i); parent != None {
-					h.refs.edges = append(h.refs.edges, edge{child, parent})
-				}
+	g, set := h.graph, newBitSet(h.Len())
+	set.add(p)
+	for child := range g.byRank[4*g.rank(p):].positions {
+		for parent := range g.parentsOf(child).positions {
+			if set.has(parent) {
+				set.add(child)
 			}
 		}
-	})
-	return h.refs.edges
+	}
+	return CommitSet{set.has}
 }
 
-// walk visits start and its ancestors, going no further where visit returns false.
-func (g *graph) walk(start Pos, visit func(Pos) bool) {
-	for stack := []Pos{start}; len(stack) > 0; {
-		p := stack[len(stack)-1]
-		stack = stack[:len(stack)-1]
-		if p != None && visit(p) {
-			stack = g.appendParents(stack, p)
+// IsAncestor reports whether p is tip or one of its ancestors.
+func (h *History) IsAncestor(p, tip Pos) bool {
+	if p == None || tip == None || h.Order(tip, p) < 0 {
+		return false
+	}
+	g, own := h.graph, h.graph.branchOf(p)
+	seen, taken := map[Pos]bool{}, map[uint32]int{} // taken counts each branch's exits
+	for stack := []Pos{tip}; len(stack) > 0; {
+		at := stack[len(stack)-1]
+		if stack = stack[:len(stack)-1]; h.Order(at, p) < 0 || g.branchOf(at) < own || seen[at] {
+			continue
+		}
+		seen[at] = true
+		switch branch, landed := g.branchOf(at), g.landingOf(at) != at; {
+		case at == p, !landed && branch == own && h.Order(g.landingOf(p), at) <= 0:
+			return true
+		case landed:
+			stack = g.appendParents(stack, at)
+		case branch > own:
+			stack, taken[branch] = g.appendExits(stack, at, taken[branch])
 		}
 	}
+	return false
 }
 
 // Order compares commits so that ancestors come first, and otherwise the older.
@@ -74,24 +64,3 @@ func (h *History) Order(a, b Pos) int { return h.graph.rank(a) - h.graph.rank(b)
 
 // rank is a commit's place in an order that has parents first, and otherwise goes by time. A Pos trusts the clocks.
 func (g *graph) rank(p Pos) int { return int(g.ranks.at(int(p))) }
-
-func (g *graph) deriveRanks() {
-	ranks, next := slices.Repeat([]Pos{None}, g.time.len()), Pos(0)
-	var stack []Pos
-	for p := range Pos(len(ranks)) {
-		for stack = append(stack, p); len(stack) > 0; {
-			top, waiting := stack[len(stack)-1], len(stack)
-			for parent := range g.parentsOf(top).positions {
-				if ranks[parent] == None {
-					stack = append(stack, parent)
-				}
-			}
-			if len(stack) == waiting {
-				if stack = stack[:waiting-1]; ranks[top] == None {
-					ranks[top], next = next, next+1
-				}
-			}
-		}
-	}
-	g.ranks = columnOf(ranks)
-}

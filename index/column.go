@@ -1,15 +1,19 @@
 package index
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+	"slices"
+)
 
 // column is a list of 32-bit numbers that is read where it lies in a file, so
 // that opening the index decodes nothing.
 type column []byte
 
-func (c column) len() int        { return len(c) / 4 }
-func (c column) at(i int) uint32 { return binary.LittleEndian.Uint32(c[4*i:]) }
-func (c column) pos(i int) Pos   { return Pos(c.at(i)) }
-func (c *column) add(n uint32)   { *c = binary.LittleEndian.AppendUint32(*c, n) }
+func (c column) len() int            { return len(c) / 4 }
+func (c column) at(i int) uint32     { return binary.LittleEndian.Uint32(c[4*i:]) }
+func (c column) pos(i int) Pos       { return Pos(c.at(i)) }
+func (c column) set(i int, n uint32) { binary.LittleEndian.PutUint32(c[4*i:], n) }
+func (c *column) add(n uint32)       { *c = binary.LittleEndian.AppendUint32(*c, n) }
 
 // wide reads a column of 64-bit numbers.
 func (c column) wide(p Pos) uint64 { return binary.LittleEndian.Uint64(c[8*int(p):]) }
@@ -28,19 +32,15 @@ func columnOf[T Pos | uint32](values []T) column {
 	return c
 }
 
-// joinSections writes each section behind its length.
-func joinSections(sections ...*column) []byte {
-	size := 0
+// sectionParts puts each section behind its length.
+func sectionParts(sections ...*column) (parts [][]byte) {
 	for _, section := range sections {
-		size += 4 + len(*section)
+		parts = append(parts, columnOf([]uint32{uint32(len(*section))}), *section)
 	}
-	payload := make(column, 0, size)
-	for _, section := range sections {
-		payload.add(uint32(len(*section)))
-		payload = append(payload, *section...)
-	}
-	return payload
+	return parts
 }
+
+func joinSections(sections ...*column) []byte { return slices.Concat(sectionParts(sections...)...) }
 
 // splitSections undoes joinSections, and reports whether the payload fitted.
 func splitSections(payload column, sections ...*column) bool {

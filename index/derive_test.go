@@ -1,6 +1,7 @@
 package index
 
 import (
+	"bytes"
 	"flag"
 	"fmt"
 	"math/rand/v2"
@@ -165,6 +166,9 @@ func TestUpdatedAnswersAsRebuilt(t *testing.T) {
 				}
 				h, fresh := open(t, r.Dir), open(t, r.Dir, Options{Dir: t.TempDir()})
 				same(t, describe(t, h)+describeWords(t, h), describe(t, fresh)+describeWords(t, fresh))
+				if !bytes.Equal(joinSections(h.graph.sections()...), joinSections(fresh.graph.sections()...)) {
+					t.Fatal("the graphs differ")
+				}
 				if !slices.Equal(similarities(t, h, model, "fix"), similarities(t, fresh, model, "fix")) {
 					t.Fatal("the vectors differ")
 				}

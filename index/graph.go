@@ -2,15 +2,14 @@ package index
 
 import (
 	"bytes"
-	"slices"
-	"sort"
+	"encoding/binary"
 
 	"github.com/git-easylink/git-easylink/internal/storage/disk"
 )
 
 const graphFile = "graph"
 
-var graphFormat = disk.Format{Name: "graph", Version: 2, Cache: true}
+var graphFormat = disk.Format{Name: "graph", Version: 3, Cache: true}
 
 // graph is what concerns the whole history, a row a commit. Messages and paths are in the months.
 type graph struct {
@@ -26,11 +25,16 @@ type graph struct {
 	origin      column // 8 bytes a commit: how the id that it was first picked from starts, or zero
 	sketches    column
 	terms       postings // the numbers that messages cite, and what they say of other commits
+	byID        postings // by the first four bytes
+	likenesses  postings // by the hashes of sketch.likenesses
 
 	// Derived from the above and the tips.
-	byID      column
 	ranks     column
+	byRank    column
 	landedBy  column
+	landing   column   // the outermost merge that brought a commit in, or else the commit
+	branch    column   // that of its landing; see deriveBranches
+	exits     postings // a branch to its commits that have a parent on an earlier one, in the order of their landings
 	dropped   postings // a commit to the merges that may leave it out
 	change    column
 	nextTwin  column
@@ -41,11 +45,10 @@ type graph struct {
 
 func (g *graph) sections() []*column {
 	return []*column{&g.fingerprint, &g.tips, &g.ids, &g.time, &g.parentStart, &g.parents, &g.identity, &g.origin,
-		&g.sketches, &g.terms.keys, &g.terms.commits,
-		&g.byID, &g.ranks, &g.landedBy, &g.dropped.keys, &g.dropped.commits, &g.change, &g.nextTwin, &g.onDefault}
+		&g.sketches, &g.terms.keys, &g.terms.commits, &g.byID.keys, &g.byID.commits, &g.likenesses.keys, &g.likenesses.commits,
+		&g.ranks, &g.byRank, &g.landedBy, &g.landing, &g.branch, &g.exits.keys, &g.exits.commits,
+		&g.dropped.keys, &g.dropped.commits, &g.change, &g.nextTwin, &g.onDefault}
 }
-
-func (g *graph) encode() []byte { return joinSections(g.sections()...) }
 
 // decodeGraph returns an empty graph for anything but a graph.
 func decodeGraph(payload []byte) *graph {
@@ -61,15 +64,15 @@ func (g *graph) id(p Pos) []byte { return g.idsOf(p, p+1) }
 
 func (g *graph) idsOf(start, end Pos) []byte { return g.ids[int(start)*g.idSize : int(end)*g.idSize] }
 
-// searchID returns the first row of byID whose id is not below id.
-func (g *graph) searchID(id []byte) int {
-	return sort.Search(g.byID.len(), func(i int) bool { return bytes.Compare(g.id(g.byID.pos(i)), id) >= 0 })
-}
-
-// find returns the commit with a raw id, or None.
-func (g *graph) find(id []byte) Pos {
-	if at := g.searchID(id); at < g.byID.len() && bytes.Equal(g.id(g.byID.pos(at)), id) {
-		return g.byID.pos(at)
+// find returns the commit whose raw id starts with these four bytes or more, or None.
+func (g *graph) find(start []byte) Pos {
+	if len(start) < 4 {
+		return None
+	}
+	for p := range g.byID.of(binary.BigEndian.Uint32(start)).positions {
+		if bytes.HasPrefix(g.id(p), start) {
+			return p
+		}
 	}
 	return None
 }
@@ -93,25 +96,3 @@ func (g *graph) firstParent(p Pos) Pos {
 }
 
 func (g *graph) posted(term uint32) []Pos { return g.terms.get(term) }
-
-// postings map numbers to commits, a row a pair, in order.
-type postings struct{ keys, commits column }
-
-// postingsOf takes pairs with the key in the upper half.
-func postingsOf(pairs []uint64) postings {
-	slices.Sort(pairs)
-	p := postings{make(column, 0, 4*len(pairs)), make(column, 0, 4*len(pairs))}
-	for _, pair := range pairs {
-		p.keys.add(uint32(pair >> 32))
-		p.commits.add(uint32(pair))
-	}
-	return p
-}
-
-func (p postings) get(key uint32) (commits []Pos) {
-	at := sort.Search(p.keys.len(), func(i int) bool { return p.keys.at(i) >= key })
-	for ; at < p.keys.len() && p.keys.at(at) == key; at++ {
-		commits = append(commits, p.commits.pos(at))
-	}
-	return commits
-}

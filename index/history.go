@@ -9,6 +9,7 @@ import (
 	"encoding/hex"
 	"slices"
 	"sort"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -81,16 +82,21 @@ func (h *History) Since(unix int64) Pos {
 // Lookup finds the one commit whose id starts with prefix, or None.
 func (h *History) Lookup(prefix string) Pos {
 	prefix = strings.ToLower(prefix)
-	low, err := hex.DecodeString(prefix + strings.Repeat("0", len(prefix)%2))
+	low, err := strconv.ParseUint((prefix + "00000000")[:8], 16, 32)
 	if err != nil || prefix == "" {
 		return None
 	}
-	at := h.graph.searchID(low)
-	matches := func(i int) bool { return i < h.Len() && strings.HasPrefix(h.ID(h.graph.byID.pos(i)), prefix) }
-	if !matches(at) || matches(at+1) {
-		return None
+	byID, found := h.graph.byID, None
+	high := low | (1<<(4*max(8-len(prefix), 0)) - 1)
+	for at, end := byID.from(uint32(low)), byID.after(uint32(high)); at < end; at++ {
+		if p := byID.commits.pos(at); strings.HasPrefix(h.ID(p), prefix) {
+			if found != None {
+				return None
+			}
+			found = p
+		}
 	}
-	return h.graph.byID.pos(at)
+	return found
 }
 
 // Citing lists, oldest first, the commits whose message may refer to an issue or

@@ -10,7 +10,7 @@ import (
 func (h *History) DroppedBy(p Pos) []Pos { return h.graph.dropped.get(uint32(p)) }
 
 func (g *graph) deriveDropped() {
-	var pairs []uint64
+	var rows []posting
 	marks := make([]byte, g.time.len())
 	for merge := range Pos(g.time.len()) {
 		if g.parentsOf(merge).len() < 2 {
@@ -24,11 +24,11 @@ func (g *graph) deriveDropped() {
 		for _, p := range g.onlyIn(parents, parents[kept], marks) {
 			// An empty commit has nothing to leave out.
 			if parent := g.firstParent(p); g.parentsOf(p).len() < 2 && (parent == None || !g.haveSameFiles(p, parent)) {
-				pairs = append(pairs, uint64(p)<<32|uint64(merge))
+				rows = append(rows, post(uint32(p), merge))
 			}
 		}
 	}
-	g.dropped = postingsOf(pairs)
+	g.dropped = postingsOf(rows)
 }
 
 func (g *graph) haveSameFiles(a, b Pos) bool {

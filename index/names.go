@@ -89,7 +89,7 @@ func (h *History) Named(name string) (commits []Pos) {
 		sum = hashOf(cite.Gist(name))
 		matches = func(s sketch, sum uint64) bool { return s.narrow(subjectAt) == uint32(sum) }
 	}
-	for p := Pos(0); sum != 0 && int(p) < h.Len(); p++ {
+	for p := range h.graph.likenesses.of(uint32(sum)).positions {
 		if matches(h.graph.sketch(p), sum) {
 			commits = append(commits, p)
 		}

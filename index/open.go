@@ -41,11 +41,11 @@ func Open(ctx context.Context, dir string, options Options) (*History, error) {
 	defer stored.Close()
 	h = &History{repo: stored.repo, options: stored.options}
 	h.refs.tips = current
-	if h.graph, err = h.catchUp(ctx, stored.graph, current); err != nil {
+	d := newDraft(stored.graph)
+	if err := h.catchUp(ctx, d); err != nil {
 		return nil, err
 	}
-	h.months = splitMonths(h)
-	if err := h.save(ctx, changedMonths(h, stored)); err != nil {
+	if err := h.save(ctx, d, changedMonths(h, stored)); err != nil {
 		_ = h.Close()
 		return nil, err
 	}
@@ -92,9 +92,9 @@ func openStored(ctx context.Context, dir string, options Options) (*History, tip
 
 // save writes months and words, and then the graph. They are read ahead only by the
 // one writer; anyone else reads the new commits, and those that its query needs.
-func (h *History) save(ctx context.Context, changed []*month) error {
+func (h *History) save(ctx context.Context, d *draft, changed []*month) error {
 	if h.options.ReadOnly {
-		return h.findTwins(ctx)
+		return h.findTwins(ctx, d)
 	}
 	unlock, err := disk.TryLock(h.path(lockFile))
 	if h.options.Wait && errors.Is(err, disk.ErrBusy) {
@@ -105,16 +105,16 @@ func (h *History) save(ctx context.Context, changed []*month) error {
 	}
 	if err != nil {
 		h.noteWrite(err)
-		return h.findTwins(ctx)
+		return h.findTwins(ctx, d)
 	}
 	defer unlock()
-	if _, err := h.openWords(ctx, changed); err != nil {
+	if _, err := h.openWords(ctx, d, changed); err != nil {
 		return err
 	}
-	if err := h.findTwins(ctx); err != nil {
+	if err := h.findTwins(ctx, d); err != nil {
 		return err
 	}
-	h.noteWrite(graphFormat.Write(h.path(graphFile), h.graph.encode()))
+	h.noteWrite(graphFormat.Write(h.path(graphFile), sectionParts(h.graph.sections()...)...))
 	disk.Sweep(h.path())
 	h.tidy(commitsFormat, h.path(commitsDir))
 	return nil

@@ -1,73 +1,71 @@
 package index
 
-import "slices"
+import "sort"
 
-// branches divides a history among its tips, so that a question of ancestry need not walk the years between two commits.
-// A branch is a tip's first parents, as far as no earlier tip has them, and what their merges landed. So
-// no commit has an ancestor on a later branch.
-type branches struct {
-	number []int32          // from 1, for the first parents; 0 for what was landed
-	exits  map[int32][]edge // to earlier branches, each from the first parent that landed its child; ancestors first
+// reach tells, for any commit, which of some tips is the first to have it. Working it out
+// takes a step for each branch that the tips meet, and not for each commit.
+type reach struct {
+	graph    *graph
+	tips     int
+	branches []branchReach
+	landed   []int32 // for commits that were reached ahead of the merge that landed them: the tip's place, plus 1
 }
 
-func (h *History) branches() *branches {
-	h.refs.dividedOnce.Do(func() {
-		g, b := h.graph, &h.refs.divided
-		b.number, b.exits = make([]int32, h.Len()), map[int32][]edge{}
-		for i := range g.tips.len() {
-			for p := g.tips.pos(i); p != None && b.number[p] == 0 && h.LandedBy(p) == None; p = g.firstParent(p) {
-				b.number[p] = int32(i + 1)
-			}
-		}
-		for p := range Pos(h.Len()) {
-			if b.number[p] == 1 {
+// branchReach is how far up one branch the tips have got.
+type branchReach struct {
+	ranks, tips []int32 // each further rank, and the place of the tip that got there
+	exits       int     // that have been followed
+}
+
+func (g *graph) reachOf(tips []Pos) *reach {
+	r := &reach{graph: g, tips: len(tips)}
+	var stack []Pos
+	for place, tip := range tips {
+		for stack = append(stack, tip); len(stack) > 0; {
+			p := stack[len(stack)-1]
+			if stack = stack[:len(stack)-1]; p == None || r.firstTip(p) < r.tips {
 				continue
 			}
-			landing := h.landing(p)
-			for own, parents, i := b.number[landing], g.parentsOf(p), 0; own > 1 && i < parents.len(); i++ {
-				if parent := parents.pos(i); parent != None && b.number[h.landing(parent)] != own {
-					b.exits[own] = append(b.exits[own], edge{landing, parent})
+			if g.landingOf(p) != p {
+				if r.landed == nil {
+					r.landed = make([]int32, g.time.len())
 				}
+				r.landed[p], stack = int32(place+1), g.appendParents(stack, p)
+				continue
 			}
+			r.branches = append(r.branches, make([]branchReach, max(0, int(g.branchOf(p))+1-len(r.branches)))...)
+			b := &r.branches[g.branchOf(p)]
+			b.ranks, b.tips = append(b.ranks, int32(g.rank(p))), append(b.tips, int32(place))
+			stack, b.exits = g.appendExits(stack, p, b.exits)
 		}
-		for _, exits := range b.exits {
-			slices.SortFunc(exits, func(a, b edge) int { return h.Order(a.child, b.child) })
-		}
-	})
-	return &h.refs.divided
+	}
+	return r
 }
 
-// landing is the outermost merge that brought p in, or else p.
-func (h *History) landing(p Pos) Pos {
-	for h.LandedBy(p) != None {
-		p = h.LandedBy(p)
+// firstTip returns the place of the first tip that is p or descends from it, or the number of tips.
+func (r *reach) firstTip(p Pos) int {
+	if r.landed != nil && r.landed[p] != 0 {
+		return int(r.landed[p] - 1)
 	}
-	return p
+	if number := int(r.graph.branchOf(p)); number < len(r.branches) {
+		b, rank := &r.branches[number], int32(r.graph.rank(r.graph.landingOf(p)))
+		if at := sort.Search(len(b.ranks), func(i int) bool { return b.ranks[i] >= rank }); at < len(b.ranks) {
+			return int(b.tips[at])
+		}
+	}
+	return r.tips
 }
 
-// IsAncestor reports whether p is tip or one of its ancestors.
-func (h *History) IsAncestor(p, tip Pos) bool {
-	if p == None || tip == None || h.Order(tip, p) < 0 {
-		return false
-	}
-	b, landing := h.branches(), h.landing(p)
-	seen, taken := map[Pos]bool{}, map[int32]int{} // taken counts each branch's exits
-	for stack := []Pos{tip}; len(stack) > 0; {
-		at := stack[len(stack)-1]
-		if stack = stack[:len(stack)-1]; at == None || h.Order(at, p) < 0 || seen[at] {
-			continue
-		}
-		seen[at] = true
-		switch branch := b.number[at]; {
-		case at == p, branch == b.number[landing] && h.Order(landing, at) <= 0:
-			return true
-		case branch == 0:
-			stack = h.graph.appendParents(stack, at)
-		case branch > b.number[landing]:
-			for exits := b.exits[branch]; taken[branch] < len(exits) && h.Order(exits[taken[branch]].child, at) <= 0; taken[branch]++ {
-				stack = append(stack, exits[taken[branch]].parent)
+// appendExits adds the commits by which the ancestors of a branch's first parent leave that branch.
+// It passes over the exits that have been taken, and returns their new count.
+func (g *graph) appendExits(list []Pos, upTo Pos, taken int) ([]Pos, int) {
+	branch := g.branchOf(upTo)
+	for exits := g.exits.of(branch); taken < exits.len() && g.rank(g.landingOf(exits.pos(taken))) <= g.rank(upTo); taken++ {
+		for parent := range g.parentsOf(exits.pos(taken)).positions {
+			if g.branchOf(parent) != branch {
+				list = append(list, parent)
 			}
 		}
 	}
-	return false
+	return list, taken
 }

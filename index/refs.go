@@ -27,13 +27,7 @@ type refs struct {
 
 	releasesOnce sync.Once
 	releases     *versions.Tags
-	firsts       sync.Map // by product: a func that returns each commit's first release
-
-	edgesOnce sync.Once
-	edges     []edge
-
-	dividedOnce sync.Once
-	divided     branches
+	firsts       sync.Map // by product: a func that returns its releasesOf
 }
 
 // Tags lists the tags of commits, oldest first. Whatever the dates say, none comes
@@ -73,18 +67,11 @@ func (h *History) orderTags() (ordered []Ref) {
 		// A script makes several releases in one second.
 		return cmp.Or(versionOf(a).Compare(versionOf(b)), cmp.Compare(a, b))
 	})
-	seen := make([]bool, h.Len())
-	for _, start := range tagged {
-		for stack := []Pos{start}; len(stack) > 0; {
-			p := stack[len(stack)-1]
-			if stack = stack[:len(stack)-1]; p < 0 { // all that ^p descends from is done
-				for _, name := range names[^p] {
-					ordered = append(ordered, Ref{Name: name, Commit: ^p})
-				}
-			} else if !seen[p] {
-				seen[p] = true
-				stack = g.appendParents(append(stack, ^p), p)
-			}
+	reached := g.reachOf(tagged)
+	slices.SortFunc(tagged, func(a, b Pos) int { return cmp.Or(reached.firstTip(a)-reached.firstTip(b), h.Order(a, b)) })
+	for _, p := range tagged {
+		for _, name := range names[p] {
+			ordered = append(ordered, Ref{Name: name, Commit: p})
 		}
 	}
 	return ordered
@@ -102,7 +89,7 @@ func (h *History) Branches() (branches []Ref) {
 		case branch.Commit == None:
 		case isLocal || !known:
 			local[short], branches = len(branches), append(branches, branch)
-		case branch.Commit != branches[at].Commit && h.Ancestry(branch.Commit).Has(branches[at].Commit):
+		case branch.Commit != branches[at].Commit && h.IsAncestor(branches[at].Commit, branch.Commit):
 			branches[at] = branch
 		}
 	}
@@ -127,18 +114,18 @@ func (h *History) Release(p Pos) string {
 	}
 	load, known := h.refs.firsts.Load(product)
 	if !known {
-		load, _ = h.refs.firsts.LoadOrStore(product, sync.OnceValues(func() ([]string, []int32) { return h.firstReleases(product) }))
+		load, _ = h.refs.firsts.LoadOrStore(product, sync.OnceValues(func() ([]string, *reach) { return h.releasesOf(product) }))
 	}
-	names, first := load.(func() ([]string, []int32))()
+	names, reached := load.(func() ([]string, *reach))()
 	earliest := len(names) - 1
 	for _, twin := range h.Twins(p) {
-		earliest = min(earliest, int(first[twin]))
+		earliest = min(earliest, reached.firstTip(twin))
 	}
 	return names[earliest]
 }
 
-// firstReleases gives each commit the earliest of a product's releases that holds it. The last name is "", for none.
-func (h *History) firstReleases(product string) (names []string, first []int32) {
+// releasesOf lists a product's releases, the final ones first, with what they hold. The last name is "", for none.
+func (h *History) releasesOf(product string) (names []string, _ *reach) {
 	var finals, candidates []versions.Tag
 	for _, tag := range h.refs.releases.All {
 		if tag.Product == product && tag.Final() {
@@ -147,15 +134,9 @@ func (h *History) firstReleases(product string) (names []string, first []int32) 
 			candidates = append(candidates, tag)
 		}
 	}
-	none := int32(len(finals) + len(candidates))
-	first = slices.Repeat([]int32{none}, h.Len())
+	var tips []Pos
 	for _, tag := range slices.Concat(finals, candidates) {
-		h.graph.walk(h.Tags()[tag.Place].Commit, func(p Pos) bool {
-			unreleased := first[p] == none
-			first[p] = min(first[p], int32(len(names)))
-			return unreleased
-		})
-		names = append(names, tag.Text)
+		names, tips = append(names, tag.Text), append(tips, h.Tags()[tag.Place].Commit)
 	}
-	return append(names, ""), first
+	return append(names, ""), h.graph.reachOf(tips)
 }

@@ -1,7 +1,6 @@
 package index
 
 import (
-	"context"
 	"encoding/binary"
 	"math/bits"
 	"path"
@@ -92,6 +91,13 @@ func newSketch(c *git.Commit, message string, terms []uint32) sketch {
 	return s
 }
 
+// likenesses lists the hashes by which a commit is looked up among all others.
+func (s sketch) likenesses() []uint32 {
+	keys := []uint32{s.narrow(coreAt), s.narrow(subjectAt), s.narrow(authorshipAt), s.narrow(reviewAt)}
+	slices.Sort(keys)
+	return slices.DeleteFunc(slices.Compact(keys), func(key uint32) bool { return key == 0 })
+}
+
 // sketchFiles completes the sketches of a month's new commits.
 func (g *graph) sketchFiles(m *month, r *records) {
 	for p := m.start; p < m.end; p++ {
@@ -150,21 +156,4 @@ func (s sketch) mayBeCopy(other sketch) bool {
 		return false
 	}
 	return s.mayShareFile(other) && (a&^b == 0 || b&^a == 0)
-}
-
-// findTwins completes a new graph. It reads the months that have not been read since they gained a commit.
-func (h *History) findTwins(ctx context.Context) error {
-	unread := slices.DeleteFunc(slices.Clone(h.months), func(m *month) bool {
-		for p := m.start; p < m.end; p++ {
-			if h.graph.sketch(p).has(filesUnread) {
-				return false
-			}
-		}
-		return true
-	})
-	if err := h.fill(ctx, unread, func(*month, *records) {}); err != nil {
-		return err
-	}
-	h.graph.deriveTwins()
-	return ctx.Err()
 }

@@ -65,13 +65,32 @@ func TestAncestryAgreesWithWholeWalksAmongLongBranches(t *testing.T) {
 			tips[branch] = i
 		}
 		r.Pipe(stream.String(), "fast-import", "--quiet")
-		h := open(t, r.Dir)
-		for tip := range Pos(h.Len()) {
-			inTip := h.Ancestry(tip)
-			for p := range Pos(h.Len()) {
-				if h.IsAncestor(p, tip) != inTip.Has(p) {
-					t.Fatalf("seed %d: %d is an ancestor of %d: %v", seed, p, tip, inTip.Has(p))
-				}
+		checkAncestry(t, open(t, r.Dir), random)
+	}
+}
+
+func checkAncestry(t *testing.T, h *History, random *rand.Rand) {
+	t.Helper()
+	ancestors, descendants := make([]bitSet, h.Len()), make([]CommitSet, h.Len())
+	for tip := range Pos(h.Len()) {
+		ancestors[tip], descendants[tip] = newBitSet(h.Len()), h.Descendants(tip)
+		for stack := []Pos{tip}; len(stack) > 0; stack = stack[1:] {
+			if !ancestors[tip].has(stack[0]) {
+				ancestors[tip].add(stack[0])
+				stack = append(stack, h.Parents(stack[0])...)
+			}
+		}
+	}
+	for tip := range Pos(h.Len()) {
+		tips := []Pos{Pos(random.IntN(h.Len())), tip, Pos(random.IntN(h.Len()))}
+		inTip, reached := h.Ancestry(tip), h.graph.reachOf(tips)
+		for p := range Pos(h.Len()) {
+			want := ancestors[tip].has(p)
+			if h.IsAncestor(p, tip) != want || inTip.Has(p) != want || descendants[p].Has(tip) != want || want && h.Order(p, tip) > 0 {
+				t.Fatalf("%d is an ancestor of %d: %v", p, tip, want)
+			}
+			if first := slices.IndexFunc(append(tips, p), func(tip Pos) bool { return ancestors[tip].has(p) }); reached.firstTip(p) != first {
+				t.Fatalf("of %v, number %d is the first to have %d", tips, first, p)
 			}
 		}
 	}
@@ -79,14 +98,10 @@ func TestAncestryAgreesWithWholeWalksAmongLongBranches(t *testing.T) {
 
 func TestShortcutsThroughTheGraphAgreeWithWholeWalks(t *testing.T) {
 	h := tangled(t, 400)
+	checkAncestry(t, h, rand.New(rand.NewPCG(1, 1)))
 	dropped, alike := map[Pos][]Pos{}, 0
 	for tip := range Pos(h.Len()) {
 		inTip := h.Ancestry(tip)
-		for p := range Pos(h.Len()) {
-			if h.IsAncestor(p, tip) != inTip.Has(p) || inTip.Has(p) && h.Order(p, tip) > 0 {
-				t.Fatalf("%d is an ancestor of %d: %v", p, tip, inTip.Has(p))
-			}
-		}
 		if first := h.graph.firstParent(tip); h.IsMerge(tip) && h.graph.haveSameFiles(tip, first) {
 			inFirst := h.Ancestry(first)
 			for p := range Pos(h.Len()) {

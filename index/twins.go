@@ -3,7 +3,6 @@ package index
 import (
 	"bytes"
 	"cmp"
-	"encoding/binary"
 	"encoding/hex"
 	"math/bits"
 	"slices"
@@ -14,17 +13,14 @@ import (
 // deriveTwins joins each cherry-pick to its origin. A commit with no origin here is joined to those with its author,
 // author date and subject, its review id, or the very same change to the very same files.
 func (g *graph) deriveTwins() {
-	changes := changeSets{graph: g, leader: make([]Pos, g.time.len())}
-	for i := range changes.leader {
-		changes.leader[i] = Pos(i)
-	}
+	changes := g.newChangeSets()
 	picked, byOrigin := make([]bool, g.time.len()), map[uint64]Pos{}
 	for p := range Pos(len(picked)) {
 		origin := g.origin.wide(p)
 		if origin == 0 || g.sketch(p).has(severalPicks) && !g.isPickOfPick(p) {
 			continue
 		}
-		if original := g.startingWith(origin); original != None {
+		if original := g.find(g.origin[8*p:][:8]); original != None {
 			picked[p] = true
 			changes.join(original, p)
 		} else {
@@ -36,13 +32,33 @@ func (g *graph) deriveTwins() {
 	changes.joinEqual(lines, picked, g.identity.wide, sketch.mayBeCopy)
 	changes.joinEqual(lines, picked, func(p Pos) uint64 { return g.sketch(p).wide(reviewAt) }, always)
 	changes.joinEqual(lines, picked, func(p Pos) uint64 { return g.sketch(p).wide(effectAt) }, always)
-	nextTwin := slices.Repeat([]Pos{None}, g.time.len())
-	for p := Pos(len(nextTwin) - 1); p >= 0; p-- {
-		if first := changes.find(p); first != p {
-			changes.leader[p], nextTwin[p], nextTwin[first] = first, nextTwin[first], p
+	changes.store()
+}
+
+// keepTwins takes an earlier graph's sets of twins over. Which twin stands for a set may have changed.
+func (g *graph) keepTwins(old *graph, m moves) {
+	changes := g.newChangeSets()
+	for p := range Pos(old.change.len()) {
+		if change := old.change.pos(int(p)); change != p {
+			changes.join(m.place(change), m.place(p))
 		}
 	}
-	g.change, g.nextTwin = columnOf(changes.leader), columnOf(nextTwin)
+	changes.store()
+}
+
+// mayHaveTwin reports whether any rule of deriveTwins could apply to a commit.
+func (g *graph) mayHaveTwin(p Pos) bool {
+	own := g.sketch(p)
+	for _, key := range own.likenesses() {
+		for q := range g.likenesses.of(key).positions {
+			equal := func(a, b uint64) bool { return q != p && a != 0 && a == b }
+			if other := g.sketch(q); equal(g.identity.wide(p), g.identity.wide(q)) ||
+				equal(own.wide(reviewAt), other.wide(reviewAt)) || equal(own.wide(effectAt), other.wide(effectAt)) {
+				return true
+			}
+		}
+	}
+	return g.origin.wide(p) != 0 || bytes.Contains(g.origin, g.id(p)[:8])
 }
 
 // firstWith returns the first commit that was offered for a key.
@@ -52,14 +68,6 @@ func firstWith[K comparable](firsts map[K]Pos, key K, p Pos) Pos {
 	}
 	firsts[key] = p
 	return p
-}
-
-func (g *graph) startingWith(origin uint64) Pos {
-	start := binary.LittleEndian.AppendUint64(nil, origin)
-	if at := g.searchID(start); at < g.byID.len() && bytes.HasPrefix(g.id(g.byID.pos(at)), start) {
-		return g.byID.pos(at)
-	}
-	return None
 }
 
 // isPickOfPick tells a commit with several trailers, each from one more branch, from a squash of several picks.
@@ -95,7 +103,7 @@ func (c changeSets) joinEqual(lines tree, picked []bool, hash func(Pos) uint64, 
 // firstsByHash gives each commit the first with its hash, or None if it shares that with no other.
 func (g *graph) firstsByHash(hash func(Pos) uint64) []Pos {
 	shared := slices.Repeat([]Pos{None}, g.time.len())
-	// Open addressing, as this runs over the whole history after every commit.
+	// Open addressing, as a map of the whole history is several times slower.
 	shift := bits.LeadingZeros64(uint64(2 * len(shared)))
 	slots := slices.Repeat([]Pos{None}, 1<<(64-shift))
 	for p := range Pos(len(shared)) {
@@ -161,6 +169,24 @@ func (t tree) repeats(identities []Pos) []int32 {
 type changeSets struct {
 	graph  *graph
 	leader []Pos
+}
+
+func (g *graph) newChangeSets() changeSets {
+	c := changeSets{g, make([]Pos, g.time.len())}
+	for i := range c.leader {
+		c.leader[i] = Pos(i)
+	}
+	return c
+}
+
+func (c changeSets) store() {
+	nextTwin := slices.Repeat([]Pos{None}, len(c.leader))
+	for p := Pos(len(nextTwin) - 1); p >= 0; p-- {
+		if first := c.find(p); first != p {
+			c.leader[p], nextTwin[p], nextTwin[first] = first, nextTwin[first], p
+		}
+	}
+	c.graph.change, c.graph.nextTwin = columnOf(c.leader), columnOf(nextTwin)
 }
 
 func (c changeSets) find(p Pos) Pos {

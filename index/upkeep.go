@@ -30,7 +30,7 @@ func (h *History) Verify(ctx context.Context) error {
 	if err := h.fill(ctx, h.months, nil); err != nil {
 		return err
 	}
-	words, err := h.openWords(ctx, nil)
+	words, err := h.openWords(ctx, nil, nil)
 	if err != nil {
 		return err
 	}

@@ -20,11 +20,13 @@ type wordIndex struct {
 }
 
 // Words returns the index of the commits' words, which lasts until the History is closed.
-func (h *History) Words(ctx context.Context) (*search.Commits, error) { return h.openWords(ctx, nil) }
+func (h *History) Words(ctx context.Context) (*search.Commits, error) {
+	return h.openWords(ctx, nil, nil)
+}
 
 // openWords returns the word index. If that is behind, the changed months are brought up to date
 // in the same pass, so that one batch is split into terms while git reads the next.
-func (h *History) openWords(ctx context.Context, changed []*month) (*search.Commits, error) {
+func (h *History) openWords(ctx context.Context, d *draft, changed []*month) (*search.Commits, error) {
 	h.words.mu.Lock()
 	defer h.words.mu.Unlock()
 	if h.words.commits != nil {
@@ -32,8 +34,12 @@ func (h *History) openWords(ctx context.Context, changed []*month) (*search.Comm
 	}
 	source := h.wordSource()
 	source.Sync = func(ctx context.Context, u *inverted.Update) ([]byte, error) {
-		authorship, err := h.indexWords(ctx, u, changed)
-		changed = nil
+		var unmoved Pos
+		if d != nil && bytes.Equal(u.Stamp(), wordsStamp(d.old)) {
+			unmoved = d.unmoved
+		}
+		authorship, err := h.indexWords(ctx, u, unmoved, changed)
+		d, changed = nil, nil
 		return authorship, err
 	}
 	index, err := inverted.Open(ctx, source)
@@ -45,18 +51,19 @@ func (h *History) openWords(ctx context.Context, changed []*month) (*search.Comm
 	return h.words.commits, h.fill(ctx, changed, nil)
 }
 
+// wordsStamp has the graph's version, since another may put the same commits in another order.
+func wordsStamp(g *graph) []byte { return append([]byte{byte(graphFormat.Version)}, g.fingerprint...) }
+
 func (h *History) wordSource() inverted.Source {
-	// Another version of the graph may put the same commits in another order.
-	stamp := append([]byte{byte(graphFormat.Version)}, h.graph.fingerprint...)
-	return inverted.Source{Dir: h.path("words", "commits"), Format: wordsFormat, Stamp: stamp, Wait: h.options.Wait}
+	return inverted.Source{Dir: h.path("words", "commits"), Format: wordsFormat, Stamp: wordsStamp(h.graph), Wait: h.options.Wait}
 }
 
 // indexWords adds the commits that the index lacks, and returns the history's authorship.
-// A commit's name in the index is its raw id, and its number is its Pos.
-func (h *History) indexWords(ctx context.Context, u *inverted.Update, changed []*month) ([]byte, error) {
-	authorship := search.NewAuthorshipWriter(h.Len(), search.ReadAuthorship(u.Meta()))
-	indexed, shift := make([]bool, h.Len()), 0
-	u.Renumber(func(id []byte, was int) (int, bool) {
+// A commit's name in the index is its raw id, and its number is its Pos. Those below unmoved are known to be right.
+func (h *History) indexWords(ctx context.Context, u *inverted.Update, unmoved Pos, changed []*month) ([]byte, error) {
+	authorship := search.NewAuthorshipWriter(h.Len(), search.ReadAuthorship(u.Meta()), int(unmoved))
+	indexed, shift := append(slices.Repeat([]bool{true}, int(unmoved)), make([]bool, h.Len()-int(unmoved))...), 0
+	u.Renumber(int(unmoved), func(id []byte, was int) (int, bool) {
 		// Most commits have moved as far as the one before, which spares a search.
 		p := Pos(was + shift)
 		if p < 0 || int(p) >= h.Len() || !bytes.Equal(h.graph.id(p), id) {

@@ -102,7 +102,7 @@ func indexLayers(ctx context.Context, snapshot *sorted.Snapshot, u *inverted.Upd
 	if err != nil {
 		return 0, err
 	}
-	u.Renumber(func(name []byte, layer int) (int, bool) {
+	u.Renumber(0, func(name []byte, layer int) (int, bool) {
 		now, changed := fresh[string(search.IssueKey(name))]
 		keep := !changed && layer < first
 		if changed && bytes.Equal(now.name, name) {

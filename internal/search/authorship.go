@@ -68,9 +68,10 @@ type AuthorshipWriter struct {
 	people []byte
 }
 
-// NewAuthorshipWriter starts the rows of so many commits.
-func NewAuthorshipWriter(commits int, before Authorship) *AuthorshipWriter {
+// NewAuthorshipWriter starts the rows of so many commits, of which the first few keep theirs.
+func NewAuthorshipWriter(commits int, before Authorship, unmoved int) *AuthorshipWriter {
 	w := &AuthorshipWriter{before: before, rows: make([]byte, rowSize*commits), places: map[Person]uint32{}}
+	copy(w.rows, before.rows[:rowSize*unmoved])
 	for _, person := range before.People() {
 		w.place(person)
 	}

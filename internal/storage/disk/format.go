@@ -45,17 +45,21 @@ const (
 )
 
 // checksum starts from the version, so that a damaged digit does not pass for an older file.
-func checksum(version int, payload []byte) uint32 {
-	return crc32.Update(uint32(version-1), crc32.MakeTable(crc32.Castagnoli), payload)
+func checksum(version int, payload ...[]byte) uint32 {
+	sum := uint32(version - 1)
+	for _, part := range payload {
+		sum = crc32.Update(sum, crc32.MakeTable(crc32.Castagnoli), part)
+	}
+	return sum
 }
 
-// Write replaces the file at path.
-func (f Format) Write(path string, payload []byte) error {
+// Write replaces the file at path. A large payload may come in parts, which spares joining them.
+func (f Format) Write(path string, payload ...[]byte) error {
 	write := func(w io.Writer) error {
-		if _, err := fmt.Fprintf(w, header, f.Name, f.Version, checksum(f.Version, payload)); err != nil {
-			return err
+		_, err := fmt.Fprintf(w, header, f.Name, f.Version, checksum(f.Version, payload...))
+		for i := 0; i < len(payload) && err == nil; i++ {
+			_, err = w.Write(payload[i])
 		}
-		_, err := w.Write(payload)
 		return err
 	}
 	if f.Cache {

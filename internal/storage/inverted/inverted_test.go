@@ -60,7 +60,7 @@ func (l *library) source() Source {
 		Dir: l.dir, Format: disk.Format{Name: "test", Version: 1, Cache: true}, Stamp: fmt.Append(nil, l.made, len(l.docs)),
 		Sync: func(_ context.Context, u *Update) ([]byte, error) {
 			indexed := make([]bool, len(names))
-			u.Renumber(func(name []byte, _ int) (int, bool) {
+			u.Renumber(0, func(name []byte, _ int) (int, bool) {
 				number, found := slices.BinarySearch(names, string(name))
 				if found {
 					indexed[number] = true

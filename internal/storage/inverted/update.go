@@ -30,23 +30,27 @@ func (u *Update) Stamp() []byte { return u.before.stamp }
 // Meta is what was kept with the documents then.
 func (u *Update) Meta() []byte { return u.before.meta }
 
-// Renumber asks for the new number of each document so far, and drops those that are not to be kept.
-func (u *Update) Renumber(renumber func(name []byte, number int) (renumbered int, keep bool)) {
+// Renumber asks for the new number of each document so far whose number is at least from, and drops those that are not to be kept.
+func (u *Update) Renumber(from int, renumber func(name []byte, number int) (renumbered int, keep bool)) {
 	u.flush()
 	for _, s := range u.segments {
-		numbers := make([]byte, 0, len(s.numbers))
+		changed := false
 		for doc := range int(s.Docs) {
-			number, keep := s.number(doc), false
-			if number != dropped {
-				number, keep = renumber(s.name(doc), number)
+			if s.number(doc) < from {
+				continue
 			}
+			number, keep := renumber(s.name(doc), s.number(doc))
 			if !keep {
 				number = dropped
 			}
-			numbers = le.AppendUint32(numbers, uint32(number))
+			if !changed {
+				s.numbers, changed = slices.Clone(s.numbers), true // they may lie in the manifest
+			}
+			le.PutUint32(s.numbers[4*doc:], uint32(number))
 		}
-		s.numbers = numbers
-		s.recount()
+		if changed {
+			s.recount()
+		}
 	}
 }
 
