@@ -1,45 +1,28 @@
 package cli
 
-import "github.com/urfave/cli/v2"
+import (
+	"slices"
 
-// commands lists the commands in the order of the help.
+	"github.com/urfave/cli/v2"
+)
+
+// commands lists the commands by job, in the order of the help.
 func commands() []*cli.Command {
-	return []*cli.Command{
-		// Asking.
-		findCommand(),
-		whyCommand(),
-		containsCommand(),
+	return slices.Concat(
+		group("Get the issues", initCommand(), syncCommand(), importCommand()),
+		group("Ask about a fix", findCommand(), whyCommand(), containsCommand()),
+		group("Ship a release", auditCommand(), backportsCommand(), notesCommand()),
+		group("Record what you decided", linkCommand(), rejectCommand(), waiveCommand(), unlinkCommand()),
+		group("Share the links", publishCommand(), exportCommand(), mcpCommand()),
+		group("Keep things current", statusCommand(), indexCommand(), hookCommand()),
+		group("Get help", helpCommand(), manualCommand(), completionCommand(), completeCommand(), versionCommand()),
+		group("Measure and train", benchCommand(), trainCommand()),
+	)
+}
 
-		// Issues.
-		initCommand(),
-		syncCommand(),
-		importCommand(),
-
-		// Releases.
-		auditCommand(), notesCommand(),
-		linkCommand(),
-		rejectCommand(),
-		waiveCommand(),
-		unlinkCommand(),
-		backportsCommand(),
-		publishCommand(),
-		exportCommand(),
-
-		// Upkeep.
-		statusCommand(),
-		indexCommand(),
-		hookCommand(),
-
-		// Measuring.
-		benchCommand(),
-		trainCommand(),
-
-		// The program itself.
-		mcpCommand(),
-		completionCommand(),
-		completeCommand(),
-		manualCommand(),
-		versionCommand(),
-		helpCommand(),
+func group(job string, commands ...*cli.Command) []*cli.Command {
+	for _, command := range commands {
+		command.Category = job
 	}
+	return commands
 }
