@@ -55,6 +55,7 @@ type Repository struct {
 
 	siblings sync.Map // by folder, each a *Repository
 
+	begun    atomic.Bool
 	calls    atomic.Int64             // that used a history
 	badLines atomic.Pointer[[]string] // of .easylinks, as last reported
 }
@@ -105,6 +106,9 @@ type call struct {
 }
 
 func (r *Repository) begin(ctx context.Context) *call {
+	if !r.begun.Swap(true) { // the command line shares the first reading of git config
+		return &call{ctx: ctx, owner: r, repo: r.git}
+	}
 	return &call{ctx: ctx, owner: r, repo: r.git.Reread()}
 }
 

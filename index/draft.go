@@ -21,10 +21,14 @@ type draft struct {
 	rows      map[string]Pos
 	parentIDs []string // of the added rows, until all are there
 	terms     []posting
-	hasCopies bool // an added commit says that it copies another
+
+	mayJoinTwins bool // the added commits are many, or one says that it copies another
 
 	moves // set by layOut
 }
+
+// fewCommits are worth asking one by one whether they have a twin.
+const fewCommits = 20
 
 // moves says where the rows of a draft are in the new graph. New commits are nearly always the latest, so most rows stay.
 type moves struct {
@@ -93,7 +97,7 @@ func (d *draft) add(c *git.Commit, message string) {
 	for _, term := range terms {
 		d.terms = append(d.terms, post(term, row))
 	}
-	d.hasCopies = d.hasCopies || len(cite.Copied(message)) > 0
+	d.mayJoinTwins = d.mayJoinTwins || len(d.rows) > fewCommits || len(cite.Copied(message)) > 0
 }
 
 func (d *draft) linkParents() error {

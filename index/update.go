@@ -60,8 +60,7 @@ func (h *History) findTwins(ctx context.Context, d *draft) error {
 		}
 	}
 	g.likenesses = d.old.likenesses.updated(d.moves, likenesses)
-	const few = 20 // looking at more commits one by one saves nothing
-	if len(added) <= few && d.onlyAdds() && !d.hasCopies && !slices.ContainsFunc(added, g.mayHaveTwin) {
+	if d.onlyAdds() && !d.mayJoinTwins && !slices.ContainsFunc(added, g.mayHaveTwin) {
 		g.keepTwins(d.old, d.moves)
 	} else {
 		g.deriveTwins()

@@ -22,7 +22,7 @@ type invocation struct {
 	stdout io.Writer
 	stderr io.Writer
 
-	settings git.Repo // for colour and the pager
+	settings *git.Repo // for colour and the pager
 
 	mu       sync.Mutex
 	tasks    map[string]*task
@@ -43,6 +43,7 @@ func anywhere(action func(*invocation) error) cli.ActionFunc {
 	return func(c *cli.Context) error {
 		err := action(&invocation{
 			ctx: c.Context, flags: c, stdin: c.App.Reader, stdout: c.App.Writer, stderr: c.App.ErrWriter, tasks: map[string]*task{},
+			settings: &git.Repo{},
 		})
 		if easylink.KindOf(err) == easylink.KindUsage {
 			return misuse(c, "%v", err)
@@ -57,7 +58,10 @@ func inRepository(action func(*invocation) error) cli.ActionFunc {
 }
 
 func (in *invocation) withEngine(action func(*invocation) error) (err error) {
-	if in.engine, err = easylink.Open(in.ctx, here, in.options()); err != nil {
+	if in.settings, err = git.Open(in.ctx, here); err != nil {
+		return err
+	}
+	if in.engine, err = easylink.Open(git.WithRepo(in.ctx, in.settings), here, in.options()); err != nil {
 		return err
 	}
 	defer in.engine.Close()

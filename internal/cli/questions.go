@@ -50,9 +50,6 @@ func (in *invocation) hasQuestions() bool { return in.flags.Args().Present() || 
 
 // answerAll answers the arguments, and then the lines of standard input if --stdin is given.
 func (in *invocation) answerAll(ask func(ctx context.Context, question string) (reply, error)) error {
-	if !in.flags.Bool("json") {
-		go in.settings.Config("color.ui") // git lists the settings while the engine works
-	}
 	if in.flags.NArg() == 1 && !in.flags.Bool("stdin") {
 		r, err := ask(in.ctx, in.flags.Args().First())
 		if err != nil {

@@ -9,7 +9,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -45,9 +44,7 @@ type Repo struct {
 // finds the one that git would use here, by the current folder and the environment.
 func Open(ctx context.Context, folder string) (*Repo, error) {
 	if known, ok := ctx.Value(knownRepo{}).(*Repo); ok && known.Location == folder {
-		r := known.Reread()
-		r.configOnce.Do(func() { r.config = maps.Clone(known.settings()) })
-		return r, nil
+		return known, nil
 	}
 	dir, err := filepath.Abs(folder)
 	if err != nil {
@@ -84,7 +81,7 @@ func Open(ctx context.Context, folder string) (*Repo, error) {
 
 type knownRepo struct{}
 
-// WithRepo spares an Open of the same Location two runs of git. It is for the public packages, which take a folder.
+// WithRepo spares an Open of the same Location two runs of git: it returns r itself.
 func WithRepo(ctx context.Context, r *Repo) context.Context {
 	return context.WithValue(ctx, knownRepo{}, r)
 }
