@@ -2,10 +2,7 @@
 package issues
 
 import (
-	"strings"
 	"time"
-
-	"golang.org/x/text/unicode/norm"
 )
 
 // Issue is a tracker's record. Whatever a source does not give stays zero.
@@ -35,6 +32,9 @@ type Issue struct {
 	Related         []Relation `json:"related,omitempty"`  // as this issue has them; see also Store.RelatedTo
 	Comments        []Comment  `json:"comments,omitempty"` // the earliest first, and never one that git easylink published
 
+	// DayOnly says that an export gave the times with no zone, or with no time of day, so that each may be up to a day off.
+	DayOnly bool `json:"day_only,omitempty"`
+
 	ID           string    `json:"-"` // Jira's own id, which outlasts a move
 	Fetched      time.Time `json:"-"` // when the tracker gave this copy; zero for an imported one
 	LinksFetched bool      `json:"-"` // Links has all that the tracker knew of this copy
@@ -55,77 +55,4 @@ type Link struct {
 	Count  int    `json:"count,omitempty"`  // the commits in that pull request, to find those of a rebase
 	Fixes  bool   `json:"fixes,omitempty"`  // otherwise a mention
 	Source string `json:"source"`           // a phrase, such as "a comment" or "pull request #5"
-}
-
-// Outcome is how an issue ended.
-type Outcome int
-
-// The outcomes.
-const (
-	Unknown  Outcome = iota // the source gave no state
-	Open                    // not resolved yet
-	Fixed                   // resolved by a change, or closed with no reason
-	Declined                // closed as a duplicate, won't fix or the like
-)
-
-// Outcome reads the issue's status and resolution, whose names differ from site to site.
-func (i *Issue) Outcome() Outcome {
-	status, resolution := letters(i.Status), letters(i.Resolution)
-	if resolution == "unresolved" || resolution == "reopened" {
-		resolution = ""
-	}
-	closed := i.Category == "done"
-	if i.Category == "" {
-		switch {
-		case hasAny(status, "open", "inprogress", "todo", "notstarted", "notready", "hold", "waiting", "feedback", "needs"):
-		case hasAny(status, "closed", "resolved", "done", "fixed", "complete") && !hasAny(status, "unresolved"):
-			closed = true
-		default:
-			closed = resolution != "" || !i.Resolved.IsZero() || declines(status)
-		}
-	}
-	switch {
-	case closed && (declines(resolution) || resolution == "" && declines(status)):
-		return Declined
-	case closed:
-		return Fixed
-	case status == "" && i.Category == "":
-		return Unknown
-	}
-	return Open
-}
-
-// State is the resolution of an issue that has ended, or else its status.
-func (i *Issue) State() string {
-	if i.Resolution != "" && i.Outcome() != Open {
-		return i.Resolution
-	}
-	return i.Status
-}
-
-func declines(reason string) bool {
-	return strings.HasPrefix(reason, "not") || reason == "moved" || hasAny(reason, "duplicate", "wont", "cannot", "cantrepro", "invalid",
-		"incomplete", "later", "abandon", "autoclosed", "informationprovided", "workaround", "worksfor", "declined",
-		"rejected", "obsolete", "outofdate", "stale", "cancel", "hold", "needsmore", "bydesign", "asdesigned",
-		"supersede", "feedback", "answered", "deferred", "unreproducible",
-		"duplikat", "nicht", "doublon", "neserapas", "duplicad", "nosepuede", "nosesolucionará")
-}
-
-func hasAny(text string, parts ...string) bool {
-	for _, part := range parts {
-		if strings.Contains(text, part) {
-			return true
-		}
-	}
-	return false
-}
-
-// letters makes "Won't Fix", "WONTFIX" and "wont_fix" one spelling.
-func letters(name string) string {
-	return strings.Map(func(r rune) rune {
-		if r >= 'a' && r <= 'z' || r > 0x7f && r != '’' {
-			return r
-		}
-		return -1
-	}, strings.ToLower(norm.NFKC.String(name)))
 }

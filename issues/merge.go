@@ -3,6 +3,7 @@ package issues
 import (
 	"cmp"
 	"slices"
+	"time"
 )
 
 // mergePulled takes the tracker's word, unless another process has stored a later copy meanwhile.
@@ -46,6 +47,8 @@ func mergeExported(stored, exported Issue) Issue {
 	for at, text := range later.texts() {
 		*text = cmp.Or(*text, *other.texts()[at])
 	}
+	takes := func(ours, theirs time.Time) bool { return ours.IsZero() && !theirs.IsZero() }
+	later.DayOnly = later.DayOnly || other.DayOnly && (takes(later.Created, other.Created) || takes(later.Resolved, other.Resolved))
 	for at, time := range later.times() {
 		if time.IsZero() {
 			*time = *other.times()[at]

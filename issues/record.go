@@ -106,7 +106,7 @@ func (i *Issue) encodeSummary() []byte {
 	for _, relation := range i.Related {
 		out = appendText(appendFlag(appendText(out, relation.Type), relation.Outward), string(relation.Key))
 	}
-	return appendText(out, i.LinksAccess)
+	return appendFlag(appendText(out, i.LinksAccess), i.DayOnly)
 }
 
 func encodeComments(comments []Comment) []byte {
@@ -154,7 +154,7 @@ func decodeSummary(data []byte) *Issue {
 	}
 	i.AffectsVersions = decodeTexts[string](&d)
 	i.Related = decodeList(&d, func() Relation { return Relation{Type: d.text(), Outward: d.number() != 0, Key: Key(d.text())} })
-	i.LinksAccess = d.text()
+	i.LinksAccess, i.DayOnly = d.text(), d.number() != 0
 	return i
 }
 

@@ -24,7 +24,7 @@ func TestJSONLinesKeepTheDiscussion(t *testing.T) {
 		"comments":[{"author":"A Dev","created":"04/02/2024","body":"One\r\ntwo"},{"body":"<!-- git-easylink:1 -->\nFixed by:"},{"created":"soon","body":"Three"}]}
 		{"key":"APP-2","title":"T","comments":3,"related":"APP-1"}`)
 	want := []*issues.Issue{{
-		Key: "APP-1", Title: "T", Created: time.Date(2024, 3, 21, 0, 0, 0, 0, time.UTC), AffectsVersions: []string{"1.0", "2.1"},
+		Key: "APP-1", Title: "T", DayOnly: true, Created: time.Date(2024, 3, 21, 0, 0, 0, 0, time.UTC), AffectsVersions: []string{"1.0", "2.1"},
 		Related:  []issues.Relation{{Type: "Duplicate", Outward: true, Key: "APP-2"}},
 		Comments: []issues.Comment{{Author: "A Dev", Created: time.Date(2024, 4, 2, 0, 0, 0, 0, time.UTC), Body: "One\ntwo"}, {Body: "Three"}},
 	}, {Key: "APP-2", Title: "T"}}

@@ -10,7 +10,12 @@ import (
 	"github.com/git-easylink/git-easylink/issues"
 )
 
-var dateFields = [...]string{"created", "updated", "resolved"}
+// fieldOf names the place of an issue's dates in JSON or XML.
+func fieldOf(issue *issues.Issue) func(at int) string {
+	return func(at int) string {
+		return fmt.Sprintf("%s, field %q", issue.Key, []string{"created", "updated", "resolved"}[at])
+	}
+}
 
 // dateReader reads the dates of one file. Whether 01/02/2024 is in January may
 // show only in a later row, so such dates wait until the file has been read.
@@ -18,7 +23,9 @@ type dateReader struct {
 	order    string // as the user gave it
 	zone     *time.Location
 	inUTC    bool // whatever the zone, as the product that wrote the file has all times so
+	isGuess  bool // the zone is this machine's, for want of the user's word
 	zoneless bool // some time of day named no zone
+	dayOnly  bool // the last date may be up to a day off
 
 	shown    string // the order that the file's dates have shown
 	shownBy  string
@@ -32,13 +39,14 @@ type waitingDate struct {
 	place  string
 }
 
-// readAll reads an issue's dates.
-func (d *dateReader) readAll(issue *issues.Issue, texts ...string) error {
+// readAll reads an issue's dates of creation, update and resolution.
+func (d *dateReader) readAll(issue *issues.Issue, place func(at int) string, texts ...string) error {
 	for at, target := range []*time.Time{&issue.Created, &issue.Updated, &issue.Resolved} {
-		place := func() string { return fmt.Sprintf("%s, field %q", issue.Key, dateFields[at]) }
-		if err := d.read(target, texts[at], place); err != nil {
+		d.dayOnly = false
+		if err := d.read(target, texts[at], func() string { return place(at) }); err != nil {
 			return err
 		}
+		issue.DayOnly = issue.DayOnly || d.dayOnly && target != &issue.Updated
 	}
 	return nil
 }
@@ -59,6 +67,7 @@ func (d *dateReader) read(target *time.Time, text string, place func() string) e
 		date.zone = time.UTC
 	}
 	d.zoneless = d.zoneless || date.zone == nil && date.hasClock
+	d.dayOnly = !date.hasClock || date.zone == nil && d.isGuess
 	if date.zone == nil {
 		date.zone = d.zone
 	}

@@ -97,7 +97,7 @@ type file struct {
 // Read adds the issues of another file.
 func (r *Result) Read(source io.Reader, options Options) error {
 	r.Notes = nil
-	f := &file{Result: r, options: options, dates: dateReader{order: options.DateOrder, zone: cmp.Or(options.Zone, time.Local)}}
+	f := &file{Result: r, options: options, dates: dateReader{order: options.DateOrder, zone: cmp.Or(options.Zone, time.Local), isGuess: options.Zone == nil}}
 	first := len(r.Issues)
 	err := f.read(source)
 	switch {
@@ -163,6 +163,9 @@ func (f *file) add(issue *issues.Issue) error {
 	const perEntry = 50
 	summary := len(issue.Title + issue.Status + issue.Resolution + issue.Type + issue.Priority + issue.Reporter + issue.Assignee + issue.URL)
 	for _, list := range [][]string{issue.Components, issue.Labels, issue.FixVersions, issue.AffectsVersions} {
+		if len(list) > limit.Names {
+			return fmt.Errorf("%s is %w of %s, labels or components", issue.Key, limit.ErrExceeded, term.Count(limit.Names, "version"))
+		}
 		summary += len(strings.Join(list, "")) + perEntry*len(list)/3
 	}
 	if f.kept += len(issue.Body) + 2*summary + 4*perEntry*(len(issue.Links)+len(issue.OldKeys)+len(issue.Related)); f.kept > maxKept || len(f.Issues) > maxIssues {
@@ -214,8 +217,7 @@ func (f *file) remark(read []*issues.Issue) {
 		f.note("no date of resolution for %s: it is the best sign of which commit was the fix, so export it too", term.Count(unresolved, "fixed issue"))
 	}
 	if f.dates.zoneless && f.options.Zone == nil {
-		f.note("its times name no zone and were read in this machine's (%s); if the export's is another, import it again with --timezone",
-			time.Now().Format("MST"))
+		f.note("its times name no zone, so guesses trust them only to the day; for better ones, import it again with --timezone")
 	}
 }
 

@@ -257,6 +257,7 @@ func FuzzRead(f *testing.F) {
 	}
 	f.Add(gitLabWorkItems)
 	f.Add(linearCSV)
+	f.Add("ID,Work Item Type,Title 1,Lane,Target version\n1,Bug,A,Done,1.0 / 1.1\n2,Bug,B,,1.")
 	f.Add(`[{"iid":3,"project_id":7,"title":"A","state":"closed","labels":[{"name":"a"}],"_links":{"closed_as_duplicate_of":"/projects/7/issues/2"}}]`)
 	f.Fuzz(func(t *testing.T, text string) {
 		result, err := Read(strings.NewReader(text), inUTC)

@@ -206,7 +206,7 @@ func (f *file) takePlain(raw []byte) (err error) {
 		links.Add(link)
 	}
 	issue.Links = links.List
-	if err := f.dates.readAll(issue, string(found.Created), string(found.Updated), string(found.Resolved)); err != nil {
+	if err := f.dates.readAll(issue, fieldOf(issue), string(found.Created), string(found.Updated), string(found.Resolved)); err != nil {
 		return err
 	}
 	issue.AffectsVersions = tracker.Map(found.AffectsVersions.value, func(name loose) string { return string(name) })

@@ -18,6 +18,8 @@ const (
 	anyProduct product = iota
 	gitLab
 	linear
+	azure
+	bugzilla
 )
 
 // ownHeadings come before the usual ones, for a product's tables.
@@ -25,6 +27,8 @@ var ownHeadings = map[product]map[string]string{
 	// The newer exporter has the server-wide id as "ID". In the older one "Issue ID" is the number, where in Jira it is the id.
 	gitLab: {"key": "iid|issue id|id", "id": "id", "parent": "parent id",
 		"created": "created at utc", "updated": "updated at utc", "resolved": "closed at utc"},
+	azure:    {"resolution": "resolved reason|reason"},
+	bugzilla: {"affects": "version"},
 	linear: {"reporter": "creator", "parent": "parent issue", "versions": "project milestone",
 		"started": "started", "completed": "completed", "canceled": "canceled|cancelled"},
 }
@@ -32,6 +36,10 @@ var ownHeadings = map[product]map[string]string{
 func productOf(byName map[string][]int) product {
 	has := func(names string) bool { return firstOf(byName, names) != nil }
 	switch {
+	case has("id") && has("work item type"):
+		return azure
+	case has("bug id"):
+		return bugzilla
 	case !has("title") || has("key|issue key"):
 	case has("iid|issue id|id") && has("iid|created at utc|author username"):
 		return gitLab
@@ -60,13 +68,12 @@ func (t *table) asGitLab(issue *issues.Issue, row []string) {
 	if issue.Status = fold(norm.NFKC.String(issue.Status)); issue.Status == "closed" {
 		issue.Resolution = tracker.ResolutionOf(issue.Labels)
 	}
-	issue.FixVersions = t.cells(row, "versions")
 }
 
 // asLinear tells the outcome by the dates, as each team names its own statuses.
 func (t *table) asLinear(issue *issues.Issue, row []string) {
 	has := func(field string) bool { return !isNoDate(t.cell(row, field)) }
-	switch issue.FixVersions = t.cells(row, "versions"); {
+	switch {
 	case has("canceled") && (t.cell(row, "original") != "" || strings.EqualFold(issue.Status, "duplicate")):
 		issue.Category, issue.Resolution = "done", "Duplicate"
 	case has("canceled"):
@@ -79,6 +86,16 @@ func (t *table) asLinear(issue *issues.Issue, row []string) {
 		issue.Category = "new"
 	}
 	issue.Status = cmp.Or(issue.Status, issue.Resolution)
+}
+
+// asAzure reads the HTML and the people of Azure Boards, which gives a reason for every state, also an open one.
+func (t *table) asAzure(issue *issues.Issue) {
+	issue.Body = plainText(issue.Body, false)
+	issue.Reporter, _, _ = strings.Cut(issue.Reporter, " <")
+	issue.Assignee, _, _ = strings.Cut(issue.Assignee, " <")
+	if (&issues.Issue{Status: issue.Status}).Outcome() != issues.Fixed {
+		issue.Resolution = ""
+	}
 }
 
 // resolvedField is the field that has a row's time of resolution.

@@ -44,6 +44,9 @@ const fillers = " mon tue tues wed thu thur thurs fri sat sun monday tuesday wed
 	"st nd rd th er at of de t um uhr a г "
 
 func monthNamed(word string) (month int) {
+	if at := slices.Index(strings.Fields("一月 二月 三月 四月 五月 六月 七月 八月 九月 十月 十一月 十二月"), word); at >= 0 {
+		return at + 1
+	}
 	for at, names := range months {
 		if len([]rune(word)) >= 3 && strings.Contains(" "+names, " "+word) {
 			if month != 0 {
@@ -55,10 +58,11 @@ func monthNamed(word string) (month int) {
 	return month
 }
 
-var datePatterns = sync.OnceValue(func() (p struct{ clock, parts *regexp.Regexp }) {
+var datePatterns = sync.OnceValue(func() (p struct{ clock, parts, zoneName *regexp.Regexp }) {
 	p.clock = regexp.MustCompile(`(?:(午前|上午|오전|午後|下午|오후) ?)?(\d{1,2}):(\d\d)(?::(\d\d(?:[.,]\d+)?))?` +
-		`(?: ?([ap])\.? ?m\b\.?)?(?: ?(z\b|utc|gmt)?(?: ?([+-]\d{1,2}):?(\d\d)?\b)?)?`)
+		`(?: ?(?:([ap])\.? ?m\b\.?|(午前|上午|오전|午後|下午|오후)))?(?: ?(z\b|utc|gmt)?(?: ?([+-]\d{1,2}):?(\d\d)?\b)?)?`)
 	p.parts = regexp.MustCompile(`\d+|[\pL\pM]+`)
+	p.zoneName = regexp.MustCompile(`^([a-z]{2,3}t|msk)$`)
 	return p
 })
 
@@ -97,6 +101,7 @@ func spell(text string) (s spelling, ok bool) {
 			monthAt = len(digits) - 1
 			month, digits = number(digits[monthAt]), digits[:monthAt]
 		case strings.Contains(fillers, " "+word+" ") || strings.Contains("年日년일", part):
+		case s.hasClock && monthNamed(word) == 0 && datePatterns().zoneName.MatchString(word): // "CST" or "IST" is in several places
 		case month != 0 || monthNamed(word) == 0:
 			return s, false
 		default:
@@ -124,12 +129,12 @@ func spell(text string) (s spelling, ok bool) {
 func (s *spelling) readClock(m []string) bool {
 	hour, minute := number(m[2]), number(m[3])
 	seconds, _ := time.ParseDuration(strings.Replace(m[4], ",", ".", 1) + "s")
-	if half := cmp.Or(m[1], m[5]); half != "" && hour <= 12 {
+	if half := cmp.Or(m[1], m[5], m[6]); half != "" && hour <= 12 {
 		if hour %= 12; strings.Contains("p 午後 下午 오후", half) {
 			hour += 12
 		}
 	}
-	if offset := number(m[7])*60*60 + number(m[7][:min(1, len(m[7]))]+m[8])*60; m[6]+m[7] != "" {
+	if offset := number(m[8])*60*60 + number(m[8][:min(1, len(m[8]))]+m[9])*60; m[7]+m[8] != "" {
 		s.zone = time.FixedZone("", offset)
 	}
 	s.hasClock, s.clock = true, time.Duration(hour)*time.Hour+time.Duration(minute)*time.Minute+seconds
@@ -156,7 +161,7 @@ func spellCount(count float64) (spelling, bool) {
 	}
 	at = at.UTC()
 	s.numbers, s.clock = [3]int{at.Year(), int(at.Month()), at.Day()}, at.Sub(at.Truncate(24*time.Hour))
-	s.hasClock = s.clock != 0
+	s.hasClock = s.clock != 0 || s.zone != nil
 	return s, true
 }
 

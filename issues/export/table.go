@@ -2,6 +2,7 @@ package export
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/csv"
 	"errors"
 	"fmt"
@@ -10,7 +11,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"time"
 
 	"golang.org/x/text/runes"
 	"golang.org/x/text/transform"
@@ -30,8 +30,18 @@ type table struct {
 	keysByID  map[string]issues.Key
 	parentIDs map[*issues.Issue]string
 
-	shortRow error // the first row with fewer cells than the header
-	padded   bool  // some row ends in an empty cell
+	shortRow  error // the first row with fewer cells than the header
+	shortRows int
+	padded    bool // some row ends in an empty cell
+	survey    survey
+	last      lastRow
+}
+
+// lastRow is the latest that was read.
+type lastRow struct {
+	issue       *issues.Issue
+	line, cells int
+	cell        string // its last
 }
 
 func (f *file) readTable(head []byte) error {
@@ -108,7 +118,8 @@ func (t *table) newReader(text io.Reader) *csv.Reader {
 }
 
 func (t *table) readRows(text io.Reader) error {
-	cells := limit.NewCounter(text, string(t.comma), "the separators in one row")
+	end := &lastByte{Reader: text}
+	cells := limit.NewCounter(end, string(t.comma), "the separators in one row")
 	reader := t.newReader(cells)
 	reader.ReuseRecord = true
 	for {
@@ -118,10 +129,9 @@ func (t *table) readRows(text io.Reader) error {
 				t.above+broken.StartLine)
 		}
 		switch {
-		case errors.Is(err, io.EOF) && t.padded:
-			return t.shortRow // its writer leaves out no empty cells, so it is cut or mangled
 		case errors.Is(err, io.EOF):
-			return nil
+			t.remarkOnColumns()
+			return t.checkEnd(end.last)
 		case err != nil:
 			return err
 		}
@@ -149,7 +159,11 @@ func (t *table) takeRow(row []string, line int) error {
 	if keyErr != nil {
 		// The header, or that of another export pasted below.
 		if found := readHeader(row, t.options.Columns); found.isHeader() {
-			t.layout = found
+			if !slices.Equal(found.header, t.header) {
+				t.remarkOnColumns()
+				t.survey = nil
+			}
+			t.layout, t.last = found, lastRow{}
 			return nil
 		}
 	}
@@ -160,11 +174,11 @@ func (t *table) takeRow(row []string, line int) error {
 		}
 		for _, needed := range []string{"key", "title", "created"} {
 			if at := t.columns[needed]; at != nil && at[0] >= len(row) {
-				return wrong
+				return fmt.Errorf("%w; is it cut off?", wrong)
 			}
 		}
-		if len(row) < len(t.header) && t.shortRow == nil {
-			t.shortRow = fmt.Errorf("%w; is it cut off?", wrong)
+		if len(row) < len(t.header) {
+			t.shortRow, t.shortRows = cmp.Or(t.shortRow, fmt.Errorf("%w; is it cut off?", wrong)), t.shortRows+1
 		}
 	} else {
 		t.padded = t.padded || row[len(row)-1] == ""
@@ -175,18 +189,21 @@ func (t *table) takeRow(row []string, line int) error {
 	if keyErr != nil {
 		return fmt.Errorf("%s: %w", place("key"), keyErr)
 	}
+	if t.mayBeID && key.Project() == "" {
+		return fmt.Errorf("%s: %d may be Jira's own id, which no commit cites; export the key too, or if it is the key, add --column %q",
+			place("key"), key.Number(), "key="+t.header[t.columns["key"][0]])
+	}
 	if t.cell(row, "title") == "" && slices.ContainsFunc(row, isTotal) {
 		return fmt.Errorf("line %d is a row of totals, in which %s is a sum and no issue; remove it", line, key)
 	}
 	issue, fields := t.convert(key, row), [...]string{"created", "updated", t.resolvedField(row)}
 	t.dates.inUTC = t.product == gitLab
-	for at, target := range []*time.Time{&issue.Created, &issue.Updated, &issue.Resolved} {
-		if field := fields[at]; t.columns[field] != nil {
-			if err := t.dates.read(target, t.cell(row, field), func() string { return place(field) }); err != nil {
-				return err
-			}
-		}
+	err := t.dates.readAll(issue, func(at int) string { return place(fields[at]) }, t.cell(row, fields[0]), t.cell(row, fields[1]), t.cell(row, fields[2]))
+	if err != nil {
+		return err
 	}
+	t.survey.add(row)
+	t.last = lastRow{issue, line, len(row), strings.TrimSpace(row[len(row)-1])}
 	comments := t.comments(row)
 	issue.Links = t.linksIn(comments)
 	return t.addWithComments(issue, comments)
@@ -214,15 +231,6 @@ func (t *table) cell(row []string, field string) string {
 	return ""
 }
 
-// list reads a field with several values. Jira, known by its id column, gives each a cell; people use commas.
-func (t *table) list(row []string, field string) []string {
-	values := t.cells(row, field)
-	if len(values) == 1 && (t.columns["id"] == nil || t.product != anyProduct) {
-		return strings.SplitN(strings.ReplaceAll(values[0], ";", ","), ",", limit.List+1)
-	}
-	return values
-}
-
 // comments reads a row's comments. Jira writes each as "date;author;text". It is nil if the table has no column for them.
 func (t *table) comments(row []string) []comment {
 	return tracker.Map(t.cells(row, "comments"), func(cell string) comment {
@@ -244,15 +252,17 @@ func (t *table) convert(key issues.Key, row []string) *issues.Issue {
 		Key: key, Title: cell("title"), Body: cell("body"), URL: cell("url"),
 		Status: cell("status"), Category: cell("category"), Resolution: cell("resolution"),
 		Type: cell("type"), Priority: cell("priority"), Reporter: cell("reporter"), Assignee: cell("assignee"),
-		Components: t.list(row, "components"), Labels: t.list(row, "labels"), FixVersions: t.list(row, "versions"),
-		AffectsVersions: t.list(row, "affects"), Related: t.related(row),
+		Components: t.list(row, "components"), Labels: t.list(row, "labels"), FixVersions: t.versions(row, "versions"),
+		AffectsVersions: t.versions(row, "affects"), Related: t.related(row),
 	}
 	switch t.product {
 	case gitLab:
 		t.asGitLab(issue, row)
 	case linear:
 		t.asLinear(issue, row)
-	case anyProduct:
+	case azure:
+		t.asAzure(issue)
+	case anyProduct, bugzilla:
 	}
 	if id := cell("id"); id != "" {
 		t.keysByID[asID(id)] = issue.Key

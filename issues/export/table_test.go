@@ -82,7 +82,7 @@ func TestDoubtfulDatesAreNeverGuessed(t *testing.T) {
 		"02/Foo/24":                      "is not a date",
 		"02/jui/24":                      "is not a date",
 		"2024-03-02 25:00":               "is not a date",
-		"2024-03-02 15:45 CET":           "is not a date",
+		"2024-03-02 15:45 soon":          "is not a date",
 		"########":                       "is not a date",
 	} {
 		text := "Key,Title,Created\nAPP-1,A," + strings.ReplaceAll(dates, " & ", "\nAPP-2,B,")
@@ -106,7 +106,7 @@ func TestOptionsSayWhatTheFileCannot(t *testing.T) {
 
 func TestHeadingsInOtherLanguages(t *testing.T) {
 	for _, header := range []string{"Résumé,Clé de ticket,Création", "Zusammenfassung,Vorgangsschlüssel,Erstellt", " TITLE ,issue_key,createdAt"} {
-		if got := asJSON(read(t, header+"\nA,app-1,2024-01-02\n", inUTC).Issues); got != `[{"key":"APP-1","title":"A","created":"2024-01-02T00:00:00Z"}]` {
+		if got := asJSON(read(t, header+"\nA,app-1,2024-01-02\n", inUTC).Issues); got != `[{"key":"APP-1","title":"A","created":"2024-01-02T00:00:00Z","day_only":true}]` {
 			t.Errorf("%s: got %s", header, got)
 		}
 	}

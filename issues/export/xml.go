@@ -157,7 +157,7 @@ func (f *file) takeItem(found *item) error {
 		Related: relationsIn(found.Links), Links: f.linksIn(comments),
 	}
 	issue.Parent, _ = issues.ParseKey(found.Parent)
-	if err := f.dates.readAll(issue, found.Created, found.Updated, found.Resolved); err != nil {
+	if err := f.dates.readAll(issue, fieldOf(issue), found.Created, found.Updated, found.Resolved); err != nil {
 		return err
 	}
 	return f.addWithComments(issue, comments)

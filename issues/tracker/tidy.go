@@ -22,7 +22,7 @@ func Tidy(issue *issues.Issue) *issues.Issue {
 	issue.Category = category(issue.Category)
 	for _, list := range []*[]string{&issue.Components, &issue.Labels, &issue.FixVersions, &issue.AffectsVersions} {
 		*list = slices.DeleteFunc(*list, func(name string) bool { return strings.TrimSpace(name) == "" })
-		*list = slices.Clone((*list)[:min(len(*list), limit.List)])
+		*list = slices.Clone(*list) // never cut, since an audit picks its issues by these
 		for at, name := range *list {
 			(*list)[at] = limit.Text(strings.TrimSpace(name), limit.Field)
 		}

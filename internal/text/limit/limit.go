@@ -18,7 +18,8 @@ const (
 	Comments = 1000     // comments kept of an issue
 	Name     = 100      // bytes kept of the name of a kind of link
 	Field    = 1 << 10  // bytes kept of any other text
-	List     = 200      // entries kept of labels, components, versions or links
+	List     = 200      // links or relations kept of an issue
+	Names    = 10_000   // labels, components or versions of an issue in an export
 
 	pieces    = 2_000_000
 	jsonDepth = 500
