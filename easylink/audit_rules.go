@@ -19,6 +19,9 @@ type AuditRules struct {
 	IgnoreLabels  []string // an issue with such a label, type or component has no findings
 }
 
+// unalike has subjects and authors with nothing in common, so that a rule which matches them all matches anything.
+var unalike = map[string][]string{"ignore": {"x", "9", "Tidy up"}, "ignoreAuthor": {"A <b@c>", "Xy Z <9@w.org>"}}
+
 // ignoring reads the rules for what needs no issue.
 func (s *settings) ignoring(given AuditRules) (rules audit.Rules, err error) {
 	compile := func(flag, key string, more []string) (compiled []*regexp.Regexp, err error) {
@@ -26,11 +29,18 @@ func (s *settings) ignoring(given AuditRules) (rules audit.Rules, err error) {
 			if _, err := regexp.Compile(pattern); err != nil {
 				return nil, fmt.Errorf("%s is no regular expression: %w", s.source(flag, key), err)
 			}
-			compiled = append(compiled, regexp.MustCompile("(?i)"+pattern))
+			rule := regexp.MustCompile("(?i)" + pattern)
+			if !slices.ContainsFunc(unalike[key], func(text string) bool { return !rule.MatchString(text) }) {
+				return nil, fmt.Errorf("%s is %q, which matches every commit; in git's config files, put a value that has # or ; in double quotes", s.source(flag, key), pattern)
+			}
+			compiled = append(compiled, rule)
 		}
 		return compiled, nil
 	}
-	rules.Paths = audit.ParsePaths(s.adding("ignorePath", given.IgnorePaths...))
+	paths := s.adding("ignorePath", given.IgnorePaths...)
+	if rules.Paths = audit.ParsePaths(paths); len(paths) > 0 && slices.Contains([]string{"*", "**", "/*", "/**", "**/*"}, paths[len(paths)-1]) {
+		return rules, fmt.Errorf("%s is %q, which matches every file; name the files that need no issue", s.source("ignore-path", "ignorePath"), paths[len(paths)-1])
+	}
 	if rules.Subjects, err = compile("ignore", "ignore", given.Ignore); err != nil {
 		return rules, err
 	}

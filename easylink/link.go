@@ -10,7 +10,6 @@ import (
 
 	"github.com/git-easylink/git-easylink/index"
 	"github.com/git-easylink/git-easylink/internal/record/decisions"
-	"github.com/git-easylink/git-easylink/internal/record/finding"
 	"github.com/git-easylink/git-easylink/internal/record/links"
 	"github.com/git-easylink/git-easylink/issues"
 )
@@ -76,53 +75,6 @@ func (r *Repository) decidePairs(ctx context.Context, verb decisions.Verb, reque
 			return nil, fmt.Errorf("a person has rejected %.10s for %s, and only a person may take that back", d.Commit, issue.Key)
 		}
 		list = append(list, d)
-	}
-	return c.decide(linkSet, request.Reason, list)
-}
-
-// WaiveRequest names issues and commits that audits are not to report.
-type WaiveRequest struct {
-	Names  []string      // issues and revisions
-	Kinds  []FindingKind // none for all
-	Reason string        // as in LinkRequest
-	Force  bool          // accept an issue that is not stored
-}
-
-// Waive keeps issues or commits out of an audit's findings.
-func (r *Repository) Waive(ctx context.Context, request WaiveRequest) (_ []Decision, err error) {
-	c := r.begin(ctx)
-	defer c.end(&err)
-	if len(request.Names) == 0 {
-		return nil, KindUsage.errorf("name the issues or commits to waive")
-	}
-	kinds, err := finding.ParseKinds(finding.Join(request.Kinds, ","))
-	if err != nil {
-		return nil, err
-	}
-	linkSet, err := c.linkSet()
-	if err != nil {
-		return nil, err
-	}
-	var list []decisions.Decision
-	for _, name := range request.Names {
-		if c.namesIssue(linkSet.Syntax, name) {
-			issue, err := c.decidedIssue(linkSet, name, request.Force)
-			if err != nil {
-				return nil, err
-			}
-			list = append(list, decisions.Decision{Verb: decisions.Waive, Issue: issue.Key, Note: issue.Title})
-			continue
-		}
-		commits, err := c.decidedCommits(linkSet, name)
-		if err != nil {
-			return nil, err
-		}
-		for _, p := range commits {
-			list = append(list, linkSet.Decide(decisions.Waive, "", p))
-		}
-	}
-	for i := range list {
-		list[i].Kinds = kinds
 	}
 	return c.decide(linkSet, request.Reason, list)
 }

@@ -1,6 +1,7 @@
 package easylink
 
 import (
+	"bytes"
 	"fmt"
 	"maps"
 	"slices"
@@ -32,6 +33,10 @@ func (c *call) settings() (*settings, error) {
 		content, _, err := c.repo.ReadCheckedIn(c.ctx, teamFile, maxTeamFile, "remove the rules that it no longer needs")
 		if err != nil {
 			return s, err
+		}
+		// Git takes such a file for one with a bad line, or with no rules.
+		if bytes.IndexByte(content, 0) >= 0 {
+			return s, fmt.Errorf("%s is saved as UTF-16, which git cannot read; save it as UTF-8", teamFile)
 		}
 		if c.team, err = c.repo.ParseConfig(c.ctx, content); err != nil {
 			return s, fmt.Errorf("%s: %w; it has git's config syntax, in which a backslash is doubled", teamFile, err)

@@ -7,6 +7,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/git-easylink/git-easylink/easylink"
+	"github.com/git-easylink/git-easylink/internal/record/finding"
 	"github.com/git-easylink/git-easylink/internal/text/term"
 )
 
@@ -51,7 +52,8 @@ func waiveCommand() *cli.Command {
 		ArgsUsage:    "(ISSUE | COMMIT)...",
 		BashComplete: offering(issuesAndRevisions),
 		Description: `For an issue that needed no commit, a commit that needed no issue, or any other
-finding that is as it should be. Without --kind, every kind is waived.
+finding that is as it should be. Without --kind, it covers the kinds that are
+found now, so a fix that is reverted later is still reported.
 
 Examples:
    git easylink waive APP-790 -m "fixed in the wiki"
@@ -68,8 +70,8 @@ func unlinkCommand() *cli.Command {
 		Usage:        "take back a link, a rejection or a waiver",
 		ArgsUsage:    "ISSUE [COMMIT...] | COMMIT...",
 		BashComplete: offering(issuesAndRevisions, revisions),
-		Description: `Removes from .easylinks what was decided on the pairs. With an issue or commits
-alone, it removes every decision on them.
+		Description: `Takes back what .easylinks has decided on the pairs. With an issue or commits
+alone, it takes back every decision on them.
 
 Examples:
    git easylink unlink APP-812 3f9c2ab
@@ -132,6 +134,9 @@ func (in *invocation) announce(done string, list ...easylink.Decision) {
 	for _, d := range list {
 		style := in.style()
 		subject := joinFilled([]string{style.Paint(term.Cyan, string(d.Issue)), style.Paint(term.Yellow, fmt.Sprintf("%.10s", d.Commit))}, " ")
+		if len(d.Kinds) > 0 {
+			subject += " (" + finding.Join(d.Kinds, ", ") + ")"
+		}
 		fmt.Fprintln(in.stdout, joinFilled([]string{done + " " + subject, term.Fit(term.Line(d.Note), style.Width)}, "  "))
 	}
 }

@@ -266,3 +266,34 @@ func TestANoteMayFollowANoBreakSpace(t *testing.T) {
 		t.Errorf("got %+v, %v", d, err)
 	}
 }
+
+func TestADecisionThatWasTakenBackStaysSoThroughAMerge(t *testing.T) {
+	r := testrepo.New(t)
+	r.Commit("Start")
+	repo := open(t, r.Dir)
+	decide := func(change func(*File)) {
+		t.Helper()
+		if err := Edit(t.Context(), repo, issues.Syntax{}, func(f *File) error { change(f); return nil }); err != nil {
+			t.Fatal(err)
+		}
+		r.Git("add", Name)
+		r.Do("commit", "-m", "Decide")
+	}
+	link := func(key issues.Key) func(*File) {
+		return func(f *File) { f.Add(Decision{Verb: Link, Issue: key, Commit: "3f9c2ab"}) }
+	}
+	unlink := func(f *File) { f.Remove(func(d Decision) bool { return d.Issue == "APP-1" }) }
+	decide(link("APP-1"))
+	// Each time, a colleague adds the next line.
+	for i, step := range []struct {
+		change func(*File)
+		want   int
+	}{{unlink, 1}, {link("APP-1"), 3}, {unlink, 3}} {
+		r.Git("switch", "-C", "other")
+		decide(link(issues.Key(fmt.Sprint("APP-", 9-i))))
+		r.Git("switch", "main")
+		decide(step.change)
+		r.Do("merge", "other")
+		wantCount(t, repo, step.want)
+	}
+}

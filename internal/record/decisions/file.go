@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -33,12 +34,15 @@ type File struct {
 	lines  []line
 	added  []Decision
 	ending string
+
+	committed *File // as HEAD has it; empty unless the file is being edited
 }
 
 type line struct {
-	text     string
-	decision *Decision // nil for a comment, a blank or a bad line
-	problem  error
+	text      string
+	decision  *Decision // nil for a comment, a blank or a bad line
+	problem   error
+	takenBack string // the decision that a comment says so of
 }
 
 func (l line) isComment() bool { return strings.HasPrefix(strings.TrimSpace(l.text), "#") }
@@ -49,7 +53,7 @@ func Parse(data []byte, syntax issues.Syntax) (*File, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w; save it as UTF-8", Name, err)
 	}
-	f := &File{ending: "\n"}
+	f := &File{ending: "\n", committed: &File{}}
 	if strings.Contains(text, "\r\n") {
 		f.ending = "\r\n"
 	}
@@ -63,6 +67,10 @@ func Parse(data []byte, syntax issues.Syntax) (*File, error) {
 			if found, _ := strconv.Atoi(m[1]); found > version {
 				return nil, fmt.Errorf("%s %w (format %d, and this one reads %d); upgrade git easylink", Name, disk.ErrNewer, found, version)
 			}
+		} else if text, ok := strings.CutPrefix(trimmed, takenBackMark); ok {
+			if d, err := parseLine(text, syntax); err == nil {
+				l.takenBack = d.String()
+			}
 		} else if trimmed != "" && !l.isComment() {
 			if d, err := parseLine(trimmed, syntax); err != nil {
 				l.problem = fmt.Errorf("%s:%d: %w", Name, number, err)
@@ -72,7 +80,24 @@ func Parse(data []byte, syntax issues.Syntax) (*File, error) {
 		}
 		f.lines = append(f.lines, l)
 	}
+	if void := f.void(); len(void) > 0 {
+		f.lines = slices.DeleteFunc(f.lines, func(l line) bool { return l.decision != nil && void[l.decision.String()] })
+	}
 	return f, nil
+}
+
+// A merge brings a deleted line back if the other side changed the next one. So a committed
+// decision that is taken back stays as a comment, which makes that very line void.
+const takenBackMark = "# taken back: "
+
+func (f *File) void() map[string]bool {
+	void := map[string]bool{}
+	for _, l := range f.lines {
+		if l.takenBack != "" {
+			void[l.takenBack] = true
+		}
+	}
+	return void
 }
 
 // Decisions lists the good lines in order.
@@ -96,9 +121,21 @@ func (f *File) Problems() (problems []error) {
 }
 
 // Add takes in decisions, which Bytes puts in their places.
-func (f *File) Add(more ...Decision) { f.added = append(f.added, more...) }
+func (f *File) Add(more ...Decision) {
+	void, shared := f.void(), f.committed.void()
+	for _, d := range more {
+		// Others may have the comment by now, so the new line has to differ from it.
+		for note, times := d.Note, 2; shared[d.String()]; times++ {
+			d.Note = fmt.Sprintf("(%d) %s", times, note)
+		}
+		if text := d.String(); void[text] {
+			f.lines = slices.DeleteFunc(f.lines, func(l line) bool { return l.takenBack == text })
+		}
+		f.added = append(f.added, d)
+	}
+}
 
-// Remove deletes the decisions that match, and returns them.
+// Remove takes back the decisions that match, and returns them.
 func (f *File) Remove(matches func(Decision) bool) (removed []Decision) {
 	take := func(d Decision) bool {
 		found := matches(d)
@@ -107,7 +144,22 @@ func (f *File) Remove(matches func(Decision) bool) (removed []Decision) {
 		}
 		return found
 	}
-	f.lines = slices.DeleteFunc(f.lines, func(l line) bool { return l.decision != nil && take(*l.decision) })
+	committed := sync.OnceValue(func() map[string]bool {
+		lines := map[string]bool{}
+		for _, d := range f.committed.Decisions() {
+			lines[d.String()] = true
+		}
+		return lines
+	})
+	kept := f.lines[:0]
+	for _, l := range f.lines {
+		if l.decision == nil || !take(*l.decision) {
+			kept = append(kept, l)
+		} else if text := l.decision.String(); committed()[text] {
+			kept = append(kept, line{text: takenBackMark + text, takenBack: text})
+		}
+	}
+	f.lines = kept
 	f.added = slices.DeleteFunc(f.added, take)
 	return removed
 }

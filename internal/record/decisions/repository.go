@@ -35,6 +35,14 @@ func load(ctx context.Context, repo *git.Repo) (data []byte, perm fs.FileMode, e
 	return repo.ReadCheckedIn(ctx, Name, maxBytes, "remove the decisions of old releases")
 }
 
+func loadCommitted(ctx context.Context, repo *git.Repo) ([]byte, error) {
+	entry, err := repo.HeadEntry(ctx, Name)
+	if err != nil || !entry.Regular || entry.Size > maxBytes {
+		return nil, err
+	}
+	return repo.Output(ctx, "cat-file", "blob", entry.ID)
+}
+
 // Edit changes the file in the work tree, one writer at a time. It writes nothing if change fails or changes nothing.
 func Edit(ctx context.Context, repo *git.Repo, syntax issues.Syntax, change func(*File) error) error {
 	if repo.WorkTree == "" {
@@ -52,6 +60,12 @@ func Edit(ctx context.Context, repo *git.Repo, syntax issues.Syntax, change func
 	f, err := Parse(data, syntax)
 	if err != nil {
 		return err
+	}
+	// A file that HEAD lacks, or has in a form that cannot be read, has no line that a merge could bring back.
+	if data, err := loadCommitted(ctx, repo); err == nil {
+		if committed, err := Parse(data, syntax); err == nil {
+			f.committed = committed
+		}
 	}
 	before := f.Bytes()
 	if err := change(f); err != nil {

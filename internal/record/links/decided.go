@@ -5,7 +5,6 @@ import (
 
 	"github.com/git-easylink/git-easylink/index"
 	"github.com/git-easylink/git-easylink/internal/record/decisions"
-	"github.com/git-easylink/git-easylink/internal/record/finding"
 	"github.com/git-easylink/git-easylink/issues"
 )
 
@@ -118,16 +117,4 @@ func (s *Set) linked(p index.Pos, automatic bool) (found []Link) {
 
 func (s *Set) rejected(key issues.Key, p index.Pos) bool {
 	return slices.ContainsFunc(s.decidedOn(p), func(d decisions.Decision) bool { return d.Verb == decisions.Reject && d.Issue == key })
-}
-
-// IssueWaived reports that a kind of finding is waived for an issue.
-func (s *Set) IssueWaived(key issues.Key, kind finding.Kind) bool {
-	return covers(s.decided().ofIssue[key], kind)
-}
-
-// CommitWaived reports that a kind of finding is waived for a commit or a twin of it.
-func (s *Set) CommitWaived(p index.Pos, kind finding.Kind) bool { return covers(s.decidedOn(p), kind) }
-
-func covers(list []decisions.Decision, kind finding.Kind) bool {
-	return slices.ContainsFunc(list, func(d decisions.Decision) bool { return d.Covers(kind) })
 }

@@ -35,6 +35,8 @@ func Committed(ctx context.Context, repo *git.Repo, syntax issues.Syntax) ([]dec
 	if err != nil {
 		return nil, err
 	}
+	// Without the comments, the links that were taken back count too.
+	lines = slices.DeleteFunc(lines, func(line string) bool { return strings.HasPrefix(line, "#") })
 	return parseLinks(strings.Join(lines, "\n"), syntax)
 }
 
