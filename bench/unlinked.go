@@ -31,7 +31,7 @@ func unlinked(t *trial, m Method) (Result, error) {
 		linkSet, err := t.AsWritten(t.ctx, func(issue *issues.Issue) bool {
 			if !comments {
 				issue.Comments = nil
-				issue.Links = slices.DeleteFunc(slices.Clone(issue.Links), func(l issues.Link) bool { return l.Source == "a comment" })
+				issue.Links = slices.DeleteFunc(slices.Clone(issue.Links), issues.Link.IsFromComment)
 			}
 			return true
 		})

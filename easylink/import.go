@@ -36,7 +36,8 @@ func (r *Repository) Import(ctx context.Context, request ImportRequest) (_ Tally
 	if err != nil {
 		return Tally{}, err
 	}
-	options.Repository = c.clone().Repository()
+	syntax, _ := c.syntax()
+	options.Repository, options.OnGitLab = c.clone().Repository(), syntax.GitLab != ""
 	var result export.Result
 	for _, file := range request.Files {
 		if err := result.ReadFile(ctx, file, options); err != nil {

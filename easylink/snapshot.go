@@ -117,7 +117,7 @@ func (c *call) syntax() (issues.Syntax, error) {
 	if err != nil {
 		return issues.Syntax{}, err
 	}
-	return c.clone().Syntax(store.Info())
+	return c.clone().Syntax(store)
 }
 
 const badLinesShown = 20

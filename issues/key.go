@@ -59,7 +59,7 @@ type Syntax struct {
 }
 
 var issueURL = regexp.MustCompile(
-	`^https?://[^/]*(?:.*?(?:/browse/|/issues/|selectedIssue=)([A-Za-z][A-Za-z0-9_]*-\d+)|/(.+?/[^/]+?)(?:/-)?/(issues|work_items|pull|merge_requests)/(\d+))(?:[/?#&].*)?$`)
+	`^https?://[^/]*(?:.*?(?:/browse/|/issues/|selectedIssue=)([A-Za-z][A-Za-z0-9_]*-\d+)|/(.+?/[^/]+?)(?:/-)?/(issues|work_items|pulls?|merge_requests)/(\d+))(?:[/?#&].*)?$`)
 
 // Parse reads an issue as a user names it: by key in any case, number or URL.
 func (s Syntax) Parse(text string) (Key, error) {

@@ -50,6 +50,7 @@ func TestParse(t *testing.T) {
 }
 
 func TestCitations(t *testing.T) {
+	roles := map[Citation]string{{}: "mentions ", {Fixes: true}: "fixes ", {Fixes: true, Part: true}: "part of ", {Cause: true}: "blames "}
 	for _, c := range []struct {
 		syntax        Syntax
 		message, want string
@@ -67,7 +68,7 @@ func TestCitations(t *testing.T) {
 		{Syntax{Projects: []string{"APP"}}, "OLD-4 Fix", ""},
 		{onJira, "APP-3 Revert the search library to 7.10.2", "fixes APP-3"},
 		{onJira, "APP-3 Fix crash (#5)\n\nFixes #3", "fixes APP-3"},
-		{onJira, "Fix a crash introduced by APP-1, APP-2", "mentions APP-1, mentions APP-2"},
+		{onJira, "Fix a crash introduced by APP-1, APP-2", "blames APP-1, blames APP-2"},
 		{onJira, "Avoid pop() in case of trouble if we fix APP-1", "mentions APP-1"},
 		{onJira, "Skip the test until we implement APP-1", "mentions APP-1"},
 		{onJira, "Upgrade to app-2.4 and WEBAPP-3", ""},
@@ -111,10 +112,55 @@ func TestCitations(t *testing.T) {
 		{onGitHub, "CLOSES: GH-10 and resolves acme/app#11", "fixes #10, fixes #11"},
 		{onGitHub, "Fixes https://github.com/acme/app/issues/3, as in https://github.com/acme/app/pull/4", "fixes #3"},
 		{onGitHub, "Use the colour #123abc and &#39;", ""},
+
+		{onJira, "APP-1\nAPP-2\n\nClose idle sockets", "fixes APP-1, fixes APP-2"},
+		{onJira, "https://example.org/browse/APP-1\r\nhttps://example.org/browse/APP-2\r\n\r\nClose idle sockets", "fixes APP-1, fixes APP-2"},
+		{onJira, "[APP-1] Close idle sockets\n[APP-2] Retry\n\nAPP-3 has more", "fixes APP-1, fixes APP-2, mentions APP-3"},
+		{onJira, "Widen the menu\n\nThe rest is tracked in APP-1", "mentions APP-1"},
+		{onJira, "Widen the menu\n\nThe timer is another matter, and APP-1 covers it. We ran into APP-2 on the way.", "mentions APP-1, mentions APP-2"},
+		{onJira, "Widen the menu\n\nKnown issues:\n- APP-1 the timer\n- APP-2", "mentions APP-1, mentions APP-2"},
+		{onJira, "Widen the menu\n\nRelated-to: APP-1\nJira: APP-2", "mentions APP-1, fixes APP-2"},
+		{onJira, "Widen the menu\n\nRefs: APP-1", "fixes APP-1"},
+		{onJira, "Widen the menu (see APP-1)", "mentions APP-1"},
+		{onJira, "Wait for the pool when starting (APP-1)", "fixes APP-1"},
+		{onJira, "Add a TODO for APP-1", "mentions APP-1"},
+		{onJira, "Lay the groundwork for APP-1", "mentions APP-1"},
+		{onJira, "Mention APP-1 in the guide", "mentions APP-1"},
+		{onJira, "Skip the flaky test because of APP-1", "mentions APP-1"},
+		{onJira, "Add logging to help debug APP-1", "mentions APP-1"},
+		{onJira, "Apply the patch from APP-1", "fixes APP-1"},
+		{onJira, "APP-2 Update the test for the changes of APP-1", "fixes APP-2, mentions APP-1"},
+		{onJira, "APP-2 Backport APP-1 to 3.6", "fixes APP-2, fixes APP-1"},
+		{onJira, "Raise the timeout, which might fix APP-1", "mentions APP-1"},
+		{onGitHub, "Raise the timeout\n\nMaybe fixes #1. Fixes #2? We will fix #3 later", "mentions #1, mentions #2, mentions #3"},
+		{onJira, "APP-1540. APP-1411 breaks backwards compatibility", "fixes APP-1540, blames APP-1411"},
+		{onJira, "APP-2 Close the file\n\nThe fix for APP-1 caused a leak.", "fixes APP-2, blames APP-1"},
+		{onJira, "Use the pool introduced in APP-1", "mentions APP-1"},
+		{onGitHub, "Fix a regression from #3\n\nFixes #4", "blames #3, fixes #4"},
+		{onJira, "Mend the build\n\nFixes: 3f9c2ab0de12 (\"APP-1 Close idle\nsockets\")", "mentions APP-1"},
+		{onJira, "Tidy up after 3f9c2ab (APP-1 Close idle sockets, 2024-03-01)", "mentions APP-1"},
+		{onJira, "Add a test for 'APP-1 Close idle sockets'", "mentions APP-1"},
+		{onJira, `Merge "APP-1 Close idle sockets"`, "fixes APP-1"},
+		{onJira, "Partially fix APP-1, and fix APP-2", "part of APP-1, fixes APP-2"},
+		{onJira, "APP-1 (partial) Close idle sockets", "part of APP-1"},
+		{onJira, "APP-1 Close idle sockets (1/2)", "part of APP-1"},
+		{onJira, "APP-1 Close idle sockets (2/2)", "fixes APP-1"},
+		{onJira, "APP-1 Close idle sockets\n\nThis does not fully fix APP-1.", "part of APP-1"},
+		{onJira, "APP-1 Close idle sockets\n\nThis is only a partial fix.", "part of APP-1"},
+		{onJira, "APP-1 Fix partial updates in phase 1 of the commit protocol", "fixes APP-1"},
+		{onJira, "Work around APP-1", "part of APP-1"},
+		{onGitHub, "Close sockets\n\nFixes #1 (partially)\nPartly fixes #2\nFixes part of #3", "part of #1, part of #2, mentions #3"},
+		{onJira, "Odds (#5)\n\n* APP-1 Close sockets\n\n* APP-12 Retry\n\n* Revert \"APP-1 Close sockets\"", "mentions APP-1, fixes APP-12"},
+		{onJira, "APP-1 Close sockets (#5)\n\n* APP-1 Close sockets\n* Revert APP-1\n* Tidy", "mentions APP-1"},
+		{onJira, "Odds (#5)\n\n* APP-1 Close\n* Revert \"APP-1 Close\"\n* Reapply \"APP-1 Close\"", "fixes APP-1"},
+		{onGitHub, "Squashed commit of the following:\n\ncommit 1111111\nAuthor: A\n\n    Revert \"Close sockets\"\n\n" +
+			"commit 2222222\nAuthor: A\n\n    Close sockets\n\n    Fixes #1\n\ncommit 3333333\nAuthor: A\n\n    Fix #2", "mentions #1, fixes #2"},
+		{onGitHub, "[Fixes #12](https://github.com/other/lib/issues/12), fixes [#13 the leak](https://github.com/other/lib/pull/13)", ""},
+		{Syntax{Numbers: true}, `Fixes [#12](https://github.com/other/lib/issues/12) and <a href="https://example.org/other/lib/issues/13">#13</a>`, ""},
 	} {
 		var got []string
 		for _, cited := range c.syntax.Citations(c.message) {
-			got = append(got, fmt.Sprint(map[bool]string{true: "fixes ", false: "mentions "}[cited.Fixes], cited.Key))
+			got = append(got, fmt.Sprint(roles[Citation{Fixes: cited.Fixes, Part: cited.Part, Cause: cited.Cause}], cited.Key))
 		}
 		if got := strings.Join(got, ", "); got != c.want {
 			t.Errorf("%q: got %q, want %q", c.message, got, c.want)

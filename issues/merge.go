@@ -20,7 +20,7 @@ func mergePulled(stored, pulled Issue) Issue {
 	case stored.LinksFetched && stored.Updated.Equal(pulled.Updated):
 		pulled.Links, pulled.LinksFetched, pulled.LinksAccess = stored.Links, true, stored.LinksAccess
 	default:
-		pulled.Links = addLinks(stored.Links, pulled.Links)
+		pulled.Links = updateLinks(stored, pulled)
 	}
 	return withDiscussionOf(pulled, stored)
 }
@@ -59,7 +59,7 @@ func mergeExported(stored, exported Issue) Issue {
 			*list = *other.lists()[at]
 		}
 	}
-	later.Body, later.Links = cmp.Or(later.Body, other.Body), addLinks(stored.Links, exported.Links)
+	later.Body, later.Links = cmp.Or(later.Body, other.Body), updateLinks(other, later)
 	return withDiscussionOf(later, other)
 }
 
@@ -77,9 +77,12 @@ func withDiscussionOf(issue, other Issue) Issue {
 	return issue
 }
 
-func addLinks(links, more []Link) []Link {
-	links = slices.Clip(links)
-	for _, link := range more {
+// updateLinks adds a later copy's links to an earlier one's. What comments say is as the later copy has it, since they may take a fix back.
+func updateLinks(earlier, later Issue) []Link {
+	links := slices.DeleteFunc(slices.Clone(earlier.Links), func(link Link) bool {
+		return link.IsFromComment() && slices.ContainsFunc(later.Links, func(l Link) bool { return l.IsAbout(link) && (!l.Fixes || l.Source != link.Source) })
+	})
+	for _, link := range later.Links {
 		if !slices.Contains(links, link) {
 			links = append(links, link)
 		}

@@ -26,6 +26,9 @@ type Tally struct {
 // gaps. A nil list is such a gap, and an empty one is not.
 func (s *Store) Put(ctx context.Context, issues []*Issue) (Tally, error) {
 	return s.write(ctx, func(e *edit) error {
+		if err := e.checkRepository(issues); err != nil {
+			return err
+		}
 		e.info.Imported = time.Now().UTC()
 		return e.putAll(issues, mergeExported)
 	})

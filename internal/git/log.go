@@ -16,7 +16,7 @@ import (
 
 // What is kept of an outsized commit.
 const (
-	MaxMessage = 64 << 10 // bytes: the start, and the end with its trailers
+	MaxMessage = 1 << 20 // bytes: the start, and the end with its trailers
 	MaxFiles   = 1000
 )
 

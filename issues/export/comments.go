@@ -1,6 +1,11 @@
 package export
 
 import (
+	"cmp"
+	"strings"
+	"sync"
+
+	"github.com/git-easylink/git-easylink/internal/text/cite"
 	"github.com/git-easylink/git-easylink/issues"
 	"github.com/git-easylink/git-easylink/issues/tracker"
 )
@@ -8,13 +13,43 @@ import (
 // comment is one whose date is still as the file spells it.
 type comment struct{ author, created, body string }
 
-// linksIn finds the commits and pull requests that comments name.
-func (f *file) linksIn(comments []comment) []issues.Link {
-	links := tracker.Links{Repository: f.options.Repository}
-	for _, c := range comments {
-		links.Comment(c.body)
+// linkComments gives issues the commits and pull requests that their comments name.
+func (f *file) linkComments(read []*issues.Issue) {
+	usual := sync.OnceValue(func() string { return usualRepository(read) })
+	for _, issue := range read {
+		links := tracker.Links{Repository: cmp.Or(issue.Repository(), f.options.Repository), List: issue.Links}
+		if links.OnGitLab = f.options.OnGitLab || strings.Contains(issue.URL, "/-/"); links.Repository == "" && issue.Comments != nil {
+			links.Repository = usual()
+		}
+		issue.Links = links.In(issue.Comments)
 	}
-	return links.List
+}
+
+// usualRepository returns the one that most addresses of pull requests in many issues' comments name, or "".
+// That is the project's own, where neither a remote nor the issues' addresses say so.
+func usualRepository(read []*issues.Issue) string {
+	const fewest = 20
+	counts, total := map[string]int{}, 0
+	for _, issue := range read {
+		for _, comment := range issue.Comments {
+			if !strings.Contains(comment.Body, "/pull") && !strings.Contains(comment.Body, "/merge_requests/") {
+				continue
+			}
+			for ref := range cite.Scan(comment.Body) {
+				if ref.Pull && ref.Repository != "" {
+					counts[strings.ToLower(ref.Repository)]++
+					total++
+					break
+				}
+			}
+		}
+	}
+	for repository, count := range counts {
+		if count >= fewest && 2*count > total {
+			return repository
+		}
+	}
+	return ""
 }
 
 // addWithComments keeps an issue and its comments.

@@ -113,6 +113,7 @@ func (r *Result) Read(source io.Reader, options Options) error {
 	if err := f.dates.settle(); err != nil {
 		return err
 	}
+	f.linkComments(r.Issues[first:])
 	f.remark(r.Issues[first:])
 	return nil
 }

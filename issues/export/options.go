@@ -18,6 +18,7 @@ type Options struct {
 	Zone       *time.Location    // of times that name none; nil for this machine's
 	Encoding   encoding.Encoding // nil for UTF-8
 	Repository string            // our OWNER/REPO, to tell our pull requests from others
+	OnGitLab   bool              // so "#12" is never a merge request
 }
 
 // ParseOptions reads options as a user types them. Each may be empty.

@@ -205,7 +205,6 @@ func (t *table) takeRow(row []string, line int) error {
 	t.survey.add(row)
 	t.last = lastRow{issue, line, len(row), strings.TrimSpace(row[len(row)-1])}
 	comments := t.comments(row)
-	issue.Links = t.linksIn(comments)
 	return t.addWithComments(issue, comments)
 }
 

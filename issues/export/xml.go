@@ -154,7 +154,7 @@ func (f *file) takeItem(found *item) error {
 		Status: found.Status, Category: found.Category.Key, Resolution: found.Resolution.name(),
 		Type: found.Type, Priority: found.Priority, Reporter: found.Reporter.name(), Assignee: found.Assignee.name(),
 		Components: found.Components, Labels: found.Labels, FixVersions: found.FixVersions, AffectsVersions: found.Versions,
-		Related: relationsIn(found.Links), Links: f.linksIn(comments),
+		Related: relationsIn(found.Links),
 	}
 	issue.Parent, _ = issues.ParseKey(found.Parent)
 	if err := f.dates.readAll(issue, fieldOf(issue), found.Created, found.Updated, found.Resolved); err != nil {

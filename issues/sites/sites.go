@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/git-easylink/git-easylink/internal/git"
+	"github.com/git-easylink/git-easylink/internal/text/cite"
 	"github.com/git-easylink/git-easylink/internal/web"
 	"github.com/git-easylink/git-easylink/issues"
 	"github.com/git-easylink/git-easylink/issues/forge"
@@ -144,7 +145,8 @@ func (c Clone) forge() (found service, place Place) {
 }
 
 // Syntax says which references are the clone's issues, given those that are stored.
-func (c Clone) Syntax(stored issues.Info) (syntax issues.Syntax, err error) {
+func (c Clone) Syntax(store *issues.Store) (syntax issues.Syntax, err error) {
+	stored := store.Info()
 	if syntax.Aliases, err = parseAliases(c.Repo.ConfigAll(aliasKey)); err != nil {
 		return syntax, fmt.Errorf("%s in git config: %w", aliasKey, err)
 	}
@@ -153,12 +155,21 @@ func (c Clone) Syntax(stored issues.Info) (syntax issues.Syntax, err error) {
 	if place.Address != "" {
 		*s.cited(&syntax) = place.Address
 	}
-	syntax.Numbers = stored.Numbers() || len(syntax.Projects) == 0 && place.Address != ""
+	syntax.Numbers = stored.Numbers() || len(syntax.Projects) == 0
 	// Issues that were imported from a self-managed server are cited in its words too.
 	if remote := c.remote(); place.Address == "" && runsGitLab(remote) {
 		syntax.GitLab = remote.Path
 	}
-	return syntax, nil
+	// A remote may be a fork, or have a former name. The issues' own addresses say whose numbers they are.
+	repository, err := store.Repository()
+	switch {
+	case repository == "" || place.Address != "" && !place.Implied || cite.IsRepository(repository, syntax.GitHub+syntax.GitLab):
+	case syntax.GitLab != "":
+		syntax.GitLab = repository
+	default:
+		syntax.GitHub = repository
+	}
+	return syntax, err
 }
 
 // Advice says how to set a tracker up.

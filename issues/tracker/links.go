@@ -1,10 +1,8 @@
 package tracker
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/git-easylink/git-easylink/internal/text/cite"
 	"github.com/git-easylink/git-easylink/internal/text/limit"
@@ -22,12 +20,7 @@ type Links struct {
 
 // Add takes a link. A fix outranks a mention, and otherwise the first source stays.
 func (l *Links) Add(link issues.Link) {
-	at := slices.IndexFunc(l.List, func(known issues.Link) bool {
-		if link.Pull != 0 || known.Pull != 0 {
-			return link.Pull == known.Pull
-		}
-		return strings.HasPrefix(link.Commit, known.Commit) || strings.HasPrefix(known.Commit, link.Commit)
-	})
+	at := slices.IndexFunc(l.List, link.IsAbout)
 	if at < 0 && len(l.List) >= limit.List {
 		// Logs are full of what looks like a commit id; a fix takes the place of such a mention.
 		if at = slices.IndexFunc(l.List, func(known issues.Link) bool { return !known.Fixes }); at < 0 {
@@ -36,22 +29,73 @@ func (l *Links) Add(link issues.Link) {
 	}
 	if at < 0 {
 		l.List = append(l.List, link)
-	} else if known := l.List[at]; link.Fixes && (!known.Fixes || known.Commit == "") {
+	} else if known := l.List[at]; link.Fixes && (!known.Fixes || known.Commit == "" && link.Source != issues.FromTentativeComment || known.Source == issues.FromTentativeComment) {
 		l.List[at] = link
 	}
 }
 
-// Comment takes the commits and pull requests that a comment names. One is a
-// fix if its sentence says so, as in "fixed in 3f9c2ab", and otherwise a mention.
+// Comment takes the commits and pull requests that the next comment names. One is a fix if its sentence says so, as in
+// "fixed in 3f9c2ab", until a later comment takes that back. Otherwise it is a mention.
 func (l *Links) Comment(text string) {
 	if IsPublished(text) {
 		return
 	}
 	text = text[:min(len(text), limit.Body)]
-	for _, ref := range l.references(text) {
-		ref.link.Source, ref.link.Fixes = "a comment", saysFixed(text[:ref.start], text[ref.end:])
-		l.Add(ref.link)
+	statements := l.statements(text)
+	isStanding := func(link issues.Link) bool { return link.Fixes && link.IsFromComment() }
+	isDenied := func(link issues.Link) bool {
+		return slices.ContainsFunc(statements, func(s cite.Statement) bool { return s.Claim == cite.Denied && linkTo(s).IsAbout(link) })
 	}
+	// A comment that names what failed says nothing against the rest.
+	left := cite.Firm
+	if slices.ContainsFunc(l.List, isStanding) && !slices.ContainsFunc(l.List, func(link issues.Link) bool { return isStanding(link) && isDenied(link) }) {
+		left = cite.Leaves(text)
+	}
+	for i, link := range l.List {
+		switch {
+		case !isStanding(link):
+		case left == cite.Denied || isDenied(link):
+			l.List[i].Fixes, l.List[i].Source = false, issues.FromComment
+		case left == cite.Tentative:
+			l.List[i].Source = issues.FromTentativeComment
+		}
+	}
+	for _, s := range statements {
+		if link := linkTo(s); link.Fixes || !s.Bare {
+			l.Add(link)
+		}
+	}
+}
+
+func linkTo(s cite.Statement) issues.Link {
+	link := issues.Link{Commit: s.Name.ID, Pull: s.Name.Pull, Fixes: s.Claim >= cite.Tentative, Source: issues.FromComment}
+	if s.Claim == cite.Tentative {
+		link.Source = issues.FromTentativeComment
+	}
+	return link
+}
+
+// A pasted log may hold thousands of references, and must neither take long nor crowd out the later comments.
+const perText, perIssue = 100, 3000
+
+// statements leaves out other repositories' pull requests.
+func (l *Links) statements(text string) []cite.Statement {
+	found := cite.Statements(text, min(perText, perIssue-l.examined))
+	l.examined += len(found)
+	return slices.DeleteFunc(found, func(s cite.Statement) bool {
+		// GitLab numbers its merge requests apart from the issues, and spells them "!12".
+		return s.Name.Pull != 0 && (!cite.IsRepository(s.Name.Repository, l.Repository) || s.Bare && l.OnGitLab || !s.Bare && s.Name.Repository == "" && !l.OnGitLab)
+	})
+}
+
+// StatingComment returns the index of the first of an issue's comments that states a fix which is among its links, or -1.
+func StatingComment(issue *issues.Issue) int {
+	return slices.IndexFunc(issue.Comments, func(comment issues.Comment) bool {
+		return slices.ContainsFunc(cite.Statements(comment.Body, perText), func(s cite.Statement) bool {
+			stated := linkTo(s)
+			return stated.Fixes && slices.ContainsFunc(issue.Links, func(link issues.Link) bool { return issue.IsFixedBy(link) && link.IsAbout(stated) })
+		})
+	})
 }
 
 // Closing takes the commit that closed the issue on a tracker such as GitHub.
@@ -78,97 +122,9 @@ func (l Links) In(comments []issues.Comment) []issues.Link {
 
 // Address takes the commit or pull request that a web link points to. Its label says whether that is a fix.
 func (l *Links) Address(url, label, source string) {
-	for _, ref := range l.references(url) {
-		ref.link.Source = source
-		ref.link.Fixes = patterns().fixLabel.MatchString(label) && !patterns().doubt.MatchString(label)
-		l.Add(ref.link)
+	for _, s := range l.statements(strings.TrimSuffix(strings.TrimSpace(label), " by") + " by " + url) {
+		link := linkTo(s)
+		link.Source = source
+		l.Add(link)
 	}
-}
-
-type reference struct {
-	start, end int
-	link       issues.Link
-}
-
-// Compiled on first use, to keep the start of every command quick.
-var patterns = sync.OnceValue(func() (p struct{ commitPath, fixLead, fixTail, fixLabel, doubt, noise *regexp.Regexp }) {
-	p.commitPath = regexp.MustCompile(`(/commits?/|/commit/\?id=|/\+/|[;?&]h=|/changeset/|/rev/)$`)
-	p.fixLead = regexp.MustCompile(`\b(fixed|resolved|solved|closed|addressed|implemented|done)( \S+){0,3}? (in|by|with|via|as|through|at)\b` +
-		`|\b(fixed|committ?ed|merged|pushed|landed|applied|backported|cherry-picked)\b( (it|this|the|fix|patch))*( (to|into|on|as|in|at|with|via|commit)\b|\W*$)` +
-		`|\bfix( commit)?( is( in)?|:)\W*$`)
-	p.fixTail = regexp.MustCompile(`^\W{0,3}(fixes|fixed|resolves|closes) (this|it|the (issue|bug|problem))\b`)
-	p.fixLabel = regexp.MustCompile(`(?i)\b(fix(ed|es)?|(re)?solved|closed|implemented)\b`)
-	p.doubt = regexp.MustCompile(`(?i)n['’]t\b|\b(not|never|revert\w*|introduc\w*|caus\w*|broke\w*|regress\w*|since|after|before|but|however|` +
-		`maybe|perhaps|possibly|probably|might|may|could|if|whether|similar\w*|like|partial\w*|partly|still|see|tested|reproduc\w*)\b`)
-	p.noise = regexp.MustCompile(`https?://[^\s|\]]*|\b[0-9a-f]{7,}\b`)
-	return p
-})
-
-func (l *Links) references(text string) (found []reference) {
-	// A pasted log may hold thousands, and must neither take long nor crowd out the later comments.
-	const shortest, sha1, sha256, perText, perIssue = 7, 40, 64, 100, 3000
-	most := min(perText, perIssue-l.examined)
-	for end := 0; end < len(text) && len(found) < most; end++ {
-		start := end
-		for end < len(text) && (text[end] >= '0' && text[end] <= '9' || text[end] >= 'a' && text[end] <= 'f') {
-			end++
-		}
-		if n := end - start; n < shortest || n > sha1 && n != sha256 || continuesWord(text[end:]) {
-			continue
-		}
-		id, before := text[start:end], text[max(0, start-reach):start]
-		word := before[strings.LastIndexAny(before, " \t\r\n([{<|`*\"',")+1:]
-		alone := (word == "" || strings.HasSuffix(word, ":") && !strings.ContainsAny(word, "0123456789/")) &&
-			strings.ContainsAny(id, "abcdef") && strings.ContainsAny(id, "0123456789")
-		if alone || patterns().commitPath.MatchString(word) {
-			if !alone {
-				start -= len(word)
-			}
-			found = append(found, reference{start, end, issues.Link{Commit: strings.Clone(id)}})
-		}
-	}
-	if strings.Contains(text, "/pull/") || strings.Contains(text, "/merge_requests/") || strings.Contains(text, "!") {
-		for ref := range cite.Scan(text) {
-			if ref.Pull && ref.Number > 0 && l.isOurs(ref.Repository) && len(found) < most {
-				found = append(found, reference{ref.Start, ref.End, issues.Link{Pull: ref.Number}})
-			}
-		}
-	}
-	l.examined += len(found)
-	return found
-}
-
-func (l *Links) isOurs(repository string) bool {
-	if repository == "" {
-		return l.OnGitLab
-	}
-	return cite.IsRepository(repository, l.Repository)
-}
-
-// continuesWord spots hex digits that are part of something else, such as a UUID or a file name.
-func continuesWord(rest string) bool {
-	isWord := func(c byte) bool { return c >= '0' && c <= '9' || c|0x20 >= 'a' && c|0x20 <= 'z' || c == '_' }
-	return rest != "" && isWord(rest[0]) || len(rest) > 1 && (rest[0] == '-' || rest[0] == '.') && isWord(rest[1])
-}
-
-// reach is how far words still bear on a reference.
-const reach = 300
-
-// saysFixed reads the sentence around a reference.
-func saysFixed(before, after string) bool {
-	before, after = strings.ToLower(before[max(0, len(before)-reach):]), strings.ToLower(after[:min(len(after), reach)])
-	// "Fixed in:" may have its commits on the lines below.
-	before = strings.TrimRight(patterns().noise.ReplaceAllString(before, ""), " \t\r\n*-")
-	for _, stop := range []string{". ", "! ", "? ", "\n"} {
-		if at := strings.LastIndex(before, stop); at >= 0 {
-			before = before[at+len(stop):]
-		}
-		if at := strings.Index(after, stop); at >= 0 {
-			after = after[:at+1]
-		}
-	}
-	if strings.HasSuffix(strings.TrimSpace(after), "?") || strings.HasPrefix(before, ">") || patterns().doubt.MatchString(before) {
-		return false
-	}
-	return patterns().fixLead.MatchString(before) || patterns().fixTail.MatchString(after)
 }

@@ -15,6 +15,9 @@ func spellLinks(links []issues.Link) string {
 	var words []string
 	for _, link := range links {
 		word := map[bool]string{true: "fix ", false: "mention "}[link.Fixes] + link.Commit
+		if link.Source == issues.FromTentativeComment {
+			word = "tentative " + link.Commit
+		}
 		if link.Pull != 0 {
 			word += fmt.Sprint("#", link.Pull)
 		}
@@ -25,23 +28,54 @@ func spellLinks(links []issues.Link) string {
 
 func TestCommentsNameFixesAndMentions(t *testing.T) {
 	for comment, want := range map[string]string{
-		"Fixed in 3f9c2ab.":                                          "fix 3f9c2ab",
-		"Committed to trunk as 3f9c2ab, thanks!":                     "fix 3f9c2ab",
-		"3f9c2ab fixes this":                                         "fix 3f9c2ab",
-		"Fixed by https://git.example.org/app/commit/3f9c2ab":        "fix 3f9c2ab",
-		"Fixed in [main|https://git.example.org/?p=a.git;h=1234567]": "fix 1234567",
-		"Resolved via https://github.com/acme/app/pull/5":            "fix #5",
-		"Resolved via https://github.com/other/repo/pull/5":          "",
-		"Introduced in 91be0d4. Fixed in 3f9c2ab.":                   "mention 91be0d4, fix 3f9c2ab",
-		"This wasn't fixed by 3f9c2ab":                               "mention 3f9c2ab",
-		"Was it fixed in 3f9c2ab?":                                   "mention 3f9c2ab",
-		"Still fails at 3f9c2ab":                                     "mention 3f9c2ab",
-		"Fixed in 20240321, the text was defaced":                    "",
-		"Job 3f9c2ab0-91be-40d4-8000-3f9c2ab091be, Timer@3f9c2ab":    "",
+		"Fixed in 3f9c2ab.":                                                              "fix 3f9c2ab",
+		"Committed to trunk as 3f9c2ab, thanks!":                                         "fix 3f9c2ab",
+		"3f9c2ab fixes this":                                                             "fix 3f9c2ab",
+		"Fixed by https://git.example.org/app/commit/3f9c2ab":                            "fix 3f9c2ab",
+		"Fixed in [main|https://git.example.org/?p=a.git;h=1234567]":                     "fix 1234567",
+		"Resolved via https://github.com/acme/app/pull/5":                                "fix #5",
+		"Resolved via https://github.com/other/repo/pull/5":                              "",
+		"Introduced in 91be0d4. Fixed in 3f9c2ab.":                                       "mention 91be0d4, fix 3f9c2ab",
+		"This wasn't fixed by 3f9c2ab":                                                   "mention 3f9c2ab",
+		"Was it fixed in 3f9c2ab?":                                                       "mention 3f9c2ab",
+		"Still fails at 3f9c2ab":                                                         "mention 3f9c2ab",
+		"Fixed in 20240321, the text was defaced":                                        "",
+		"Job 3f9c2ab0-91be-40d4-8000-3f9c2ab091be, Timer@3f9c2ab":                        "",
+		"Fixed by #12, closed by PR #13 and #14":                                         "fix #12, fix #13, fix #14",
+		"Resolved by:\n- #12\n- #13\n\nSee #14":                                          "fix #12, fix #13",
+		"Fixed by [#12](https://github.com/other/lib/pull/12), or fixed by other/lib#13": "",
+		"Closed in favour of #12. Closed as a duplicate of #13":                          "",
+		"This should be fixed by #12":                                                    "tentative #12",
+		"It may have been fixed by #12":                                                  "",
+		"Partially fixed in 3f9c2ab":                                                     "mention 3f9c2ab",
+		"I thought this was fixed in 3f9c2ab, but it still happens":                      "mention 3f9c2ab",
+		"It was fixed in 3f9c2ab, but is back in 2.0":                                    "mention 3f9c2ab",
+		"#450 was fixed in 3f9c2ab":                                                      "mention 3f9c2ab",
+		"A similar crash was fixed in 3f9c2ab":                                           "mention 3f9c2ab",
+		"> Fixed in 3f9c2ab\n\nWas it?":                                                  "mention 3f9c2ab",
+		"Fixed in 3f9c2ab || not fixed by 3f9c2ab, reopening":                            "mention 3f9c2ab",
+		"Fixed in 3f9c2ab and 91be0d4 || 91be0d4 was reverted":                           "fix 3f9c2ab, mention 91be0d4",
+		"Fixed by #12 || That didn't fix it. || Fixed by #13":                            "mention #12, fix #13",
+		"Fixed by #12 || Reopening, as it crashes on Windows.":                           "mention #12",
+		"Fixed by #12 || It still happens for me":                                        "tentative #12",
+		"Fixed by #12 || Please reopen if it still happens. Is it not fixed?":            "fix #12",
 	} {
 		links := tracker.Links{Repository: faketracker.Repository}
-		if links.Comment(comment); spellLinks(links.List) != want {
+		for text := range strings.SplitSeq(comment, " || ") {
+			links.Comment(text)
+		}
+		if spellLinks(links.List) != want {
 			t.Errorf("%q gives %q, want %q", comment, spellLinks(links.List), want)
+		}
+	}
+}
+
+func TestTheCommentThatStatesAFix(t *testing.T) {
+	issue := &issues.Issue{Comments: []issues.Comment{{Body: "Fixed by #5"}, {Body: "Reopening"}, {Body: "Should be fixed by #6"}}}
+	issue.Links = tracker.Links{}.In(issue.Comments)
+	for status, want := range map[string]int{"open": -1, "closed": 2} {
+		if issue.Status = status; tracker.StatingComment(issue) != want {
+			t.Errorf("%s: got %d, want %d", status, tracker.StatingComment(issue), want)
 		}
 	}
 }

@@ -40,6 +40,8 @@ type Link struct {
 	Relation Relation
 	Source   string // a phrase, such as "the commit message" or "pull request #5"
 
+	Part      bool // of a fix: its message says that it is only a part
+	Cause     bool // of a mention: the commit mends a fault that came with the work on the issue
 	Automatic bool // a guess that was accepted in bulk, unseen by a person
 }
 
@@ -68,6 +70,9 @@ type Set struct {
 	reverting   memo[index.Pos, []index.Pos]
 	continuing  memo[index.Pos, []index.Pos]
 	gists       memo[index.Pos, string]
+
+	rootOnce    sync.Once
+	firstCommit index.Pos
 
 	placeOnce sync.Once
 	placed    decided

@@ -40,9 +40,9 @@ func (s *Set) readCitations(p index.Pos) (cited []issues.Citation, source string
 		message, source = mergeTarget.ReplaceAllString(subject, "$1")+"\n"+body, fmt.Sprintf("merge %.10s", s.History.ID(p))
 	}
 	cited = s.Syntax.Citations(message)
-	if s.Foreign {
-		cited = slices.DeleteFunc(cited, func(c issues.Citation) bool { return c.Key.Project() == "" && !s.namesOurRepository(message, c.Key) })
-	}
+	cited = slices.DeleteFunc(cited, func(c issues.Citation) bool {
+		return c.Key.Project() == "" && s.isForeign(p) && !s.namesOurRepository(message, c.Key)
+	})
 	for i := range cited {
 		cited[i].Key = s.CurrentKey(cited[i].Key)
 	}
@@ -81,7 +81,7 @@ func (s *Set) cited(p index.Pos) (found []Link) {
 	subject := cite.Subject(h.Commit(p).Message)
 	undone, touched := s.undoneInSubject(subject), s.touchedByRevert(subject)
 	for _, c := range cited {
-		link := Link{Issue: c.Key, Commit: p, Relation: relationOf(c.Fixes && !h.IsMerge(p)), Source: source}
+		link := Link{Issue: c.Key, Commit: p, Relation: relationOf(c.Fixes && !h.IsMerge(p)), Source: source, Part: c.Part, Cause: c.Cause}
 		if slices.Contains(undone, c.Key) {
 			link.Relation = Reverts
 		} else if slices.Contains(touched, c.Key) {
@@ -103,7 +103,7 @@ func (s *Set) landed(p index.Pos) (found []Link) {
 		cited, source := s.citations(by)
 		for _, c := range cited {
 			if !s.citesAnother(p, c.Key) && !s.listsCommit(by, c.Key) {
-				found = append(found, Link{Issue: c.Key, Commit: p, Relation: relationOf(c.Fixes), Source: source})
+				found = append(found, Link{Issue: c.Key, Commit: p, Relation: relationOf(c.Fixes), Source: source, Part: c.Part, Cause: c.Cause})
 			}
 		}
 	}

@@ -15,7 +15,9 @@ func (s *Set) resolve(name cite.Name) (commits []index.Pos) {
 		return nil
 	}
 	for _, p := range s.History.Named(name.String()) {
-		commits = append(commits, s.Work(p)...)
+		if name.Pull == 0 || !s.IsImported(p) {
+			commits = append(commits, s.Work(p)...)
+		}
 	}
 	if name.Pull != 0 && commits == nil {
 		return s.trackedPull(name.Pull)
@@ -55,4 +57,18 @@ func (s *Set) PullOf(p index.Pos) (number int, merge index.Pos) {
 		return number, index.None
 	}
 	return 0, index.None
+}
+
+// FollowUps lists the later commits that say they complete or mend a commit or a twin of it, as "Fixes: 3f9c2ab" does.
+func (s *Set) FollowUps(p index.Pos) (commits []index.Pos) {
+	for _, twin := range s.Twins(p) {
+		for _, later := range s.mayContinue(twin) {
+			names := cite.FollowedUp(s.History.Commit(later).Message)
+			if slices.ContainsFunc(names, func(n cite.Name) bool { return slices.Contains(s.resolve(n), twin) }) && !s.History.IsAncestor(later, twin) {
+				commits = append(commits, later)
+			}
+		}
+	}
+	slices.Sort(commits)
+	return slices.Compact(commits)
 }

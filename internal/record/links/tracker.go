@@ -38,7 +38,7 @@ func (s *Set) CurrentKey(key issues.Key) issues.Key {
 func (s *Set) tracked(issue *issues.Issue) (found []Link) {
 	for _, known := range issue.Links {
 		for _, p := range s.commitsOf(known) {
-			found = merge(found, Link{Issue: issue.Key, Commit: p, Relation: relationOf(known.Fixes), Source: known.Source})
+			found = merge(found, Link{Issue: issue.Key, Commit: p, Relation: relationOf(issue.IsFixedBy(known)), Source: known.Source})
 		}
 	}
 	return found
@@ -48,8 +48,8 @@ func (s *Set) tracked(issue *issues.Issue) (found []Link) {
 func (s *Set) commitsOf(known issues.Link) []index.Pos {
 	h := s.History
 	last := h.Lookup(known.Commit)
-	if last == index.None && known.Pull != 0 && !s.Foreign {
-		if landing := h.Named(cite.Name{Pull: known.Pull}.String()); len(landing) > 0 {
+	if last == index.None && known.Pull != 0 && !s.isIssue(known.Pull) {
+		if landing := s.landingsOf(known.Pull); len(landing) > 0 {
 			last = landing[0]
 		}
 	}
@@ -110,7 +110,7 @@ func (s *Set) trackedTo(p index.Pos) (found []Link) {
 	}
 	for _, commit := range named {
 		collect(s.Store.LinkedTo(h.ID(commit)))
-		if pull := cite.Pull(h.Commit(commit).Message); pull != 0 {
+		if pull := cite.LikelyPull(h.Commit(commit).Message); pull != 0 {
 			collect(s.Store.ClosedByPull(pull))
 		}
 	}

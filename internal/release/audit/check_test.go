@@ -213,7 +213,7 @@ func TestNamingAnOldIssueAsksForNoNewVersion(t *testing.T) {
 	p.release("v1.1")
 	named, followUp := p.Commit("APP-9 Mend the test of APP-1"), p.Commit("APP-2 Fix another case")
 	p.release("v1.2")
-	p.want("v1.2", "shipped APP-9 "+named, "shipped APP-1 "+named, "shipped APP-2 "+followUp, "wrong-version APP-2 "+followUp)
+	p.want("v1.2", "shipped APP-9 "+named, "shipped APP-2 "+followUp, "wrong-version APP-2 "+followUp)
 }
 
 func TestWithoutTagsOlderVersionsAreNotWrong(t *testing.T) {

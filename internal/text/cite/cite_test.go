@@ -80,6 +80,11 @@ var reverts = map[string]string{
 	`Revert "Revert #5"`:                                                                        "'revert'",
 	"Merge pull request #13 from dev/revert-12-close-sockets":                                   "#12",
 	"Merge branch 'revert-0123abcd' into 'main'":                                                "0123abcd",
+	"x\n\nNo need to revert 0123abc. This avoids having to revert #12.":                         "",
+	"Close the pool instead of reverting 0123abc":                                               "",
+	"x\n\nWe may later have to revert #5, and it is now safe to revert #6":                      "",
+	"x\n\nThe build broke, so we had to revert 0123abc":                                         "0123abc",
+	"x\n\nIt does not work, revert 0123abc":                                                     "0123abc",
 	"Allow a rollback of 1234 rows":                                                             "",
 }
 
@@ -113,6 +118,31 @@ func TestWhatAMessageRevertsAndCopies(t *testing.T) {
 	for message, want := range copies {
 		if got := spell(Copied(message)); got != want {
 			t.Errorf("%q copies %q, want %q", message, got, want)
+		}
+	}
+}
+
+func TestWhatAMessageFollowsUp(t *testing.T) {
+	for message, want := range map[string]string{
+		"x\n\nFixes: 0123abc0de12 (\"Close idle sockets\")": "0123abc0de12",
+		"Follow-up to #12": "#12",
+		"x\n\nThis mends a leak that was introduced in commit 0123abc.": "0123abc",
+		"Use the pool introduced in #12":                                "",
+	} {
+		if got := spell(FollowedUp(message)); got != want {
+			t.Errorf("%q follows up %q, want %q", message, got, want)
+		}
+	}
+}
+
+func TestASecondAttemptSaysSo(t *testing.T) {
+	for message, want := range map[string]bool{
+		"APP-1 Really close idle sockets": true, "Fix APP-1 again": true, "APP-1 Close idle sockets, take 2": true,
+		"APP-1 Close idle sockets\n\nThe previous fix did not work under load.": true,
+		"APP-1 Add a test": false, "APP-1 Try again after a timeout": false, "APP-1 Tidy up\n\nThe first commit has the details.": false,
+	} {
+		if SaysEarlierFailed(message) != want {
+			t.Errorf("%q: want %v", message, want)
 		}
 	}
 }

@@ -10,7 +10,7 @@ var (
 	pickLine    = regexp.MustCompile(`(?im)(?:\(|^\s*)cherry[ -]picked from (?:commit )?([0-9a-f]{7,64})\b`)
 	upstream    = regexp.MustCompile(`(?im)^\s*(?:commit ([0-9a-f]{7,64}) upstream|\[ upstream commit ([0-9a-f]{7,64}) \])`)
 	copyBranch  = regexp.MustCompile(`(?i)^Merge .*[\s/'](?:(?:backport|cherry-pick|automated-cherry-pick-of)[-/](?:pr-)?#?|bp/\S+/pr-)(\d{1,9})(?:$|[^.\w])`)
-	pullSubject = regexp.MustCompile(`^(?:Merge|Merged|Auto merge of|Rollup merge of) (?:pull request |PR |[\w.-]+/[\w.-]+)?#(\d{1,9})\b|^Merged PR (\d{1,9}):`)
+	pullSubject = regexp.MustCompile(`^(?:Merge|Merged|[Aa]uto merge of|[Rr]ollup merge of) (?:pull request |PR |[\w.-]+/[\w.-]+)?#(\d{1,9})\b|^Merged PR (\d{1,9}):`)
 
 	copyVerbs = wordSet("backport backports backported backporting cherrypick cherrypicked forwardport reland relands reapply reapplies")
 	// These name a copy only by a Subversion revision: "merge #12" and "port #12" mean other things.
@@ -143,6 +143,20 @@ func Pull(message string) int {
 		}
 	}
 	return 0
+}
+
+// LikelyPull is Pull, or else the number that ends a subject with no word to explain it, as some projects write a
+// pull request's: "Close idle sockets #12". That may be an issue's too.
+func LikelyPull(message string) int {
+	subject := Subject(message)
+	at := strings.LastIndex(subject, " #")
+	if pull := Pull(message); pull != 0 || at < 0 || at+2 == len(subject) {
+		return pull
+	}
+	if words := lastWords(subject[:at], 1); ownWords[words] || preposition.in(words) {
+		return 0
+	}
+	return smallNumber(subject[at+2:])
 }
 
 // cutPull takes a number such as "(#12)" off the end of a subject.

@@ -2,6 +2,8 @@ package cite
 
 import "strings"
 
+var blameVerbs = wordSet("introduced caused broken regressed regression")
+
 func followVerb(tokens []token) int {
 	switch first := tokens[0].word; {
 	case first == "follow" && len(tokens) > 1 && tokens[1].word == "up":
@@ -12,11 +14,32 @@ func followVerb(tokens []token) int {
 	return 0
 }
 
+// blamed returns the names that follow words such as "a regression introduced by".
+func blamed(tokens []token) (names []Name) {
+	for at := 0; at+2 < len(tokens) && len(names) < maxNames; at++ {
+		if !blameVerbs[tokens[at].word] {
+			continue
+		}
+		var words []string
+		for _, t := range tokens[max(0, at-7) : at+2] {
+			words = append(words, t.word)
+		}
+		if blamingWords.in(strings.Join(plainWords(strings.Join(words, " ")), " ")) {
+			listed, _ := readList(tokens[at+2:])
+			names = append(names, listed...)
+		}
+	}
+	return names
+}
+
 // FollowedUp returns the names of the commits that a message says it completes or mends: "Follow-up to #12",
-// "fixup! SUBJECT", or the trailer "Fixes: 3f9c2ab".
+// "fixup! SUBJECT", "a leak introduced in 3f9c2ab", or the trailer "Fixes: 3f9c2ab".
 func FollowedUp(message string) (names []Name) {
 	if hasWordStart(message, "follow", "addendum", "amends", "fixup") {
 		names = namesAfter(tokenize(message), followVerb)
+	}
+	if hasWordStart(message, "introduced", "caused", "broken", "regress") {
+		names = append(names, blamed(tokenize(message))...)
 	}
 	if original, ok := strings.CutPrefix(Subject(message), "fixup! "); ok {
 		names = append(names, Name{Subject: Gist(original)})

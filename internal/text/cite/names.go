@@ -132,15 +132,21 @@ func namesAfter(tokens []token, isVerb func([]token) int) (names []Name) {
 	return names
 }
 
-// isHedged looks at the two words before the last token, as far as they are of its clause.
+// isHedged looks at the words before the last token, as far as they are of its clause.
 func isHedged(tokens []token) bool {
-	for at := len(tokens) - 1; at > 0 && at >= len(tokens)-2 && isSoftGap(tokens[at].gap); at-- {
-		if hedges[tokens[at-1].word] {
-			return true
-		}
+	var words []string
+	for at := len(tokens) - 1; at > 0 && len(words) < 8 && isSoftGap(tokens[at].gap); at-- {
+		words = append(words, tokens[at-1].word)
 	}
-	return false
+	slices.Reverse(words)
+	return slices.ContainsFunc(words[max(0, len(words)-2):], func(word string) bool { return hedges[word] }) ||
+		avoidingWords.in(strings.Join(plainWords(strings.Join(words, " ")), " "))
 }
+
+// avoidingWords before a verb say that it is what this commit spares us, or leaves for later.
+var avoidingWords = newPhrase(`\b((no|not|never|without|avoid\w*|prevent\w*|spar(e|es|ing)|sav(e|es|ing)|remov\w+|than|instead of|in place of|alternative to|opposed to|` +
+	`might|may|could|would|will|if|unless|whether|before|until|once|when|easier|possible|safe|able|allows?|lets?|plan\w*|prepar\w+|consider\w*|tried|todo|how|too late)` +
+	`( (us|me|we|i|you|the|a|an|any|longer|really|yet|even|just|simply|fully|later|also|still|then|need|needs|needing|reason|point|want|have|has|having|necessary|required|to|for|in|of|is|it))*)$`)
 
 // isSoftGap reports space within a sentence, which may be wrapped.
 func isSoftGap(gap string) bool { return strings.TrimSpace(gap) == "" && strings.Count(gap, "\n") < 2 }

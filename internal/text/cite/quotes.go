@@ -8,8 +8,8 @@ import (
 	"sync"
 )
 
-// Quotes are the parts of a message that are not its writer's own words.
-type Quotes struct{ spans []span } // in order
+// quotes are the parts of a message that are not its writer's word on the commit.
+type quotes []span
 
 type span struct{ start, end int }
 
@@ -18,17 +18,17 @@ var (
 	notesHeading = regexp.MustCompile(`(?i)^\W*(\w[\w.'/-]* ){0,5}(release notes|change ?log|changes|what's changed|commits|highlights)\b.{0,60}$`)
 	theirHeading = regexp.MustCompile(`(?i)^\W*(.{0,30}\b(upstream|their)('s)? (release notes|change ?log|changes)\b.{0,40}|` +
 		`(release notes|change ?log) (of|from) .{1,60}|from (the )?.{0,40}(release notes|change ?log)\W*):\s*$|^\W*sourced from\b`)
-	htmlQuote   = regexp.MustCompile(`(?i)<(/?)(?:details|blockquote|code|pre)>|<!--|-->`)
-	inlineQuote = regexp.MustCompile("``[^`\n]+``|`[^`\n]+`|\"[^\"\n]+\"|“[^”\n]+”")
-	fixWord     = regexp.MustCompile(`(?i)\b(clos|fix|resolv|implement)\w*\W+(\w+-|#)\d`)
+	htmlQuote = regexp.MustCompile(`(?i)<(/?)(?:details|blockquote|code|pre)>|<!--|-->`)
+	// Code, a quotation that may be wrapped once, or the subject that follows a commit's id.
+	inlineQuote = newPhrase("``[^`\n]+``|`[^`\n]+`|" + `"[^"\n]+(\n[^"\n]+)?"|“[^”]{1,200}”|\B'[^'\n]+'\B|\b[0-9a-f]{7,64} \([^)\n]+\)`)
+	// After these, a quoted subject is that of the commit's own change.
+	copyingWords = newPhrase(`\b(merge\w*|(back|forward )?port\w*|pick\w*|re ?(land|appl)\w*|appl(y|ied))( (of|fix|for|the|commit|from|branch))*$`)
 )
 
-// FindQuotes finds lines after ">", code, closing words in quotation marks, and another project's release notes.
-func FindQuotes(message string) *Quotes {
-	q := &Quotes{}
-	subject := Subject(message)
-	original, layers := Unwrap(subject)
-	_, isRevert := RevertObject(subject)
+// findQuotes finds lines after ">", code, quotations, another project's release notes, and what a squash lists and takes back.
+func findQuotes(message string) quotes {
+	q := append(cancelled(message), inlineQuotes(message)...)
+	original, _ := Unwrap(Subject(message))
 	isBump := sync.OnceValue(func() bool { return bumpSubject.MatchString(original[:min(len(original), 200)]) })
 	fence, depth, notes, at := "", 0, notesState{}, 0
 	for line := range strings.Lines(message) {
@@ -50,10 +50,12 @@ func FindQuotes(message string) *Quotes {
 			}
 		}
 		if quoted {
-			q.spans = append(q.spans, span{start, at})
-		} else if strings.ContainsAny(line, "`\"“") {
-			q.addInline(line, start, start == 0 && (layers > 0 || isRevert))
+			q = append(q, span{start, at})
 		}
+	}
+	slices.SortFunc(q, func(a, b span) int { return a.start - b.start })
+	for i := 1; i < len(q); i++ {
+		q[i].end = max(q[i].end, q[i-1].end)
 	}
 	return q
 }
@@ -69,14 +71,35 @@ func countTags(line string) (opened, closed int) {
 	return opened, closed
 }
 
-// addInline adds the code in a line, unless that is a reference alone, and the quotations that have a closing word.
-func (q *Quotes) addInline(line string, offset int, quotesSubject bool) {
-	for _, m := range inlineQuote.FindAllStringIndex(line, -1) {
-		text := line[m[0]:m[1]]
-		if isCode := text[0] == '`'; isCode && saysMore(text) || !isCode && !quotesSubject && fixWord.MatchString(text) {
-			q.spans = append(q.spans, span{offset + m[0], offset + m[1]})
+// inlineQuotes finds what is quoted within the lines, unless that is a reference alone, or the subject of the commit's own change.
+func inlineQuotes(message string) (spans []span) {
+	subject, at := firstLine(message), 0
+	_, layers := Unwrap(subject)
+	_, isRevert := RevertObject(subject)
+	for _, paragraph := range append([]string{subject}, strings.SplitAfter(message[len(subject):], "\n\n")...) {
+		offset := at
+		if at += len(paragraph); !containsAny(paragraph, "`", `"`, "“", " '", " (") || !hasReference(paragraph) {
+			continue
+		}
+		for _, m := range inlineQuote().FindAllStringIndex(paragraph, -1) {
+			text, before := paragraph[m[0]:m[1]], paragraph[max(0, m[0]-reach):m[0]]
+			if strings.HasSuffix(text, ")") {
+				_, text, _ = strings.Cut(text, " ")
+			}
+			isOwn := offset == 0 && (layers > 0 || isRevert || m[0] == 0 && m[1] == len(subject)) || copyingWords.in(lastWords(before, 4))
+			if saysMore(text) && (text[0] == '`' || !isOwn && strings.Contains(text, " ")) {
+				spans = append(spans, span{offset + m[0], offset + m[1]})
+			}
 		}
 	}
+	return spans
+}
+
+func hasReference(text string) bool {
+	for range Scan(text) {
+		return true
+	}
+	return false
 }
 
 // notesState follows release notes from their heading to the first later paragraph that is no list, heading or indented text.
@@ -99,10 +122,10 @@ func (n *notesState) take(line string, isBump func() bool) bool {
 	return n.within
 }
 
-// Has reports a reference that is quoted.
-func (q *Quotes) Has(ref Reference) bool {
-	at := sort.Search(len(q.spans), func(i int) bool { return q.spans[i].end >= ref.End })
-	return at < len(q.spans) && q.spans[at].start <= ref.Start
+// has reports a reference that is quoted.
+func (q quotes) has(ref Reference) bool {
+	after := sort.Search(len(q), func(i int) bool { return q[i].start > ref.Start })
+	return after > 0 && q[after-1].end >= ref.End
 }
 
 // ownWords may stand right before the "#" of our own numbers.
@@ -123,17 +146,27 @@ func IsForeign(message string, ref Reference, ours string) bool {
 	if slices.ContainsFunc([]string{"upstream ", "upstream issue ", "upstream bug "}, func(s string) bool { return strings.HasSuffix(before, s) }) {
 		return true
 	}
-	if target, isLink := strings.CutPrefix(message[ref.End:min(len(message), ref.End+300)], "]("); isLink {
-		target, _, _ = strings.Cut(target, ")")
-		for linked := range Scan(target) {
-			return ours != "" && !IsRepository(linked.Repository, ours)
-		}
+	for linked := range Scan(linkTarget(message, ref)) {
+		return !IsRepository(linked.Repository, ours)
 	}
 	return false
 }
 
-// IsInOtherLink reports a key within a URL that is no issue's page, such as that of a build or a branch.
-func IsInOtherLink(message string, ref Reference) bool {
+// linkTarget returns the address of the Markdown or HTML link whose text has a reference, or "".
+func linkTarget(message string, ref Reference) string {
+	before, after := lastLine(message[max(0, ref.Start-reach):ref.Start]), firstLine(message[ref.End:min(len(message), ref.End+2*reach)])
+	if text, target, found := strings.Cut(after, "]("); found && !strings.ContainsAny(text, "[]") {
+		target, _, _ = strings.Cut(target, ")")
+		return target
+	}
+	if at := strings.LastIndex(before, "<a "); at >= 0 && !strings.Contains(before[at:], "</a>") {
+		return before[at:]
+	}
+	return ""
+}
+
+// isInOtherLink reports a key within a URL that is no issue's page, such as that of a build or a branch.
+func isInOtherLink(message string, ref Reference) bool {
 	written := strings.ToLower(message[ref.Start:ref.End])
 	return strings.Contains(written, "://") && !containsAny(written, "browse", "issue", "jira", "ticket")
 }

@@ -77,7 +77,7 @@ func (r *Reference) readPrefix(before string, mark byte) bool {
 	path := tail(before, isPathByte)
 	at := strings.LastIndexByte(path, '/')
 	switch path[at+1:] {
-	case "pull", "merge_requests":
+	case "pull", "pulls", "merge_requests":
 		r.Pull = true
 	case "issues", "work_items":
 	default:
