@@ -8,6 +8,7 @@ import (
 	"github.com/git-easylink/git-easylink/internal/record/links"
 	"github.com/git-easylink/git-easylink/issues"
 	"github.com/git-easylink/git-easylink/rank"
+	"github.com/git-easylink/git-easylink/rank/evidence"
 )
 
 // VerdictRecorded means that the answer is on record. It outranks the verdicts of package rank.
@@ -15,15 +16,16 @@ const VerdictRecorded rank.Verdict = "recorded"
 
 // Answer is what is on record about an issue or a commit, and the guesses. Its JSON is a released format: only add to it.
 type Answer struct {
-	Version     int            `json:"version"`
-	Issue       *IssueInfo     `json:"issue,omitempty"` // for Find and Search
-	*CommitInfo                // for Why
-	Method      rank.Method    `json:"method"`
-	Verdict     rank.Verdict   `json:"verdict"`
-	Recorded    []Match        `json:"recorded"`
-	Candidates  []Match        `json:"candidates"`       // guesses, the best first
-	Similar     []SimilarIssue `json:"similar,omitzero"` // for Find and Search by the fused method, the likeliest first
-	LLM         *Reranking     `json:"llm,omitempty"`
+	Version     int                `json:"version"`
+	Issue       *IssueInfo         `json:"issue,omitempty"` // for Find and Search
+	*CommitInfo                    // for Why
+	Method      rank.Method        `json:"method"`
+	Verdict     rank.Verdict       `json:"verdict"`
+	Recorded    []Match            `json:"recorded"`
+	Candidates  []Match            `json:"candidates"`       // guesses, the best first
+	Similar     []SimilarIssue     `json:"similar,omitzero"` // for Find and Search by the fused method, the likeliest first
+	LLM         *LLMAnswer         `json:"llm,omitempty"`
+	Evidence    *evidence.Evidence `json:"evidence,omitempty"`
 
 	// For Find.
 	*Shipping

@@ -8,6 +8,7 @@ import (
 
 	"github.com/git-easylink/git-easylink/internal/record/links"
 	"github.com/git-easylink/git-easylink/rank"
+	"github.com/git-easylink/git-easylink/rank/evidence"
 )
 
 // MethodEasyLink is the paper's pipeline: the vector method, and then an LLM.
@@ -18,9 +19,8 @@ type Ranking struct {
 	Method rank.Method // rank.Fused, rank.VSM, rank.Vector or MethodEasyLink
 	Limit  int         // the most guesses to give
 
-	LLM      *bool // whether an LLM reorders the best guesses; nil follows easylink.llm
-	LLMDepth *int  // how many it is shown; nil follows easylink.llmDepth
-	Servers  Servers
+	Evidence bool // also give what a reader needs to settle them; the Limit is then twenty unless it is set
+	Judging
 }
 
 // FindRequest asks for the commits that fixed an issue.
@@ -62,7 +62,7 @@ func (r *Repository) Find(ctx context.Context, request FindRequest) (_ *Answer, 
 type finder struct {
 	*call
 	Ranking
-	llm *reranker // nil for none
+	llm *askedModel // nil for none
 }
 
 func (c *call) newFinder(ranking Ranking) (f *finder, err error) {
@@ -71,10 +71,22 @@ func (c *call) newFinder(ranking Ranking) (f *finder, err error) {
 	if !slices.Contains([]rank.Method{rank.Fused, rank.VSM, rank.Vector, MethodEasyLink}, f.Method) {
 		return nil, KindUsage.errorf("%q is not a method", f.Method)
 	}
+	if f.Evidence {
+		f.Limit = cmp.Or(f.Limit, evidence.Depth)
+	}
 	if f.Limit, err = limitOf(f.Limit); err != nil {
 		return nil, err
 	}
-	f.llm, err = c.askedReranker(f.Ranking)
+	f.LLM = cmp.Or(f.LLM, new(c.repo.ConfigBool("easylink.llm") || f.Method == MethodEasyLink))
+	switch {
+	case retrieval(f.Method) != rank.Vector && f.Servers.EmbedModel+f.Servers.EmbedURL != "":
+		return nil, KindUsage.errorf("only --method vector and --method easylink can embed on a server")
+	case f.Method == MethodEasyLink && !*f.LLM:
+		return nil, KindUsage.errorf("easylink without its LLM is --method vector")
+	case f.Method == MethodEasyLink && f.LLMInclude != nil:
+		return nil, KindUsage.errorf("--method easylink keeps to the paper's prompt; give --llm-include with --llm")
+	}
+	f.llm, err = c.askedModel(f.Judging, f.Method)
 	return f, err
 }
 
@@ -84,7 +96,7 @@ func (f *finder) find(q rank.Query) (*Answer, error) {
 	if err != nil {
 		return nil, err
 	}
-	q.Method, q.Limit, q.Links = retrieval(f.Method), f.Limit, linkSet
+	q.Method, q.Limit, q.Links = retrieval(f.Method), f.llm.depth(f.Limit), linkSet
 	if q.Issue.Key != "" {
 		record := pendingRecord{linkSet, sync.OnceFunc(func() { linkSet.OfIssue(q.Issue) })}
 		go record.wait()
@@ -100,15 +112,18 @@ func (f *finder) find(q rank.Query) (*Answer, error) {
 	if err != nil {
 		return nil, err
 	}
-	result, err := f.findReranked(ranker, q, f.llm)
+	result, err := ranker.Find(f.ctx, q)
 	if err != nil {
 		return nil, err
 	}
+	result, said, err := f.judged(linkSet.History, q, result)
+	if err != nil {
+		return nil, err
+	}
+	result.Candidates = result.Candidates[:min(f.Limit, len(result.Candidates))]
 	a, issue := newAnswer(f.Method, result), q.Issue
 	a.Issue = &IssueInfo{issue.Key, issue.Title, issue.State(), issue.Resolved, issue.Outcome()}
-	if f.llm != nil {
-		a.LLM = &f.llm.Reranking
-	}
+	a.LLM = said
 	if issue.Key != "" {
 		if err := f.addRecord(a, linkSet, issue); err != nil {
 			return nil, err
@@ -122,7 +137,10 @@ func (f *finder) find(q rank.Query) (*Answer, error) {
 			return nil, err
 		}
 	}
-	return a, linkSet.Err()
+	if f.Evidence {
+		a.Evidence, err = f.evidenceOn(linkSet.History, issue, append(recordedFixes(linkSet.History, a), result.Candidates...))
+	}
+	return orNil(a, err)
 }
 
 // retrieval is the method that finds the candidates for another.

@@ -15,13 +15,11 @@ import (
 	"github.com/git-easylink/git-easylink/rank"
 )
 
-// The paper's choices, which hold unless a request or git config makes others.
-const (
-	DefaultLLMModel = "gpt-4o-2024-11-20"
-	DefaultLLMDepth = 10
-)
+// DefaultLLMModel holds unless a request or git config names another. The paper's was gpt-4o-2024-11-20.
+const DefaultLLMModel = "gpt-6-luna"
 
-const mostDepth = 50
+// How many guesses an LLM is shown.
+const paperDepth, mostDepth = 10, 50
 
 // Servers chooses OpenAI-compatible servers. An empty field follows git config.
 // None but EmbedModel makes anything leave the machine by itself.
@@ -131,9 +129,5 @@ func (c *call) noteUsage(e llm.Endpoint, used llm.Usage) {
 	}
 	if used.CutOff > 0 {
 		c.notify("A model that thinks may need more room; raise easylink.llmMaxTokens.")
-	}
-	if used.Truncated > 0 {
-		c.notify("The server seems to have read only part of %s; give it a longer context (OLLAMA_CONTEXT_LENGTH), "+
-			"or lower easylink.llmBudget.", term.Count(used.Truncated, "prompt"))
 	}
 }

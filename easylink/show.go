@@ -58,6 +58,10 @@ func (r *Repository) Commit(ctx context.Context, request CommitRequest) (_ *Comm
 	if err != nil && c.repo.Partial() && ctx.Err() == nil {
 		c.notify("This partial clone lacks the files of %.10s, so its diff is left out; git show downloads them.", id)
 		diff, err = nil, nil
+	} else if err == nil && len(diff) == 0 && len(request.Paths) > 0 {
+		c.notify("The commit changes none of these paths; name files or folders from the top of the repository, as its files are listed.")
+	} else if err == nil && len(diff) == 0 {
+		c.notify("The commit changes no file.")
 	}
 	detail.Diff, detail.DiffCut = strings.ToValidUTF8(string(diff), "\uFFFD"), cut
 	return orNil(detail, err)

@@ -12,6 +12,7 @@ import (
 
 	"github.com/git-easylink/git-easylink/internal/git"
 	"github.com/git-easylink/git-easylink/internal/text/term"
+	"github.com/git-easylink/git-easylink/rank"
 )
 
 // WhyRequest asks for the issues behind a commit, a line, a range of commits or a file.
@@ -23,6 +24,8 @@ type WhyRequest struct {
 	// MaxGuessed bounds how many commits of a range or a file are guessed at, the newest first; 0 for all.
 	MaxGuessed int
 	Offline    bool // fail, rather than let git download a file's versions in a partial clone
+
+	Judging // for one commit or line
 }
 
 // Explanation has one field set, by what the subject was. Its JSON is that field's.
@@ -56,14 +59,23 @@ func (r *Repository) Why(ctx context.Context, request WhyRequest) (_ *Explanatio
 	if err != nil {
 		return nil, err
 	}
+	model, err := c.askedModel(request.Judging, rank.Fused)
+	if err != nil {
+		return nil, err
+	} else if model != nil && request.NoGuess {
+		return nil, errNothingToJudge
+	}
 	subject, explained := request.Subject, &Explanation{}
 	id, err := c.commitID(subject, request.Offline)
 	if err == nil {
-		explained.Answer, err = c.whyCommit(id, limit, request.NoGuess)
+		explained.Answer, err = c.whyCommit(id, limit, request.NoGuess, model)
 		return orNil(explained, err)
 	}
 	if fileLine.MatchString(subject) && !c.isFile(subject) || KindOf(err) != KindNotFound {
 		return nil, c.orCloneError(err)
+	}
+	if model != nil {
+		return nil, c.orCloneError(KindNotFound.errorf("%q names no commit and no line, as --llm needs; for a range, use audit --llm", subject))
 	}
 	if strings.Contains(subject, "..") {
 		var start, end string

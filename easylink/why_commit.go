@@ -16,7 +16,7 @@ import (
 	"github.com/git-easylink/git-easylink/rank"
 )
 
-func (c *call) whyCommit(id string, limit int, noGuess bool) (*Answer, error) {
+func (c *call) whyCommit(id string, limit int, noGuess bool, model *askedModel) (*Answer, error) {
 	linkSet, err := c.linkSet()
 	if err != nil {
 		return nil, err
@@ -31,13 +31,17 @@ func (c *call) whyCommit(id string, limit int, noGuess bool) (*Answer, error) {
 		if err != nil {
 			return nil, err
 		}
-		if result, err = ranker.Why(c.ctx, rank.WhyQuery{Commit: commit, Limit: limit, Links: linkSet}); err != nil {
+		if result, err = ranker.Why(c.ctx, rank.WhyQuery{Commit: commit, Limit: model.depth(limit), Links: linkSet}); err != nil {
 			return nil, err
 		}
 	}
+	result, said, err := c.judgedCommit(model, linkSet.History, commit, result)
+	if err != nil {
+		return nil, err
+	}
 	a := newAnswer(rank.Fused, result)
-	a.CommitInfo = linkSet.Describe(commit)
-	for _, candidate := range result.Candidates {
+	a.CommitInfo, a.LLM = linkSet.Describe(commit), said
+	for _, candidate := range result.Candidates[:min(limit, len(result.Candidates))] {
 		a.guess(issueMatch(candidate.Issue), candidate)
 	}
 	return orNil(a, a.recordIssues(linkSet, commit))

@@ -21,10 +21,6 @@ type Reranker struct {
 	// Budget is the most tokens in a prompt, reckoned at three bytes each. Zero means
 	// 3,000, which leaves room for the answer in Ollama's default context.
 	Budget int
-	// Comments adds the text of the issue's comments to the prompt.
-	Comments bool
-	// Diff, if set, returns a commit's unified diff, whose changed lines are added to the prompt. It may be empty.
-	Diff func(ctx context.Context, commitID string) (string, error)
 }
 
 // Rerank reorders candidates in place, each keeping its score and confidence. It returns
@@ -38,18 +34,8 @@ func (r Reranker) Rerank(ctx context.Context, h *index.History, issue *issues.Is
 		ids[i] = h.ID(candidate.Commit)
 	}
 	p := prompt{title: issue.Title, description: issue.Body, ids: abbreviate(ids)}
-	if r.Comments {
-		p.comments = issue.Comments
-	}
-	for i, candidate := range candidates {
+	for _, candidate := range candidates {
 		p.messages = append(p.messages, h.Commit(candidate.Commit).Message)
-		if r.Diff != nil {
-			diff, err := r.Diff(ctx, ids[i])
-			if err != nil {
-				return 0, err
-			}
-			p.diffs = append(p.diffs, changedLines(diff))
-		}
 	}
 	if err := h.Err(); err != nil {
 		return 0, err

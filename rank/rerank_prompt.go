@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/git-easylink/git-easylink/internal/text/limit"
-	"github.com/git-easylink/git-easylink/issues"
 )
 
 const instructions = `You match an issue from a tracker to the commit that resolved it.
@@ -17,19 +16,16 @@ Order the commits from the most to the least likely to have resolved the issue. 
 	`Prefer a commit that makes the change the issue asks for to one that only shares its topic.
 Answer with JSON alone, naming every id once: {"ranking": ["<id>", "<id>"]}`
 
-// prompt is all that a language model is shown. It has comments and diffs only if they were asked for.
+// prompt is all that a language model is shown.
 type prompt struct {
-	title, description   string
-	comments             []issues.Comment
-	ids, messages, diffs []string
+	title, description string
+	ids, messages      []string
 }
 
 // A message takes one share of a prompt, and the other texts take more.
 const (
 	titleShares       = 2
 	descriptionShares = 5
-	commentsShares    = 5
-	diffShares        = 2
 	shortestShare     = 60 // bytes
 )
 
@@ -49,38 +45,14 @@ func (p prompt) write(share int) string {
 	var text strings.Builder
 	fmt.Fprintf(&text, "{\"issue\": {\n  \"title\": %s,\n  \"description\": %s",
 		quoteWords(p.title, titleShares*share), quoteWords(p.description, descriptionShares*share))
-	if len(p.comments) > 0 {
-		// Those that do not all fit are the last, since a discussion ends with its fix.
-		room := commentsShares * share
-		var quoted []string
-		for _, comment := range p.comments[max(0, len(p.comments)-room/shortestShare):] {
-			quoted = append(quoted, quoteWords(comment.Body, max(shortestShare, room/len(p.comments))))
-		}
-		fmt.Fprintf(&text, ",\n  \"comments\": [%s]", strings.Join(quoted, ", "))
-	}
 	text.WriteString("},\n \"commits\": [")
 	for i, id := range p.ids {
-		fmt.Fprintf(&text, "\n  {\"id\": %q, \"message\": %s", id, quoteWords(p.messages[i], share))
-		if p.diffs != nil && p.diffs[i] != "" {
-			fmt.Fprintf(&text, ", \"diff\": %s", quote(p.diffs[i], diffShares*share))
-		}
-		text.WriteString("},")
+		fmt.Fprintf(&text, "\n  {\"id\": %q, \"message\": %s},", id, quoteWords(p.messages[i], share))
 	}
 	return strings.TrimSuffix(text.String(), ",") + "]}"
 }
 
-// changedLines is a diff without its context and indentation, for which a prompt has no room.
-func changedLines(diff string) string {
-	var kept []string
-	for line := range strings.Lines(diff) {
-		if strings.ContainsAny(line[:1], "+-@") {
-			kept = append(kept, strings.Join(strings.Fields(line), " "))
-		}
-	}
-	return strings.Join(kept, "\n")
-}
-
-// quoteWords is quote with one space for each run of white space.
+// quoteWords gives about size bytes of a text as a JSON string, with one space for each run of white space.
 func quoteWords(text string, size int) string {
 	var kept strings.Builder
 	for word := range strings.FieldsSeq(text) {
@@ -91,12 +63,7 @@ func quoteWords(text string, size int) string {
 		}
 		kept.WriteString(word)
 	}
-	return quote(kept.String(), size)
-}
-
-// quote gives about size bytes of a text as a JSON string.
-func quote(text string, size int) string {
-	if len(text) > size {
+	if text = kept.String(); len(text) > size {
 		text = limit.Text(text, size) + "…"
 	}
 	quoted, _ := json.Marshal(text)

@@ -58,8 +58,8 @@ func FuzzPromptIsJSONWithinItsBudget(f *testing.F) {
 		}
 		long := strings.Repeat(text, times)
 		written, err := prompt{
-			title: long, description: long, comments: slices.Repeat([]issues.Comment{{Body: long}}, times%7),
-			ids: offeredIDs[:2], messages: []string{long, "Fix  the\n\ntimer"}, diffs: []string{changedLines("+" + long), ""},
+			title: long, description: long,
+			ids: offeredIDs[:2], messages: []string{long, "Fix  the\n\ntimer"},
 		}.within(budget)
 		if err != nil && budget < 2000 {
 			return

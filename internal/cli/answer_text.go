@@ -14,6 +14,7 @@ import (
 	"github.com/git-easylink/git-easylink/internal/text/term"
 	"github.com/git-easylink/git-easylink/issues"
 	"github.com/git-easylink/git-easylink/rank"
+	"github.com/git-easylink/git-easylink/rank/evidence"
 )
 
 // Unless -n asks for more, the text shows only guesses that are worth a look.
@@ -32,11 +33,13 @@ type page struct {
 	bytes.Buffer
 	style      term.Style
 	labelWidth int
+	evidence   *evidence.Evidence // nil unless it was asked for
 }
 
 func (a answer) text(style term.Style, everyGuess bool) []byte {
-	p := &page{style: style}
+	p := &page{style: style, evidence: a.Evidence}
 	p.heading(a)
+	p.issueEvidence()
 	if len(a.Recorded) > 0 {
 		p.WriteString("\nOn record:\n")
 		p.recorded(a.Recorded)
@@ -50,17 +53,17 @@ func (a answer) text(style term.Style, everyGuess bool) []byte {
 		guesses = a.worthShowing()
 	}
 	if lead := a.lead(guesses); lead != "" {
-		p.WriteString("\n" + lead + "\n")
+		p.gap()
+		p.WriteString(lead + "\n")
 	}
 	p.guesses(guesses)
-	if caption := a.llmCaption(len(guesses)); caption != "" {
-		p.WriteString("\n" + caption + "\n")
-	}
+	p.opinion(a, len(guesses))
 	if !a.isSearch() {
 		p.similar(a, everyGuess)
 	}
 	if command := a.linkCommand(); command != "" {
-		fmt.Fprintf(p, "\nIf that is right, record it: git easylink link %s\n", command)
+		p.gap()
+		fmt.Fprintf(p, "If that is right, record it: git easylink link %s\n", command)
 	}
 	return p.Bytes()
 }
@@ -154,6 +157,13 @@ func (a answer) linkCommand() string {
 	return command
 }
 
+// gap leaves one empty line.
+func (p *page) gap() {
+	if !bytes.HasSuffix(p.Bytes(), []byte("\n\n")) {
+		p.WriteString("\n")
+	}
+}
+
 func (p *page) heading(a answer) {
 	if a.Issue == nil {
 		name, title, facts := columns(easylink.Match{CommitInfo: a.CommitInfo})
@@ -200,6 +210,7 @@ func (p *page) recorded(entries []easylink.Match) {
 			source = joinFilled([]string{"in the repository " + e.Repository, source}, ", ")
 		}
 		p.details(append([]string{source}, shipping(e)...))
+		p.commitEvidence(e)
 	}
 }
 
@@ -208,6 +219,7 @@ func (p *page) guesses(entries []easylink.Match) {
 	for i, e := range entries {
 		if e.Confidence == nil {
 			p.row(fmt.Sprintf("%4.2f", *e.Score), term.Dim, e)
+			p.commitEvidence(e)
 			continue
 		}
 		label, ink := fmt.Sprintf("%4s", term.Chance(*e.Confidence)), term.Dim
@@ -218,6 +230,7 @@ func (p *page) guesses(entries []easylink.Match) {
 			p.details(e.Reasons)
 			p.details(shipping(e))
 		}
+		p.commitEvidence(e)
 	}
 }
 

@@ -25,15 +25,18 @@ The method fused weighs all the evidence, and alone gives confidences. The other
 are the EasyLink paper's: vsm compares words, and vector compares meanings.
 
 Examples:
-   git easylink find APP-812
+   git easylink find APP-812 --evidence
    git easylink find --text "session expires while the tab is active"
    git easylink find --text - --range v2.3.0..main --path src/auth < trace.txt
    git easylink find APP-812 --llm --llm-url http://localhost:11434 --llm-model llama3.1`,
 		Flags: slices.Concat([]cli.Flag{
 			&cli.StringFlag{Name: "text", Usage: "search for `WORDS` in place of an issue; - reads them from standard input"},
 			withChoices(&cli.StringFlag{Name: "method", Value: string(rank.Fused), Usage: "rank by `METHOD`: fused, vsm, vector, or easylink (vector, then an LLM)"}, "fused", "vsm", "vector", "easylink"),
+			&cli.BoolFlag{Name: "evidence", Usage: "also show the issue, and the changed lines that bear on it", DisableDefaultText: true},
 			stdinFlag(),
-		}, scopeFlags(), answerFlags(), rerankFlags()),
+		}, scopeFlags(), answerFlags(), llmFlags("have an LLM judge the best guesses (easylink.llm)"), []cli.Flag{
+			&cli.IntFlag{Name: "k", Usage: "show the LLM the best `K` guesses (easylink.llmDepth)", DefaultText: "20"},
+		}, embedFlags()),
 		Action: inRepository(orDryRun(find)),
 	}
 }
@@ -66,13 +69,9 @@ func find(in *invocation) error {
 }
 
 func (in *invocation) ranking() (ranking easylink.Ranking, err error) {
-	ranking = easylink.Ranking{Method: rank.Method(strings.ToLower(in.flags.String("method"))), Servers: in.servers()}
-	if in.flags.IsSet("llm") {
-		ranking.LLM = new(in.flags.Bool("llm"))
+	ranking = easylink.Ranking{Method: rank.Method(strings.ToLower(in.flags.String("method"))), Evidence: in.flags.Bool("evidence")}
+	if ranking.Limit, err = in.count("n"); err == nil {
+		ranking.Judging, err = in.judging()
 	}
-	if in.flags.IsSet("k") {
-		ranking.LLMDepth = new(in.flags.Int("k"))
-	}
-	ranking.Limit, err = in.count("n")
 	return ranking, err
 }

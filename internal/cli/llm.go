@@ -10,25 +10,50 @@ import (
 
 	"github.com/git-easylink/git-easylink/easylink"
 	"github.com/git-easylink/git-easylink/internal/text/term"
-	"github.com/git-easylink/git-easylink/rank"
 )
 
-func rerankFlags() []cli.Flag {
+// llmFlags are for a command whose guesses an LLM can judge.
+func llmFlags(usage string) []cli.Flag {
 	return append([]cli.Flag{
-		&cli.BoolFlag{Name: "llm", Usage: "send the issue and the best guesses to an LLM, to be reordered (easylink.llm)", DisableDefaultText: true},
-		&cli.IntFlag{Name: "k", Value: easylink.DefaultLLMDepth, Usage: "show the LLM the best `K` guesses (easylink.llmDepth)"},
-	}, serverFlags()...)
+		&cli.BoolFlag{Name: "llm", Usage: usage, DisableDefaultText: true},
+		&cli.StringFlag{Name: "llm-include", Usage: "also send it these `PARTS`: comments, diffs, people (easylink.llmInclude)"},
+		&cli.IntFlag{Name: "llm-max-requests", Usage: "send it at most `N` requests", DefaultText: "no limit"},
+		&cli.BoolFlag{Name: "yes", Usage: "send several requests without asking first", DisableDefaultText: true},
+	}, chatFlags()...)
 }
 
-// serverFlags choose the servers. None of them but --embed-model makes anything leave the machine.
-func serverFlags() []cli.Flag {
+func chatFlags() []cli.Flag {
 	return []cli.Flag{
 		&cli.StringFlag{Name: "llm-url", Usage: "the OpenAI-compatible server at `URL` (easylink.llmURL, or OPENAI_BASE_URL)"},
 		&cli.StringFlag{Name: "llm-model", Usage: "the chat model's `NAME` (easylink.llmModel)", DefaultText: easylink.DefaultLLMModel},
-		&cli.StringFlag{Name: "embed-model", Usage: "for vector and easylink, embed on a server with the model `NAME` (easylink.embedModel)"},
-		&cli.StringFlag{Name: "embed-url", Usage: "embed at `URL`, if not at the LLM's (easylink.embedURL)"},
 		&cli.BoolFlag{Name: "dry-run", Usage: "print what would be sent to a model's server, and send nothing", DisableDefaultText: true},
 	}
+}
+
+func embedFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.StringFlag{Name: "embed-model", Usage: "for vector and easylink, embed on a server with the model `NAME` (easylink.embedModel)"},
+		&cli.StringFlag{Name: "embed-url", Usage: "embed at `URL`, if not at the LLM's (easylink.embedURL)"},
+	}
+}
+
+// serverFlags choose the servers. None of them but --embed-model makes anything leave the machine.
+func serverFlags() []cli.Flag { return append(chatFlags(), embedFlags()...) }
+
+// judging reads the llmFlags.
+func (in *invocation) judging() (judging easylink.Judging, err error) {
+	judging = easylink.Judging{Servers: in.servers(), LLMInclude: in.given("llm-include")}
+	judging.Allowance = &easylink.Allowance{Questions: in.flags.NArg(), Approve: in.approve}
+	if in.flags.IsSet("llm") {
+		judging.LLM = new(in.flags.Bool("llm"))
+	}
+	if in.flags.IsSet("k") {
+		judging.LLMDepth = new(in.flags.Int("k"))
+	}
+	if judging.Allowance.Most, err = in.count("llm-max-requests"); err != nil {
+		return judging, err
+	}
+	return judging, in.offerToInclude()
 }
 
 func (in *invocation) servers() easylink.Servers {
@@ -36,25 +61,6 @@ func (in *invocation) servers() easylink.Servers {
 		LLMURL: in.flags.String("llm-url"), LLMModel: in.flags.String("llm-model"),
 		EmbedURL: in.flags.String("embed-url"), EmbedModel: in.flags.String("embed-model"), DryRun: in.flags.Bool("dry-run"),
 	}
-}
-
-// llmCaption says that an LLM ordered the guesses, whose figures may therefore not descend.
-func (a answer) llmCaption(shown int) string {
-	r, method := a.LLM, a.Method
-	if method == easylink.MethodEasyLink {
-		method = rank.Vector
-	}
-	if r == nil || r.Placed == 0 || shown == 0 {
-		return ""
-	}
-	figure, ordered := "score", "these"
-	if method == rank.Fused {
-		figure = "confidence"
-	}
-	if r.Placed < shown {
-		ordered = fmt.Sprint("the first ", r.Placed)
-	}
-	return fmt.Sprintf("An LLM (%s) ordered %s; each %s is the %s method's own.", term.Line(r.Model), ordered, figure, method)
 }
 
 // orDryRun makes an action print the request at which a dry run stopped, and succeed.

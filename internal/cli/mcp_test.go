@@ -83,6 +83,8 @@ func TestMCPAnswersAndSeesWhatIsNew(t *testing.T) {
 	a.answers("contains", `{"revision":"HEAD","issues":["APP-1","APP-2"]}`, `"all":false.*"state":"yes".*"state":"unknown"`)
 	a.answers("contains", `{"revision":"v1.0","issues":["APP-1"]}`, `"state":"no"`)
 	a.answers("search", `{"text":"parser","limit":1}`, `Mend the parser`)
+	a.answers("find", `{"issue":"APP-1","evidence":true}`, `"evidence":\{"commits":\[\{[^]]*`+fix+`.*"issue":\{`)
+	a.answers("search", `{"text":"timer","evidence":true}`, `"path":"timer.go"`)
 	a.answers("why", `{"subject":"HEAD"}`, `"verdict":"recorded"`)
 	a.answers("why", `{"subject":"v1.0..HEAD"}`, `"issue":"APP-1"`)
 	a.answers("why", `{"subject":"timer.go"}`, `"issue":"APP-1"`)
@@ -131,6 +133,41 @@ func TestMCPGivesALongDiffInPages(t *testing.T) {
 	}
 	if strings.TrimSpace(diff) != r.Git("show", "--format=") {
 		t.Errorf("the pages are not the diff: %.300s", diff)
+	}
+}
+
+func TestMCPGivesEachParameterOneType(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, 1)
+	tools, err := r.connect("", "--allow-link").ListTools(t.Context(), nil)
+	r.must(err)
+	if listed, _ := json.Marshal(tools); strings.Contains(string(listed), `"type":[`) || !strings.Contains(string(listed), `"paths":{`) {
+		t.Errorf("the tools are %s", listed)
+	}
+}
+
+func TestMCPAnswersPipedRequestsWhateverGitIsSetTo(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, 2)
+	r.Git("config", "log.showRoot", "false")
+	r.env = []string{"GIT_LITERAL_PATHSPECS=1"}
+	requests := `{"jsonrpc":"2.0","id":"i","method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"sh"}}}
+{"jsonrpc":"2.0","method":"notifications/initialized"}
+`
+	calls := [][2]string{
+		{`{"commit":"HEAD~"}`, `"diff":"diff --git`},
+		{`{"commit":"HEAD","paths":["session.go"]}`, `"diff":"diff --git a/session.go`},
+		{`{"commit":"HEAD","paths":["absent.go"]}`, `changes none of these paths`},
+	}
+	for id, call := range calls {
+		requests += fmt.Sprintf(`{"jsonrpc":"2.0","id":%d,"method":"tools/call","params":{"name":"read_commit","arguments":%s}}`+"\n", id, call[0])
+	}
+	server := r.command("mcp")
+	server.Stdin = strings.NewReader(requests)
+	answers, err := server.Output()
+	r.must(err)
+	for id, call := range calls {
+		r.matches(string(answers), fmt.Sprintf(`"id":%d,[^\n]*%s`, id, call[1]))
 	}
 }
 

@@ -95,6 +95,16 @@ func (in *invocation) confirm(question string) (bool, error) {
 	if in.flags.Bool("yes") {
 		return true, nil
 	}
+	yes, answered := in.askYesOrNo(question)
+	if !answered {
+		return false, errors.New("no answer came, so nothing was written; to publish without the question, give --yes")
+	} else if !yes {
+		in.note("Nothing was written.")
+	}
+	return yes, nil
+}
+
+func (in *invocation) askYesOrNo(question string) (yes, answered bool) {
 	fmt.Fprint(in.stderr, question, " [y/N] ")
 	// A read cannot be interrupted, so the command leaves it behind.
 	answers := make(chan string, 1)
@@ -110,12 +120,6 @@ func (in *invocation) confirm(question string) (bool, error) {
 	if answer == "" || !term.IsTerminal(in.stdin) {
 		fmt.Fprintln(in.stderr)
 	}
-	switch word := strings.ToLower(strings.TrimSpace(answer)); {
-	case answer == "":
-		return false, errors.New("no answer came, so nothing was written; to publish without the question, give --yes")
-	case word == "y" || word == "yes":
-		return true, nil
-	}
-	in.note("Nothing was written.")
-	return false, nil
+	word := strings.ToLower(strings.TrimSpace(answer))
+	return word == "y" || word == "yes", answer != ""
 }

@@ -40,7 +40,7 @@ var releasedQuestions = map[string]releasedQuestion{
 	"find-synced":    {[]string{"find", "APP-1", "--method", "vsm"}, []string{"issue", "recorded"}},
 	"find-text":      {[]string{"find", "--text", "the session expires", "--method", "vector"}, []string{"issue", "method"}},
 	"find-llm":       {[]string{"find", "WEB-202", "--method", "vsm", "--llm", "--llm-url", "LLM"}, []string{"issue"}},
-	"find-dry-run":   {[]string{"find", "WEB-202", "--method", "vsm", "--llm", "--llm-url", "LLM", "--dry-run"}, nil},
+	"find-dry-run":   {[]string{"find", "WEB-202", "--method", "vsm", "--llm", "--llm-url", "LLM", "--llm-model", "gpt-4o-2024-11-20", "--dry-run"}, nil},
 	"why-recorded":   {[]string{"why", "v1.1~4"}, []string{"commit", "subject", "author", "date", "release", "twins", "verdict", "recorded"}},
 	"why-guessed":    {[]string{"why", "v1.1~5"}, []string{"commit", "recorded"}},
 	"why-range":      {[]string{"why", "v1.0..v1.1"}, nil},

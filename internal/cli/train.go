@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/urfave/cli/v2"
 
@@ -22,13 +23,14 @@ With DIR, a folder as for bench, fits a new ranker and writes it to a file.
 Examples:
    git easylink train
    git easylink train --reset
+   git easylink train --llm --llm-include comments,diffs,people
    git easylink train corpus --output team.ranker`,
-		Flags: []cli.Flag{
+		Flags: append([]cli.Flag{
 			&cli.BoolFlag{Name: "reset", Usage: "drop this repository's ranker, for the shipped one", DisableDefaultText: true},
 			&cli.StringFlag{Name: "output", Value: "easylink.ranker", Usage: "write the ranker of DIR to `FILE`"},
 			&cli.Uint64Flag{Name: "seed", Value: 1, Usage: "draw by the seed `S`"},
 			modelFlag(),
-		},
+		}, llmFlags("measure an LLM on this repository's links, in place of that")...),
 		Action: anywhere(runTrain),
 	}
 }
@@ -42,6 +44,12 @@ func runTrain(in *invocation) error {
 		return misuse(flags, "--reset takes no folder")
 	case flags.NArg() == 0 && flags.IsSet("output"):
 		return misuse(flags, "--output needs a folder to train on")
+	case flags.Bool("llm") && (flags.NArg() == 1 || flags.Bool("reset")):
+		return misuse(flags, "--llm takes neither a folder nor --reset")
+	case flags.Bool("llm"):
+		return in.withEngine(orDryRun(trainLLM))
+	case slices.ContainsFunc([]string{"llm-include", "llm-model", "llm-url", "llm-max-requests", "dry-run"}, flags.IsSet):
+		return misuse(flags, "the options for an LLM need --llm")
 	case flags.Bool("reset"):
 		return in.withEngine(resetRanker)
 	}

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"slices"
 
 	"github.com/urfave/cli/v2"
 
@@ -25,9 +26,11 @@ Examples:
    git easylink why v2.3.0..v2.4.0
    git easylink why src/session.go:600-620
    git rev-list -20 HEAD | git easylink why --stdin --json`,
-		Flags: append(answerFlags(), stdinFlag(),
-			&cli.BoolFlag{Name: "no-guess", Usage: "show what is on record, and guess nothing", DisableDefaultText: true}),
-		Action: inRepository(why),
+		Flags: slices.Concat(answerFlags(), []cli.Flag{
+			stdinFlag(),
+			&cli.BoolFlag{Name: "no-guess", Usage: "show what is on record, and guess nothing", DisableDefaultText: true},
+		}, llmFlags("have an LLM judge the guesses for a commit")),
+		Action: inRepository(orDryRun(why)),
 	}
 }
 
@@ -39,9 +42,13 @@ func why(in *invocation) error {
 	if err != nil {
 		return err
 	}
+	judging, err := in.judging()
+	if err != nil {
+		return err
+	}
 	noGuess := in.flags.Bool("no-guess")
 	return in.answerAll(func(ctx context.Context, subject string) (reply, error) {
-		e, err := in.engine.Why(ctx, easylink.WhyRequest{Subject: subject, Limit: limit, NoGuess: noGuess})
+		e, err := in.engine.Why(ctx, easylink.WhyRequest{Subject: subject, Limit: limit, NoGuess: noGuess, Judging: judging})
 		return reply{e, func(style term.Style) []byte {
 			p := &page{style: style}
 			switch {

@@ -13,7 +13,7 @@ func (r *Repo) Patch(ctx context.Context, id string, limit int64) (patch []byte,
 
 // Diff is Patch for the diff alone, of some paths or of all. A merge's is against its first parent.
 func (r *Repo) Diff(ctx context.Context, id string, paths []string, limit int64) (diff []byte, cut bool, err error) {
-	args := []string{"--format=", "--diff-merges=first-parent", "--no-relative", id, "--"}
+	args := []string{"--format=", "--diff-merges=first-parent", "--no-relative", "--find-renames", "--unified=3", "--submodule=short", id, "--"}
 	for _, path := range paths {
 		args = append(args, ":(top,literal)"+path)
 	}
@@ -23,7 +23,8 @@ func (r *Repo) Diff(ctx context.Context, id string, paths []string, limit int64)
 func (r *Repo) show(ctx context.Context, limit int64, args ...string) (patch []byte, cut bool, err error) {
 	running, stop := context.WithCancel(ctx)
 	defer stop()
-	cmd := r.command(running, append([]string{"show", "--patch", "--no-color", "--no-ext-diff", "--no-textconv", "--no-show-signature"}, args...)...)
+	cmd := r.command(running, append([]string{"--no-literal-pathspecs", "show", "--patch", "--root", "--src-prefix=a/", "--dst-prefix=b/",
+		"--no-color", "--no-ext-diff", "--no-textconv", "--no-show-signature"}, args...)...)
 	var stderr bytes.Buffer
 	cmd.Stderr = &stderr
 	stdout, err := cmd.StdoutPipe()

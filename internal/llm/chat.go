@@ -19,6 +19,7 @@ type Chat struct {
 	Seed     int    // tells repeated runs apart, for the server and the cache
 	// MaxTokens bounds an answer, thinking included. If it is zero, a model that thinks gets more than one that does not.
 	MaxTokens int
+	Allowance *Allowance // nil for no limit
 
 	mu      sync.Mutex
 	dialect dialect
@@ -74,16 +75,9 @@ func (r reply) isFinal() bool { return r.Refused || !r.CutOff && r.said() != "" 
 // to keep to the JSON schema where it can, so the caller must check the answer.
 func (c *Chat) Ask(ctx context.Context, system, user string, schema []byte) (string, error) {
 	q := question{system, user, schema}
-	answer, cached := c.recall(q)
-	used := Usage{Cached: 1}
-	if !cached {
-		var err error
-		if answer, used, err = c.askServer(ctx, q); err != nil {
-			return "", c.explain(err, "easylink.llmModel")
-		}
-		if answer.isFinal() && used.Truncated == 0 { // a longer context will mend a truncated prompt
-			c.remember(q, answer)
-		}
+	answer, used, err := c.recallOrAsk(ctx, q)
+	if err != nil {
+		return "", err
 	}
 	if answer.CutOff {
 		used.CutOff = 1
@@ -94,7 +88,33 @@ func (c *Chat) Ask(ctx context.Context, system, user string, schema []byte) (str
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.usage = c.usage.Plus(used)
+	if used.Truncated > 0 {
+		return "", c.explain(errCutPrompt, "")
+	}
 	return answer.said(), nil
+}
+
+func (c *Chat) recallOrAsk(ctx context.Context, q question) (reply, Usage, error) {
+	allowance := cmp.Or(c.Allowance, &Allowance{})
+	if answer, kept := c.recall(q); kept {
+		allowance.countRecalled()
+		return answer, Usage{Cached: 1}, nil
+	}
+	if !c.DryRun {
+		release, err := allowance.take(ctx, Estimate{c.Model, c.Base.Host, 1, (len(q.System) + len(q.User)) / BytesAToken})
+		if err != nil {
+			return reply{}, Usage{}, err
+		}
+		defer release()
+	}
+	answer, used, err := c.askServer(ctx, q)
+	if err != nil {
+		return answer, used, c.explain(err, "easylink.llmModel")
+	}
+	if answer.isFinal() && used.Truncated == 0 { // a longer context will mend a truncated prompt
+		c.remember(q, answer)
+	}
+	return answer, used, nil
 }
 
 // askServer asks a second time, with room to think, if the first answer's tokens went into thinking.
@@ -104,7 +124,7 @@ func (c *Chat) askServer(ctx context.Context, q question) (reply, Usage, error) 
 	c.mu.Unlock()
 	answer, used, err := c.complete(ctx, q, &d)
 	// A token is at least a byte, so fewer bytes than tokens leave the rest unaccounted for.
-	if err != nil || !answer.CutOff || len(answer.said()) >= answerTokens || c.MaxTokens > 0 || d.reasoning || d.thinks {
+	if err != nil || used.Truncated > 0 || !answer.CutOff || len(answer.said()) >= answerTokens || c.MaxTokens > 0 || d.reasoning || d.thinks {
 		return answer, used, err
 	}
 	d.thinks = true
@@ -126,9 +146,7 @@ func (c *Chat) complete(ctx context.Context, q question, d *dialect) (reply, Usa
 		return reply{}, Usage{}, errors.New("the answer holds no completion; check the address")
 	}
 	used := Usage{Requests: 1, PromptTokens: resp.Usage.PromptTokens, CompletionTokens: resp.Usage.CompletionTokens}
-	// Ollama cuts a long prompt without a word. No real text has so few tokens, and no context is so short.
-	const mostBytesAToken, shortestContext = 6, 256
-	if used.PromptTokens >= shortestContext && used.PromptTokens*mostBytesAToken < len(q.System)+len(q.User) {
+	if c.wasCut(len(q.System)+len(q.User), used.PromptTokens) {
 		used.Truncated = 1
 	}
 	choice := resp.Choices[0]
@@ -136,6 +154,20 @@ func (c *Chat) complete(ctx context.Context, q question, d *dialect) (reply, Usa
 		Text: choice.Message.Content, CutOff: choice.FinishReason == openai.FinishReasonLength,
 		Refused: choice.Message.Refusal != "" || choice.FinishReason == openai.FinishReasonContentFilter,
 	}, used, nil
+}
+
+// BytesAToken is reckoned on the safe side: prose has over four, and code or JSON over three.
+const BytesAToken = 3
+
+// wasCut tells from the tokens that a server counted whether it cut a prompt to its context, as Ollama does without a word.
+// Either they are too few for the text, or they are as many as a context usually holds.
+func (e Endpoint) wasCut(bytes, tokens int) bool {
+	const mostBytesAToken, shortestContext, usualStep, slack = 5, 256, 1024, 4
+	if e.NeedsKey() || tokens < shortestContext { // the hosted services refuse instead
+		return false
+	}
+	fillsContext := (tokens+slack)%usualStep <= 2*slack || (tokens+1)%1000 <= 1
+	return tokens*mostBytesAToken < bytes || fillsContext && tokens*BytesAToken < bytes
 }
 
 // dialect is what a server accepts. The zero dialect asks for the most.

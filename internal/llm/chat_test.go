@@ -263,6 +263,8 @@ func TestFailuresNameTheirCauseAndAreNotKept(t *testing.T) {
 		{429, "Retry-After: 9000", `{"error":{"message":"Limit","code":"rate_limit_exceeded"}}`, 1, "try again in 2h30m"},
 		{502, "", `<html>Bad gateway</html>`, 1 + policy.Retries, "502 Bad Gateway; try again later"},
 		{404, "", `{"error":"model 'small' not found"}`, 1, "model 'small' not found; check the address and the model's name"},
+		{404, "", `{"error":{"message":"The model does not exist","code":"model_not_found"}}`, 1, "Name a current one with easylink.llmModel"},
+		{400, "", `{"error":{"message":"The model small has been deprecated"}}`, 1, "retired"},
 		{400, "", `{"error":{"code":400,"message":"request exceeds it","type":"exceed_context_size_error"}}`, 1, "easylink.llmBudget"},
 		{400, "", `{"object":"error","message":"This model's maximum context length is 2048"}`, 1, "easylink.llmBudget"},
 		{401, "", `{"error":{"message":"Incorrect API key: sk-secret\u001b[2J"}}`, 1, "Incorrect API key: [key]\uFFFD[2J; check the key"},
@@ -326,11 +328,46 @@ func TestSpoiltAnswersAreCounted(t *testing.T) {
 		return llmtest.Complete(w, reversed, "stop", 512)
 	}
 	long := strings.Repeat("word ", 1800)
-	for _, user := range []string{"stop", "stop", "deny", "deny", "bars", long, long} {
+	for _, user := range []string{"stop", "stop", "deny", "deny", "bars"} {
 		ask(t, chat, user)
+	}
+	for range 2 {
+		if _, err := chat.Ask(t.Context(), "", long, []byte("{}")); !errors.Is(err, ErrTooLong) {
+			t.Errorf("a prompt that was cut gives %v", err)
+		}
 	}
 	if u := chat.Usage(); u.CutOff != 2 || u.Refused != 3 || u.Truncated != 2 || u.Cached != 1 || u.Requests != 7 {
 		t.Errorf("the usage is %+v", u)
+	}
+}
+
+func TestAPromptThatFillsTheContextWasCut(t *testing.T) {
+	for tokens, want := range map[int]bool{0: false, 2050: true, 3000: true, 4095: true, 4096: true, 4000: true, 4300: false, 5200: false, 6144: false} {
+		if endpointAt(t, "localhost:11434", "").wasCut(17_000, tokens) != want || endpointAt(t, OpenAI, "").wasCut(17_000, tokens) {
+			t.Errorf("%d tokens: want %v", tokens, want)
+		}
+	}
+}
+
+func TestAnAllowanceCountsOnlyWhatIsNotKept(t *testing.T) {
+	chat, server := newChat(t)
+	var estimates []int
+	run := func(most int, refusal error) (errs []error) {
+		chat.Allowance = &Allowance{Questions: 5, Most: most, Approve: func(e Estimate) error {
+			estimates = append(estimates, e.Requests)
+			return refusal
+		}}
+		for i := range 5 {
+			_, err := chat.Ask(t.Context(), "", offer+strings.Repeat(" ", i), []byte("{}"))
+			errs = append(errs, err)
+		}
+		return errs
+	}
+	no := errors.New("no")
+	got := slices.Concat(run(2, nil), run(0, no), run(0, nil), run(0, no))
+	want := append([]error{nil, nil, ErrSpent, ErrSpent, ErrSpent, nil, nil, no, no, no}, make([]error, 10)...)
+	if !slices.Equal(got, want) || !slices.Equal(estimates, []int{2, 3, 3}) || len(server.Requests()) != 5 {
+		t.Errorf("got %v after the estimates %v and %d requests", got, estimates, len(server.Requests()))
 	}
 }
 

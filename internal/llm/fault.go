@@ -98,6 +98,10 @@ func (f fault) isTooLong() bool {
 	return f.mentions("exceed_context_size", "context_length_exceeded", "context length", "context size", "too large to process")
 }
 
+func (f fault) isRetired() bool {
+	return f.status == http.StatusGone || f.mentions("model_not_found") || f.mentions("model") && f.mentions("been deprecated", "retired", "decommissioned", "shut down")
+}
+
 // isDenied also reports Gemini's 400 for a key that is wrong or absent.
 func (f fault) isDenied() bool {
 	return f.status == http.StatusUnauthorized || f.status == http.StatusForbidden ||
@@ -105,7 +109,7 @@ func (f fault) isDenied() bool {
 }
 
 func (f fault) isInvalid() bool {
-	return (f.status == http.StatusBadRequest || f.status == http.StatusUnprocessableEntity) && !f.isDenied()
+	return (f.status == http.StatusBadRequest || f.status == http.StatusUnprocessableEntity) && !f.isDenied() && !f.isRetired()
 }
 
 func (f fault) mentions(words ...string) bool {
@@ -117,6 +121,20 @@ func isUnreachable(err error) bool {
 	var op *net.OpError
 	return errors.As(err, &op) && op.Op == "dial" && !op.Timeout()
 }
+
+// ErrTooLong matches the failure of a prompt that does not fit the model's context.
+var ErrTooLong = errors.New("the prompt is too long")
+
+var errCutPrompt = errors.New("the server read only a part of the prompt")
+
+// failure is an error in our own words, which a caller can still tell the kind of.
+type failure struct {
+	words string
+	kind  error
+}
+
+func (f failure) Error() string { return f.words }
+func (f failure) Unwrap() error { return f.kind }
 
 // explain words a failure with its next step. The key is never in it, even if the server repeats it.
 func (e Endpoint) explain(err error, modelSetting string) error {
@@ -134,7 +152,13 @@ func (e Endpoint) explain(err error, modelSetting string) error {
 		cause = strings.ReplaceAll(cause, e.Key, "[key]")
 	}
 	cause = strings.TrimSuffix(term.Fit(term.Line(limit.Text(cause, limit.Field)), 400), ".")
-	return fmt.Errorf("%s at %s: %s%s", e.Model, e.Base, cause, e.advice(err, f, modelSetting))
+	var kind error
+	if f.isTooLong() || errors.Is(err, errCutPrompt) {
+		kind = ErrTooLong
+	} else if errors.Is(err, web.ErrTimeout) {
+		kind = web.ErrTimeout
+	}
+	return failure{fmt.Sprintf("%s at %s: %s%s", e.Model, e.Base, cause, e.advice(err, f, modelSetting)), kind}
 }
 
 func (e Endpoint) advice(err error, f fault, modelSetting string) string {
@@ -142,12 +166,14 @@ func (e Endpoint) advice(err error, f fault, modelSetting string) string {
 	switch {
 	case f.isQuota():
 		return "; the quota is used up. Add credit and run this again: the answers so far are kept"
-	case f.isTooLong():
-		return "; give the model a longer context, or for a reranker lower easylink.llmBudget or easylink.llmMaxTokens"
+	case f.isTooLong() || errors.Is(err, errCutPrompt):
+		return "; give the model a longer context (OLLAMA_CONTEXT_LENGTH), or lower easylink.llmBudget or easylink.llmMaxTokens"
 	case f.isDenied() && e.Key == "":
 		return "; no key was sent. Set " + e.KeyAdvice()
 	case f.isDenied():
 		return "; check the key"
+	case f.isRetired():
+		return "; the model is retired or unknown. Name a current one with " + modelSetting + ", or unset that for the default"
 	case f.status == http.StatusNotFound || f.status == http.StatusNotImplemented:
 		return "; check the address and the model's name (" + modelSetting + ")"
 	case f.status >= http.StatusInternalServerError:

@@ -8,6 +8,7 @@ import (
 	"runtime"
 	"sync"
 
+	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/git-easylink/git-easylink/easylink"
@@ -24,7 +25,7 @@ type Options struct {
 
 const instructions = `Recovers the links between this repository's issues and commits.
 "recorded" entries are facts from commit messages, the tracker or a person. "candidates" are guesses: never report one as a fact.
-To settle a guess, read the issue with read_issue and the candidates with read_commit. The fix is often among the first ten even when the verdict is "none".
+To settle the guesses, ask find or search for "evidence"; read_issue and read_commit give the rest. The fix is often among the first twenty even when the verdict is "none".
 ` + notice
 
 // server holds the engine open between calls.
@@ -45,21 +46,11 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) er
 	}
 	s.addTools(ctx)
 	defer s.close()
-	if err := s.Run(ctx, &mcp.IOTransport{Reader: io.NopCloser(in), Writer: escaping{out}}); err != nil && ctx.Err() == nil {
+	if err := s.Run(ctx, streams{in, out}); err != nil && ctx.Err() == nil {
 		return fmt.Errorf("the session with the client ended: %w; this command is for an MCP client to start", err)
 	}
 	return nil
 }
-
-// escaping keeps the messages harmless in a terminal or a log. Each write is a whole message.
-type escaping struct{ io.Writer }
-
-func (w escaping) Write(message []byte) (int, error) {
-	_, err := w.Writer.Write(term.EscapeJSON(message))
-	return len(message), err
-}
-
-func (escaping) Close() error { return nil }
 
 // open waits for the first call, since a client may start the server outside a repository and show no error of the start.
 func (s *server) open(ctx context.Context) (_ *easylink.Repository, err error) {
@@ -81,10 +72,24 @@ func (s *server) close() {
 	}
 }
 
-// addTool offers a call of the engine. The SDK derives the schema of the arguments from In, and checks them.
+// schemaOf gives each parameter one type. The SDK would let a list be null too, for which Gemini refuses the whole server.
+func schemaOf[In any]() *jsonschema.Schema {
+	schema, err := jsonschema.For[In](nil)
+	if err != nil {
+		panic(err) // as the SDK does for a type that JSON cannot hold
+	}
+	for _, parameter := range schema.Properties {
+		if types := parameter.Types; len(types) > 0 {
+			parameter.Type, parameter.Types = types[len(types)-1], nil
+		}
+	}
+	return schema
+}
+
+// addTool offers a call of the engine. The SDK checks the arguments against the schema of In.
 // A call ends with the server's context as well as with its own.
 func addTool[In any](serving context.Context, s *server, tool *mcp.Tool, ask func(context.Context, *easylink.Repository, In) (any, error)) {
-	tool.OutputSchema = answerSchema
+	tool.InputSchema, tool.OutputSchema = schemaOf[In](), answerSchema
 	mcp.AddTool(s.Server, tool, func(ctx context.Context, request *mcp.CallToolRequest, in In) (result *mcp.CallToolResult, answer map[string]any, err error) {
 		defer func() {
 			if cause := recover(); cause != nil { // the SDK would let it end the session

@@ -2,6 +2,7 @@ package mcp
 
 import (
 	"context"
+	"fmt"
 	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -22,7 +23,7 @@ func (s *server) addTools(ctx context.Context) {
 		return &mcp.Tool{Name: name, Description: description, Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true, OpenWorldHint: &asksTracker}}
 	}
 	addTool(ctx, s, reading("find", true, `Find the commits that fixed an issue. "recorded" has the links on record. "candidates" has guesses, `+
-		`the best first, each with a confidence from 0 to 1 and its reasons. Check a guess with read_issue and read_commit.`), find)
+		`the best first, each with a confidence from 0 to 1 and its reasons. "evidence" has what it takes to settle most issues in one call.`), find)
 	addTool(ctx, s, reading("search", false, `Search the history for a symptom, an error message or a stack trace, to learn whether it was fixed before. `+
 		`It needs no issue. Every result is a guess.`), search)
 	addTool(ctx, s, reading("why", false, `Find the issue behind a commit or a line, list a range of commits by issue, or give blame by issue for a file or some `+
@@ -44,17 +45,19 @@ func (s *server) addTools(ctx context.Context) {
 }
 
 // ranking sends nothing to an LLM, whatever the settings say, since the client is one.
-func ranking(limit int) easylink.Ranking {
-	return easylink.Ranking{Limit: min(limit, mostGuesses), LLM: new(false)}
+func ranking(limit int, evidence bool) easylink.Ranking {
+	return easylink.Ranking{Limit: min(limit, mostGuesses), Evidence: evidence, Judging: easylink.Judging{LLM: new(false)}}
 }
 
 type findArguments struct {
 	Issue string `json:"issue" jsonschema:"a key such as APP-812, a number or a URL"`
 	Limit int    `json:"limit,omitempty" jsonschema:"how many guesses to give: 10 by default, 50 at most"`
+
+	Evidence bool `json:"evidence,omitempty" jsonschema:"also give the issue with its last comments, and for each of 20 guesses its message and the changed lines that bear on it"`
 }
 
 func find(ctx context.Context, engine *easylink.Repository, in findArguments) (any, error) {
-	return engine.Find(ctx, easylink.FindRequest{Issue: in.Issue, Ranking: ranking(in.Limit)})
+	return engine.Find(ctx, easylink.FindRequest{Issue: in.Issue, Ranking: ranking(in.Limit, in.Evidence)})
 }
 
 type searchArguments struct {
@@ -64,15 +67,20 @@ type searchArguments struct {
 	Until string   `json:"until,omitempty" jsonschema:"only commits up to this date"`
 	Paths []string `json:"paths,omitempty" jsonschema:"only commits that change these files or folders"`
 	Limit int      `json:"limit,omitempty" jsonschema:"how many commits to give: 10 by default, 50 at most"`
+
+	Evidence bool `json:"evidence,omitempty" jsonschema:"also give for each of 20 guesses its message and the changed lines that bear on it"`
 }
 
 func search(ctx context.Context, engine *easylink.Repository, in searchArguments) (any, error) {
 	scope := easylink.Scope{Range: in.Range, Since: in.Since, Until: in.Until, Paths: in.Paths}
-	answer, err := engine.Search(ctx, easylink.SearchRequest{Text: in.Text, Scope: scope, Ranking: ranking(in.Limit)})
-	if err == nil {
-		answer.Issue = nil // it would only repeat the text
+	answer, err := engine.Search(ctx, easylink.SearchRequest{Text: in.Text, Scope: scope, Ranking: ranking(in.Limit, in.Evidence)})
+	if err != nil {
+		return nil, err
 	}
-	return answer, err
+	if answer.Issue = nil; in.Evidence { // it would only repeat the text
+		answer.Evidence.Issue = nil
+	}
+	return answer, nil
 }
 
 type whyArguments struct {
@@ -139,7 +147,10 @@ func readCommit(ctx context.Context, engine *easylink.Repository, in commitArgum
 		*easylink.CommitDetail
 		NextOffset int `json:"next_offset,omitempty"`
 	}{CommitDetail: commit}
-	page.Diff = page.Diff[min(offset, len(page.Diff)):]
+	if offset > 0 && offset >= len(page.Diff) {
+		return nil, fmt.Errorf("the diff has only %d bytes; give the next_offset of the page before, or none", len(page.Diff))
+	}
+	page.Diff = page.Diff[offset:]
 	if page.DiffCut {
 		if lines := strings.LastIndexByte(page.Diff, '\n') + 1; lines > 0 {
 			page.Diff = page.Diff[:lines]

@@ -13,6 +13,7 @@ import (
 	"github.com/git-easylink/git-easylink/internal/record/finding"
 	"github.com/git-easylink/git-easylink/internal/release/audit"
 	"github.com/git-easylink/git-easylink/internal/text/term"
+	"github.com/git-easylink/git-easylink/rank/evidence"
 )
 
 // session is one review. What is settled follows from its steps, so undoing one is dropping it.
@@ -21,6 +22,8 @@ type session struct {
 	review   *easylink.Review
 	terminal *terminal
 	findings []audit.Finding
+
+	evidence map[[2]string]*evidence.Evidence // by issue and commit
 
 	at, chosen int // the finding, and the guess in it
 	steps      []step
@@ -58,7 +61,7 @@ func At(ctx context.Context, in io.Reader, out io.Writer, style term.Style) func
 
 // run shows each finding in turn, and saves each decision as it is made.
 func run(ctx context.Context, review *easylink.Review, t *terminal) (err error) {
-	s := &session{ctx: ctx, review: review, terminal: t, findings: review.Report.Findings}
+	s := &session{ctx: ctx, review: review, terminal: t, findings: review.Report.Findings, evidence: map[[2]string]*evidence.Evidence{}}
 	for going := true; going && err == nil; {
 		var pressed key
 		t.draw(s.view())

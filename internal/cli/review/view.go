@@ -11,6 +11,7 @@ import (
 	"github.com/git-easylink/git-easylink/internal/release/audit"
 	"github.com/git-easylink/git-easylink/internal/text/term"
 	"github.com/git-easylink/git-easylink/issues"
+	"github.com/git-easylink/git-easylink/rank/evidence"
 )
 
 const (
@@ -27,11 +28,20 @@ type pane struct {
 type line struct {
 	ink  term.Ink
 	text string
+	// evidence, if set, marks the words that the line shares with the issue.
+	evidence *evidence.Evidence
+}
+
+func (l line) painted(style term.Style) string {
+	if l.evidence != nil {
+		return l.evidence.Paint(style, l.ink, l.text)
+	}
+	return style.Paint(l.ink, l.text)
 }
 
 func (p *pane) add(ink term.Ink, indent, text string) {
 	for _, wrapped := range term.Wrap(term.Line(text), p.width-len(indent)) {
-		p.lines = append(p.lines, line{ink, term.Fit(indent+wrapped, p.width)})
+		p.lines = append(p.lines, line{ink: ink, text: term.Fit(indent+wrapped, p.width)})
 	}
 }
 
@@ -71,26 +81,26 @@ func (s *session) view() []string {
 	}
 	f := s.findings[s.at]
 	head.add(term.Bold, "", fmt.Sprintf("%d of %d · %s · %s", s.at+1, len(s.findings), f.Kind, f.Kind.Meaning()))
-	head.lines = append(head.lines, line{term.Dim, strings.Repeat("─", width)})
+	head.lines = append(head.lines, line{ink: term.Dim, text: strings.Repeat("─", width)})
 	s.addKeys(foot, f)
 	rows := max(height-len(head.lines)-len(foot.lines)-1, 0)
 
 	var body []string
 	if width >= sideBySideFrom {
-		left := s.findingPane(f, width*2/5)
+		left := s.findingPane(f, width*2/5, rows)
 		right := s.guessPane(f, width-left.width-runewidth.StringWidth(gutter), rows)
 		for row := range rows {
 			l, r := left.at(row), right.at(row)
-			body = append(body, paint(l.ink, runewidth.FillRight(l.text, left.width))+paint(term.Dim, gutter)+paint(r.ink, r.text))
+			body = append(body, paint(l.ink, runewidth.FillRight(l.text, left.width))+paint(term.Dim, gutter)+r.painted(s.terminal.style))
 		}
 		return s.frame(head, body, foot)
 	}
-	above, below := s.findingPane(f, width), s.guessPane(f, width, rows*2/3)
+	above, below := s.findingPane(f, width, rows/3), s.guessPane(f, width, rows*2/3)
 	above.lines = above.lines[:min(len(above.lines), max(rows/3, rows-len(below.lines)-1))]
 	above.gap()
 	above.lines = append(above.lines, below.lines...)
 	for row := range rows {
-		body = append(body, paint(above.at(row).ink, above.at(row).text))
+		body = append(body, above.at(row).painted(s.terminal.style))
 	}
 	return s.frame(head, body, foot)
 }
@@ -124,7 +134,7 @@ func (s *session) addKeys(foot *pane, f audit.Finding) {
 }
 
 // findingPane shows what a finding is about: its issue and its own commits, or else those alone.
-func (s *session) findingPane(f audit.Finding, width int) *pane {
+func (s *session) findingPane(f audit.Finding, width, rows int) *pane {
 	p, issue := &pane{width: width}, s.review.Issue(f.Key)
 	switch {
 	case issue != nil || len(f.Commits) == 0:
@@ -134,6 +144,7 @@ func (s *session) findingPane(f audit.Finding, width int) *pane {
 		p.add(term.Bold, "", "Pull request "+f.Pull.Name+" "+f.Pull.Title)
 	}
 	p.add(term.Yellow, "", f.Detail)
+	p.add(term.Cyan, "", f.Opinion())
 	for _, id := range f.Commits {
 		if len(p.lines) == 0 {
 			s.commit(p, term.Bold, "", id)
@@ -142,7 +153,7 @@ func (s *session) findingPane(f audit.Finding, width int) *pane {
 		}
 	}
 	if issue != nil {
-		p.prose(issue.Body)
+		p.discussion(issue, rows)
 	} else if len(f.Commits) > 0 {
 		commit := s.review.Commit(f.Commits[0])
 		_, body, _ := strings.Cut(commit.Message, "\n")
@@ -190,6 +201,7 @@ func (s *session) guess(p *pane, f audit.Finding, guess audit.Candidate, chosen 
 		p.add(term.Yellow, indent, "you have just linked this commit to "+string(done.guess.Key))
 	}
 	p.add(term.Plain, indent, strings.Join(guess.Reasons, " · "))
+	s.changes(p, indent, guess, chosen)
 }
 
 func (s *session) commit(p *pane, ink term.Ink, indent, id string) {

@@ -9,20 +9,22 @@ import (
 	"github.com/git-easylink/git-easylink/internal/record/finding"
 	"github.com/git-easylink/git-easylink/issues"
 	"github.com/git-easylink/git-easylink/rank"
+	"github.com/git-easylink/git-easylink/rank/judge"
 )
 
 // Finding is one disagreement.
 type Finding struct {
 	Kind finding.Kind `json:"kind"`
 	IssueInfo
-	Pull       *Pull       `json:"pull_request,omitempty"` // for no-issue: that of the Commits
-	Detail     string      `json:"detail,omitempty"`       // what is wrong in this case, where the kind does not say it all
-	Suggestion issues.Key  `json:"suggestion,omitempty"`   // what a mistyped key may have meant
-	FollowUp   bool        `json:"follow_up,omitempty"`    // the Commits add to a fix that had shipped before
-	Next       string      `json:"next,omitempty"`         // what to try, where there is no guess worth showing
-	Fails      bool        `json:"fails"`
-	Commits    []string    `json:"commits"`
-	Candidates []Candidate `json:"candidates"`
+	Pull       *Pull          `json:"pull_request,omitempty"` // for no-issue: that of the Commits
+	Detail     string         `json:"detail,omitempty"`       // what is wrong in this case, where the kind does not say it all
+	Suggestion issues.Key     `json:"suggestion,omitempty"`   // what a mistyped key may have meant
+	FollowUp   bool           `json:"follow_up,omitempty"`    // the Commits add to a fix that had shipped before
+	Next       string         `json:"next,omitempty"`         // what to try, where there is no guess worth showing
+	Fails      bool           `json:"fails"`
+	Commits    []string       `json:"commits"`
+	Candidates []Candidate    `json:"candidates"`
+	LLM        *judge.Opinion `json:"llm,omitempty"`
 
 	issue      *issues.Issue // nil for no-issue; with only a key if it is not stored
 	commits    []index.Pos
@@ -42,7 +44,7 @@ func (f Finding) IsLikely() bool { return f.confidence() >= rank.LikelyFrom }
 func (f Finding) Shown() []Candidate {
 	const most = 3
 	shown := slices.Clone(f.Candidates[:min(len(f.Candidates), most)])
-	return slices.DeleteFunc(shown, func(c Candidate) bool { return c.Confidence < rank.UnsureFrom })
+	return slices.DeleteFunc(shown, func(c Candidate) bool { return c.Confidence < rank.UnsureFrom && !f.isFavoured(c) })
 }
 
 func (f Finding) confidence() float64 {

@@ -33,7 +33,8 @@ type Ranker interface {
 // guesses are the ranker's candidates for one finding.
 type guesses struct {
 	*Finding
-	list []rank.Candidate
+	ranked []rank.Candidate // as the ranker gave them
+	list   []rank.Candidate
 }
 
 // WantsGuesses reports a finding that Guess could add to.
@@ -44,13 +45,36 @@ func wantsGuess(f Finding) bool {
 }
 
 // Guess gives candidates to the findings that lack a commit or an issue.
-func (a *Audit) Guess(ranker Ranker, progress io.Writer) error {
+func (a *Audit) Guess(ranker Ranker, progress io.Writer) error { return a.Judge(ranker, nil, progress) }
+
+// Judge is Guess with the opinions of a language model, if there is one.
+func (a *Audit) Judge(ranker Ranker, opinions *Opinions, progress io.Writer) error {
 	var open []*guesses
 	for i, f := range a.Findings {
 		if wantsGuess(f) {
 			open = append(open, &guesses{Finding: &a.Findings[i]})
 		}
 	}
+	if err := a.rankAll(ranker, open, opinions, progress); err != nil {
+		return err
+	}
+	match(a.History, open)
+	if opinions != nil {
+		if err := opinions.gather(a, open, progress); err != nil {
+			return err
+		}
+	}
+	for _, g := range open {
+		if opinions != nil {
+			opinions.apply(a, g)
+		}
+		a.offer(g.Finding, g.list)
+	}
+	a.sort()
+	return a.linkSet.Err()
+}
+
+func (a *Audit) rankAll(ranker Ranker, open []*guesses, opinions *Opinions, progress io.Writer) error {
 	bar := term.NewProgress(progress, "Guessing the missing links", len(open))
 	defer bar.Done()
 	group, running := errgroup.WithContext(a.ctx)
@@ -61,31 +85,27 @@ func (a *Audit) Guess(ranker Ranker, progress io.Writer) error {
 			if err := running.Err(); err != nil {
 				return err
 			}
-			result, err := ask(running, a.linkSet, ranker, g.Finding)
-			g.list = result.Candidates
+			result, err := ask(running, a.linkSet, ranker, g.Finding, opinions)
+			g.ranked, g.list = result.Candidates, result.Candidates[:min(len(result.Candidates), candidatesKept)]
 			return err
 		})
 	}
-	if err := group.Wait(); err != nil {
-		return err
-	}
-	match(a.History, open)
-	for _, g := range open {
-		a.offer(g.Finding, g.list)
-	}
-	a.sort()
-	return a.linkSet.Err()
+	return group.Wait()
 }
 
-func ask(ctx context.Context, linkSet *links.Set, ranker Ranker, f *Finding) (rank.Result, error) {
+func ask(ctx context.Context, linkSet *links.Set, ranker Ranker, f *Finding, opinions *Opinions) (rank.Result, error) {
+	limit := candidatesKept
+	if opinions != nil {
+		limit = max(limit, opinions.Depth)
+	}
 	if !f.Kind.SeeksCommit() {
-		return ranker.Why(ctx, rank.WhyQuery{Commit: f.commits[0], Limit: candidatesKept, Links: linkSet})
+		return ranker.Why(ctx, rank.WhyQuery{Commit: f.commits[0], Limit: limit, Links: linkSet})
 	}
 	withBody, err := linkSet.Store.Get(f.Key)
 	if err != nil {
 		return rank.Result{}, err
 	}
-	return ranker.Find(ctx, rank.Query{Issue: withBody, Method: rank.Fused, Limit: candidatesKept, Links: linkSet, InBatch: true})
+	return ranker.Find(ctx, rank.Query{Issue: withBody, Method: rank.Fused, Limit: limit, Links: linkSet, InBatch: opinions == nil})
 }
 
 // match weighs the guesses as a set. Each was made alone, but a commit is seldom for two issues.
@@ -162,12 +182,12 @@ func (a *Audit) place(c *rank.Candidate) {
 	}
 }
 
-// Surest lists the guesses of at least a confidence, each commit once.
+// Surest lists the guesses of at least a confidence, each commit once, but for those that a language model speaks against.
 func (r *Report) Surest(least float64) (sure []Candidate) {
 	taken := map[string]bool{}
 	for _, f := range r.Findings {
 		for _, c := range f.Candidates {
-			if change := r.Commits[c.Commit].Change; c.Confidence >= least && !taken[change] {
+			if change := r.Commits[c.Commit].Change; c.Confidence >= least && !taken[change] && !r.doubted[pair{c.Key, change}] {
 				taken[change], sure = true, append(sure, c)
 			}
 		}

@@ -32,13 +32,15 @@ type Report struct {
 	Commits     map[string]*links.CommitInfo `json:"commits"` // by id, each that the rest names
 
 	BadLines []string `json:"-"` // of the file of decisions; they were notified too
+
+	doubted map[pair]bool
 }
 
 func newReport(s *Scope) *Report {
 	return &Report{
 		Version: 1, Range: s.Range, FixVersions: append([]string{}, s.Versions...), Assumed: append([]string{}, s.Assumed...),
 		Warnings: append([]string{}, s.Warnings...), Unchecked: []Unchecked{}, Findings: []Finding{}, Shipped: []Shipment{},
-		Earlier: []Shipment{}, Folded: []Folded{}, Commits: map[string]*links.CommitInfo{},
+		Earlier: []Shipment{}, Folded: []Folded{}, Commits: map[string]*links.CommitInfo{}, doubted: map[pair]bool{},
 	}
 }
 

@@ -100,6 +100,9 @@ func (d Audit) markdownItem(f audit.Finding) string {
 		}
 		lines = append(lines, fmt.Sprintf("*Guess, %s:* %s<br><sub>%s</sub>", term.Chance(c.Confidence), guess, plain(c.Why())))
 	}
+	if opinion := f.Opinion(); opinion != "" {
+		lines = append(lines, plain(opinion))
+	}
 	if f.Next != "" {
 		lines = append(lines, "*Next:* "+plain(f.Next))
 	}

@@ -2,6 +2,7 @@
 package llmtest
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"hash/crc32"
@@ -17,11 +18,13 @@ type Server struct {
 	URL string // the base, with /v1
 
 	Key       string                                  // if set, any other is refused, and repeated as OpenAI does
-	Answer    func(Prompt) string                     // the model; nil reverses the commits
+	Answer    func(Prompt) string                     // the model; nil reverses the guesses, and finds the last plausible
 	Intercept func(http.ResponseWriter, Request) bool // true if it has answered
 
 	// Thinking is how many tokens the model spends before it answers. They count against the request's limit.
 	Thinking int
+	// Context is the most tokens of a prompt that are read. The rest is dropped without a word, as by Ollama.
+	Context int
 	// Gemini refuses a seed, and a wrong key with 400, and puts each error into an array.
 	Gemini bool
 
@@ -45,21 +48,34 @@ type Request struct {
 	Input               []string
 }
 
-// Prompt is what the reranker shows a model.
+// Prompt is what a model is shown: an issue and commits, or a commit and issues.
 type Prompt struct {
-	Issue struct {
-		Title, Description string
-		Comments           []string
-	}
-	Commits []struct{ ID, Message, Diff string }
+	Issue   Issue
+	Commits []Commit
+	Issues  []Issue
 }
 
-// IDs lists the commits in the order offered.
+// Issue is a part of a Prompt.
+type Issue struct{ ID, Title, Description string }
+
+// Commit is a part of a Prompt.
+type Commit struct{ ID, Landed, Message string }
+
+// IDs lists the guesses in the order offered.
 func (p Prompt) IDs() (ids []string) {
 	for _, commit := range p.Commits {
 		ids = append(ids, commit.ID)
 	}
+	for _, issue := range p.Issues {
+		ids = append(ids, issue.ID)
+	}
 	return ids
+}
+
+// Judgement is a well-formed answer that judges the first of some guesses.
+func Judgement(judgement, quote string, ids ...string) string {
+	answer, _ := json.Marshal(map[string]any{"reason": "I read it.", "ranking": ids, "judgement": judgement, "quote": quote})
+	return string(answer)
 }
 
 // Ranking is a well-formed answer.
@@ -145,10 +161,14 @@ func (s *Server) chat(w http.ResponseWriter, req Request) {
 	ids := prompt.IDs()
 	slices.Reverse(ids)
 	answer := Ranking(ids...)
+	if strings.Contains(req.Messages[0].Content, "judgement") {
+		answer = Judgement("plausible", "", ids...)
+	}
 	if s.Answer != nil {
 		answer = s.Answer(prompt)
 	}
-	Complete(w, answer, "stop", (len(req.Messages[0].Content)+len(user))/4)
+	tokens := (len(req.Messages[0].Content) + len(user)) / 4
+	Complete(w, answer, "stop", min(tokens, cmp.Or(s.Context, tokens)))
 }
 
 // embed counts hashed words. Its vectors are neither in order nor of unit length, as a client must expect.
