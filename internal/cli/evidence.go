@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -70,7 +69,7 @@ func (p *page) commitEvidence(match easylink.Match) {
 		return func(text string) string { return p.evidence.Paint(p.style, ink, text) }
 	}
 	if closed := p.evidence.Issue.Resolved; !closed.IsZero() {
-		p.wrapped(indent, term.Dim, fmt.Sprintf("landed %s the issue was closed", evidence.Apart(c.Landed, closed)))
+		p.wrapped(indent, term.Dim, "landed "+c.Against(closed))
 	}
 	_, body, _ := strings.Cut(c.Message, "\n")
 	p.wrappedBy(indent+"  ", body, paint(term.Plain))

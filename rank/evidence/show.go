@@ -16,8 +16,17 @@ import (
 	"github.com/git-easylink/git-easylink/issues"
 )
 
-// Apart words one time against another, as "3 hours before".
-func Apart(this, that time.Time) string {
+// Against words when a commit landed, as "3 hours before closing". A merge may only
+// bring a branch up to date, so the commit's own date is added where that is the nearer.
+func (c Commit) Against(closed time.Time) string {
+	landed, committed := apart(c.Landed, closed), apart(c.Date, closed)
+	if c.Date.Sub(closed).Abs() < c.Landed.Sub(closed).Abs() && committed != landed {
+		return landed + " closing, committed " + committed
+	}
+	return landed + " closing"
+}
+
+func apart(this, that time.Time) string {
 	if this.After(that) {
 		return term.Age(this.Sub(that)) + " after"
 	}

@@ -161,7 +161,7 @@ func (include Include) issue(issue evidence.Issue) sentIssue {
 func (include Include) commit(c evidence.Commit, closed time.Time) sentCommit {
 	sent := sentCommit{ID: c.ID[:idLength], Landed: day(c.Landed), Message: c.Message}
 	if !closed.IsZero() { // models are poor at subtracting dates
-		sent.Landed = evidence.Apart(c.Landed, closed) + " closing"
+		sent.Landed = c.Against(closed)
 	}
 	sent.Confidence, sent.Reasons = include.guess(c.Guess)
 	if include.People {
