@@ -6,16 +6,18 @@ import (
 
 	"github.com/git-easylink/git-easylink/issues"
 	"github.com/git-easylink/git-easylink/issues/export"
+	"github.com/git-easylink/git-easylink/issues/osv"
 )
 
 // ImportRequest names exports of issues: the CSV of Jira, GitLab or Linear, Jira's XML, saved REST pages, JSON Lines,
-// or any CSV with a key and a title.
+// or any CSV with a key and a title; or security advisories in the OSV format.
 type ImportRequest struct {
 	Files     []ImportFile
 	Columns   []string // the headings of fields, each as FIELD=HEADING
 	DateOrder string   // in dates such as 01/02/24: "dmy", "mdy" or "ymd"
 	Timezone  string   // of times that name none, such as "Europe/Berlin"; empty for this machine's
 	Encoding  string   // such as "windows-1252"; empty for UTF-8
+	Packages  []string // whose advisories to keep of a zip or a folder; none to go by the remotes
 }
 
 // ImportFile is one export, which may be gzipped.
@@ -38,6 +40,7 @@ func (r *Repository) Import(ctx context.Context, request ImportRequest) (_ Tally
 	}
 	syntax, _ := c.syntax()
 	options.Repository, options.OnGitLab = c.clone().Repository(), syntax.GitLab != ""
+	options.Project = osv.Project{Packages: request.Packages, Remotes: c.clone().Remotes(), Repository: options.Repository}
 	var result export.Result
 	for _, file := range request.Files {
 		if err := result.ReadFile(ctx, file, options); err != nil {
@@ -47,7 +50,7 @@ func (r *Repository) Import(ctx context.Context, request ImportRequest) (_ Tally
 			c.notify("%s: %s.", file.Name, note)
 		}
 	}
-	tally, err := store.Put(ctx, result.Issues)
+	tally, err := store.Put(ctx, append(result.Issues, result.Advisories...))
 	if err == nil {
 		c.indexIssues(store)
 	}

@@ -45,14 +45,15 @@ type File struct {
 // History is every commit reachable from a branch, remote branch, tag or worktree's
 // HEAD when it was opened. It is safe for concurrent use.
 type History struct {
-	repo    *git.Repo
-	options Options
-	graph   *graph
-	months  []*month
-	words   wordIndex
-	refs    refs
-	diffs   unsavedDiffs
-	release func() error // of the stored graph; nil if that is not in use
+	repo      *git.Repo
+	options   Options
+	graph     *graph
+	months    []*month
+	words     wordIndex
+	refs      refs
+	diffs     unsavedDiffs
+	additions additions
+	release   func() error // of the stored graph; nil if that is not in use
 
 	mu       sync.Mutex
 	err      error

@@ -35,6 +35,9 @@ func termsOf(message string) (terms []uint32) {
 			terms = append(terms, uint32(ref.Number))
 		}
 	}
+	for found := range cite.Advisories(message) {
+		terms = append(terms, advisoryTerm(found.ID))
+	}
 	add := func(verb string, names []cite.Name) {
 		for _, name := range names {
 			terms = append(terms, nameTerm(verb, name))

@@ -11,7 +11,7 @@ import (
 	"github.com/git-easylink/git-easylink/internal/text/cite"
 )
 
-// Key names an issue: "APP-12" in Jira, "#12" on GitHub.
+// Key names an issue: "APP-12" in Jira, "#12" on GitHub, or an advisory's id.
 type Key string
 
 var keyPattern = regexp.MustCompile(`^(?:([A-Za-z][A-Za-z0-9_]*)-|#?)([0-9]{1,9})$`)
@@ -46,7 +46,7 @@ func (k Key) Number() int {
 
 // Compare orders keys by project and then by number.
 func (k Key) Compare(other Key) int {
-	return cmp.Or(cmp.Compare(k.Project(), other.Project()), cmp.Compare(k.Number(), other.Number()))
+	return cmp.Or(cmp.Compare(k.Project(), other.Project()), cmp.Compare(k.Number(), other.Number()), cmp.Compare(k, other))
 }
 
 // Syntax says which references in a repository's messages are its own issues.
@@ -64,6 +64,9 @@ var issueURL = regexp.MustCompile(
 // Parse reads an issue as a user names it: by key in any case, number or URL.
 func (s Syntax) Parse(text string) (Key, error) {
 	name := strings.TrimSpace(text)
+	if id, ok := advisoryIn(name); ok && !issueURL.MatchString(name) {
+		return id, nil
+	}
 	repository, mergeRequest := "", strings.Contains(name, "!")
 	if m := issueURL.FindStringSubmatch(name); m != nil {
 		name, repository, mergeRequest = m[1]+m[4], m[2], m[3] == "merge_requests"

@@ -69,7 +69,7 @@ const (
 		"完了 クローズ 解決済み 解決済 終了 完成 已完成 已关闭 关闭 已解决 완료 완료됨 종료 닫힘 해결됨 "
 	noResolution = " unresolved reopened open none nichterledigt unerledigt nichtgelöst ungelöst nonrésolu nonrésolue sinresolver nãoresolvido " +
 		"nonrisolto irrisolto нерешен нерешено нетрешения 未解決 未解决 미해결 "
-	declinedNames = " moved removed expired inactive upstream nochangerequired "
+	declinedNames = " moved removed withdrawn expired inactive upstream nochangerequired "
 )
 
 func isOneOf(name, names string) bool { return name != "" && strings.Contains(names, " "+name+" ") }

@@ -11,10 +11,12 @@ import (
 // The first byte of a record's key says what the record is. The time orders
 // repeat the summary, so that a walk through time reads the file in order.
 const (
+	advisoryRecord = 'a' // + id: the summary
 	bodyRecord     = 'b' // + key: the body
 	createdRecord  = 'c' // + time + key: the summary
 	idRecord       = 'd' // + id: the key
 	summaryRecord  = 'i' // + key: the summary
+	aliasRecord    = 'k' // + alias + NUL + id: the id
 	commitRecord   = 'l' // + commit + NUL + key: the key
 	commentsRecord = 'm' // + key: the comments
 	oldKeyRecord   = 'o' // + old key: the key
@@ -37,7 +39,7 @@ func (i *Issue) records() (list []sorted.Record) {
 	}
 	add := func(key, value []byte) { list = append(list, sorted.Record{Key: key, Value: value}) }
 	summary, key := i.encodeSummary(), []byte(i.Key)
-	add(named(summaryRecord, string(i.Key)), summary)
+	add(named(summaryKind(i.Key), string(i.Key)), summary)
 	if i.Body != "" {
 		add(named(bodyRecord, string(i.Key)), []byte(i.Body))
 	}
@@ -47,7 +49,7 @@ func (i *Issue) records() (list []sorted.Record) {
 	for _, relation := range i.Related {
 		add(named(relationRecord, string(relation.Key)+"\x00"+string(i.Key)), key)
 	}
-	if !i.Created.IsZero() {
+	if !i.Created.IsZero() && !i.Key.IsAdvisory() {
 		add(numbered(createdRecord, i.Created.UnixMilli(), i.Key), summary)
 	}
 	if !i.Resolved.IsZero() {
@@ -57,7 +59,11 @@ func (i *Issue) records() (list []sorted.Record) {
 		add(named(idRecord, i.ID), key)
 	}
 	for _, old := range i.OldKeys {
-		add(named(oldKeyRecord, string(old)), key)
+		if i.Key.IsAdvisory() {
+			add(named(aliasRecord, string(old)+"\x00"+string(i.Key)), key)
+		} else {
+			add(named(oldKeyRecord, string(old)), key)
+		}
 	}
 	for _, link := range i.Links {
 		if link.Commit != "" {

@@ -123,11 +123,15 @@ func (s *Store) Verify() error {
 // Info says what the store holds.
 func (s *Store) Info() Info { return s.current.Load().info }
 
-// Get returns the issue that has a key, or had it before a move.
+// Get returns the issue that has a key, or had it before a move, or the advisory that goes by it.
 func (s *Store) Get(key Key) (*Issue, error) {
 	v := s.acquire()
 	defer v.release()
-	issue, err := load(v.Snapshot, key)
+	read := load
+	if key.IsAdvisory() {
+		read = loadAdvisory
+	}
+	issue, err := read(v.Snapshot, key)
 	if issue == nil && err == nil {
 		issue, err = loadThrough(v.Snapshot, named(oldKeyRecord, string(key)))
 	}
@@ -157,7 +161,7 @@ func load(snapshot *sorted.Snapshot, key Key) (*Issue, error) {
 
 // loadSummary is load without the body and the comments.
 func loadSummary(snapshot *sorted.Snapshot, key Key) (*Issue, error) {
-	summary, err := snapshot.Get(named(summaryRecord, string(key)))
+	summary, err := snapshot.Get(named(summaryKind(key), string(key)))
 	if len(summary) == 0 {
 		return nil, err
 	}

@@ -19,6 +19,8 @@ type Tally struct {
 	Same    int `json:"same"`
 	Removed int `json:"removed"`
 	Stored  int `json:"stored"` // how many there are at its end; a single write leaves this out
+
+	Advisories int `json:"advisories,omitempty"` // how many of those brought are advisories
 }
 
 // Put stores issues from exports, all or none. An export may be old or lack
@@ -29,7 +31,9 @@ func (s *Store) Put(ctx context.Context, issues []*Issue) (Tally, error) {
 		if err := e.checkRepository(issues); err != nil {
 			return err
 		}
-		e.info.Imported = time.Now().UTC()
+		if slices.ContainsFunc(issues, func(i *Issue) bool { return !i.Key.IsAdvisory() }) {
+			e.info.Imported = time.Now().UTC()
+		}
 		return e.putAll(issues, mergeExported)
 	})
 }
@@ -92,10 +96,15 @@ func (e *edit) get(key Key) (*Issue, error) {
 
 func (e *edit) putAll(issues []*Issue, merge func(stored, given Issue) Issue) error {
 	for _, given := range issues {
-		if key, ok := ParseKey(string(given.Key)); !ok || key != given.Key {
-			return fmt.Errorf("%q is not a key such as APP-12 or #12", given.Key)
+		var err error
+		if id, ok := ParseAdvisory(string(given.Key)); ok && id == given.Key {
+			err = e.putAdvisory(given)
+		} else if key, ok := ParseKey(string(given.Key)); ok && key == given.Key {
+			err = e.put(*given, merge)
+		} else {
+			err = fmt.Errorf("%q is not a key such as APP-12 or #12", given.Key)
 		}
-		if err := e.put(*given, merge); err != nil {
+		if err != nil {
 			return err
 		}
 	}
@@ -156,12 +165,16 @@ func (e *edit) finish() (records []sorted.Record, tally Tally) {
 		// In a large import, the copies give way to the records.
 		delete(e.before, key)
 		delete(e.after, key)
+		if key.IsAdvisory() {
+			tally.Advisories++
+		}
 		switch {
 		case before == nil && after == nil:
 			continue
 		case before == nil:
-			tally.Added++
-			e.info.Counts[key.Project()]++
+			if tally.Added++; !key.IsAdvisory() {
+				e.info.Counts[key.Project()]++
+			}
 		case after == nil:
 			tally.Removed++
 			e.info.Counts[key.Project()]--

@@ -21,14 +21,19 @@ of 'gh issue list', JSON Lines, and any CSV with a key and a title. Files may be
 gzipped and may overlap; - is standard input. A table may be separated by commas,
 semicolons, tabs, | or ^, and Jira's headings are known in its commonest languages.
 
+It also reads security advisories in the OSV format: JSON, JSON Lines or YAML.
+Of a zip or a folder of them, it keeps those of this repository's remotes.
+
 Examples:
    git easylink import Jira.csv "Jira (1).csv"
-   git easylink import --column key=Ticket --date-order dmy bugs.csv`,
+   git easylink import --column key=Ticket --date-order dmy bugs.csv
+   git easylink import all.zip --package requests`,
 		Flags: []cli.Flag{
 			repeatableFlag("column", "read a field from the column with a heading, as `FIELD=HEADING`; repeatable"),
 			withChoices(&cli.StringFlag{Name: "date-order", Usage: "the `ORDER` in dates such as 01/02/24: dmy, mdy or ymd"}, "dmy", "mdy", "ymd"),
 			&cli.StringFlag{Name: "timezone", Usage: "the `ZONE` of times that name none, such as Europe/Berlin", DefaultText: "this machine's"},
 			&cli.StringFlag{Name: "encoding", Usage: "the text's `ENCODING`, such as windows-1252", DefaultText: "UTF-8"},
+			repeatableFlag("package", "keep the advisories of the package `NAME`; repeatable"),
 		},
 		Action: inRepository(runImport),
 	}
@@ -44,7 +49,7 @@ func runImport(in *invocation) error {
 	}
 	request := easylink.ImportRequest{
 		Columns: in.repeated("column"), DateOrder: in.flags.String("date-order"),
-		Timezone: in.flags.String("timezone"), Encoding: in.flags.String("encoding"),
+		Timezone: in.flags.String("timezone"), Encoding: in.flags.String("encoding"), Packages: in.repeated("package"),
 	}
 	for _, name := range names {
 		file := easylink.ImportFile{Name: name}
@@ -59,7 +64,15 @@ func runImport(in *invocation) error {
 	if err != nil {
 		return err
 	}
-	fmt.Fprintf(in.stdout, "Imported %s: %s.\n", term.Count(tally.Added+tally.Changed+tally.Same, "issue"), describeTally(tally))
+	count, described := tally.Added+tally.Changed+tally.Same-tally.Advisories, describeTally(tally)
+	brought := term.Count(count, "issue")
+	if count == 0 && tally.Advisories > 0 {
+		brought = term.Count(tally.Advisories, "advisory")
+		described, _, _ = strings.Cut(described, ";")
+	} else if tally.Advisories > 0 {
+		brought += " and " + term.Count(tally.Advisories, "advisory")
+	}
+	fmt.Fprintf(in.stdout, "Imported %s: %s.\n", brought, described)
 	return nil
 }
 

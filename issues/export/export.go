@@ -12,7 +12,6 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"regexp"
 	"strings"
 	"time"
@@ -25,6 +24,7 @@ import (
 	"github.com/git-easylink/git-easylink/internal/text/limit"
 	"github.com/git-easylink/git-easylink/internal/text/term"
 	"github.com/git-easylink/git-easylink/issues"
+	"github.com/git-easylink/git-easylink/issues/osv"
 	"github.com/git-easylink/git-easylink/issues/tracker"
 )
 
@@ -38,8 +38,8 @@ const (
 
 // Result is what some files hold.
 type Result struct {
-	Issues []*issues.Issue
-	Notes  []string // what the user should know of the last file
+	Issues, Advisories []*issues.Issue
+	Notes              []string // what the user should know of the last file
 
 	kept, keptComments int
 }
@@ -64,9 +64,6 @@ func (r *Result) ReadFile(ctx context.Context, named File, options Options) erro
 			return fmt.Errorf("%s: %w", named.Name, missing.Err)
 		}
 		defer opened.Close()
-		if info, err := opened.Stat(); err == nil && info.IsDir() {
-			return fmt.Errorf("%s is a folder; name the files in it, as in %s", named.Name, filepath.Join(named.Name, "*.csv"))
-		}
 		named.Reader = opened
 	}
 	// A read from a pipe cannot be interrupted, so the call leaves it behind.
@@ -90,6 +87,7 @@ type file struct {
 	text    *bufio.Reader
 	record  *limit.Reader // renewed at each record
 	dates   dateReader
+	archive *archive // nil but in a zip or a folder
 
 	pulls, withoutComments int
 }
@@ -98,7 +96,7 @@ type file struct {
 func (r *Result) Read(source io.Reader, options Options) error {
 	r.Notes = nil
 	f := &file{Result: r, options: options, dates: dateReader{order: options.DateOrder, zone: cmp.Or(options.Zone, time.Local), isGuess: options.Zone == nil}}
-	first := len(r.Issues)
+	first, advisories := len(r.Issues), len(r.Advisories)
 	err := f.read(source)
 	switch {
 	case errors.Is(err, encoding.ErrInvalidUTF8):
@@ -107,7 +105,7 @@ func (r *Result) Read(source io.Reader, options Options) error {
 		return fmt.Errorf("%w: the file is cut off, so export it again", err)
 	case err != nil:
 		return err
-	case len(r.Issues) == first && f.pulls == 0:
+	case len(r.Issues) == first && f.pulls == 0 && len(r.Advisories) == advisories && f.archive == nil:
 		return errors.New("it holds no issues")
 	}
 	if err := f.dates.settle(); err != nil {
@@ -121,18 +119,28 @@ func (r *Result) Read(source io.Reader, options Options) error {
 const headSize = 256 << 10
 
 func (f *file) read(source io.Reader) (err error) {
+	if opened, ok := source.(*os.File); ok && isFolder(opened) {
+		return f.readFolder(opened.Name())
+	}
 	raw := bufio.NewReader(source)
-	if source = raw; hasMagic(raw, "\x1f\x8b") {
+	if hasMagic(raw, "\x1f\x8b") {
 		if source, err = gzip.NewReader(raw); err != nil {
 			return err
 		}
+		raw = bufio.NewReader(source)
+	}
+	if source = raw; hasMagic(raw, "PK\x03\x04") && f.archive == nil {
+		return f.readZip(raw)
 	} else if hasMagic(raw, "PK\x03\x04") || hasMagic(raw, "\xd0\xcf\x11\xe0") {
-		return errors.New("it is a workbook or a zip archive; save the sheet as CSV, or unpack the archive")
+		return errWorkbook
 	}
 	decoder := unicode.BOMOverride(cmp.Or(f.options.Encoding, encoding.Nop).NewDecoder())
 	source = transform.NewReader(limit.NewReader(source, "the file", maxFile), transform.Chain(decoder, encoding.UTF8Validator))
 	f.record = limit.NewReader(source, "one record", limit.Record)
-	f.text = bufio.NewReaderSize(f.record, headSize)
+	if f.text == nil {
+		f.text = bufio.NewReaderSize(nil, headSize)
+	}
+	f.text.Reset(f.record)
 	head, err := f.text.Peek(headSize)
 	if err != nil && !errors.Is(err, io.EOF) {
 		return err
@@ -142,10 +150,14 @@ func (f *file) read(source io.Reader) (err error) {
 		return errors.New("it is empty")
 	case bytes.HasPrefix(start, []byte("```")):
 		return errors.New("it is wrapped in a Markdown fence; remove the lines with ```")
-	case start[0] == '<':
+	case osv.IsYAML(head):
+		return f.readYAML()
+	case start[0] == '<' && f.archive == nil:
 		return f.readXML()
 	case start[0] == '{' || start[0] == '[' && bytes.IndexAny(bytes.TrimSpace(start[1:]), "{[]") == 0:
 		return f.readJSON()
+	case f.archive != nil:
+		return nil
 	}
 	return f.readTable(head)
 }
@@ -160,6 +172,15 @@ func (f *file) add(issue *issues.Issue) error {
 	f.record.Renew()
 	f.budgetComments(tracker.Tidy(issue))
 	f.Issues = append(f.Issues, issue)
+	return f.budget(issue)
+}
+
+func (f *file) isOverBudget() bool {
+	return f.kept > maxKept || len(f.Issues)+len(f.Advisories) > maxIssues
+}
+
+// budget counts an issue against the limits.
+func (f *file) budget(issue *issues.Issue) error {
 	// While it is stored, all but the body takes about twice the memory that the body does.
 	const perEntry = 50
 	summary := len(issue.Title + issue.Status + issue.Resolution + issue.Type + issue.Priority + issue.Reporter + issue.Assignee + issue.URL)
@@ -169,7 +190,7 @@ func (f *file) add(issue *issues.Issue) error {
 		}
 		summary += len(strings.Join(list, "")) + perEntry*len(list)/3
 	}
-	if f.kept += len(issue.Body) + 2*summary + 4*perEntry*(len(issue.Links)+len(issue.OldKeys)+len(issue.Related)); f.kept > maxKept || len(f.Issues) > maxIssues {
+	if f.kept += len(issue.Body) + 2*summary + 4*perEntry*(len(issue.Links)+len(issue.OldKeys)+len(issue.Related)); f.isOverBudget() {
 		return fmt.Errorf("one import takes at most %s and %d MB of their text; import it in parts", term.Count(maxIssues, "issue"), maxKept>>20)
 	}
 	return nil
@@ -229,6 +250,8 @@ func parseKey(text string) (issues.Key, error) {
 	text = strings.TrimSpace(norm.NFKC.String(limit.Text(text, limit.Field)))
 	key, err := issues.Syntax{}.Parse(formattedNumber.ReplaceAllString(text, "$1$2$3$4"))
 	switch {
+	case key.IsAdvisory():
+		return "", fmt.Errorf("%.60q is an advisory; import its record in the OSV format", text)
 	case err == nil:
 		return key, nil
 	case text == "":

@@ -101,6 +101,7 @@ func (p *present) UnmarshalJSON(data []byte) error {
 // takeJSON tells by its fields what an object is.
 func (f *file) takeJSON(raw []byte, mayBePage bool) error {
 	var shape struct {
+		advisoryShape
 		Key, Number, IID, Fields, Self, Issues, Items present
 		Message                                       loose
 		ErrorMessages                                 []string
@@ -109,6 +110,10 @@ func (f *file) takeJSON(raw []byte, mayBePage bool) error {
 		return err
 	}
 	switch {
+	case shape.isAdvisory() && !bool(shape.Key || shape.Number || shape.IID):
+		return f.takeAdvisories(raw, shape.advisoryShape)
+	case f.archive != nil:
+		return nil
 	case bool(shape.Key && (shape.Fields || shape.Self)):
 		return f.take(jira.Decode(raw, f.options.Repository))
 	case bool(shape.Key):

@@ -9,6 +9,8 @@ import (
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/htmlindex"
+
+	"github.com/git-easylink/git-easylink/issues/osv"
 )
 
 // Options say what a file cannot.
@@ -19,6 +21,7 @@ type Options struct {
 	Encoding   encoding.Encoding // nil for UTF-8
 	Repository string            // our OWNER/REPO, to tell our pull requests from others
 	OnGitLab   bool              // so "#12" is never a merge request
+	Project    osv.Project       // whose advisories are wanted
 }
 
 // ParseOptions reads options as a user types them. Each may be empty.

@@ -40,9 +40,16 @@ func (c Clone) Issue(key issues.Key, syntax issues.Syntax) (*issues.Issue, error
 	return stored, nil
 }
 
+// ImportAdvice says how to get an advisory's record. We ask no database ourselves.
+func ImportAdvice(id issues.Key) string {
+	return fmt.Sprintf("to import its record, run: curl -fsS https://api.osv.dev/v1/vulns/%s | git easylink import -", id)
+}
+
 func notStored(key issues.Key, syntax issues.Syntax) error {
 	advice := "run 'git easylink init' to reach a tracker, or 'git easylink import FILE' to read an export"
-	if project := key.Project(); project != "" && len(syntax.Projects) > 0 && !slices.Contains(syntax.Projects, project) {
+	if key.IsAdvisory() {
+		advice = ImportAdvice(key)
+	} else if project := key.Project(); project != "" && len(syntax.Projects) > 0 && !slices.Contains(syntax.Projects, project) {
 		advice = fmt.Sprintf("the projects here are %v; %s", syntax.Projects, advice)
 	}
 	return fmt.Errorf("%s: %w is stored; %s", key, issues.ErrNotFound, advice)

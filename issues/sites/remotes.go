@@ -9,8 +9,8 @@ import (
 
 const commitURLKey = "easylink.commitUrl"
 
-// remotes lists the remotes on a forge, the likeliest home of the project first.
-func (c Clone) remotes() (remotes []forge.Remote) {
+// Remotes lists the remotes on a forge, the likeliest home of the project first.
+func (c Clone) Remotes() (remotes []forge.Remote) {
 	for _, address := range c.Repo.RemoteURLs() {
 		if remote := forge.ParseRewritten(address, c.Repo.RewriteURL(address)); remote.Path != "" {
 			remotes = append(remotes, remote)
@@ -19,11 +19,11 @@ func (c Clone) remotes() (remotes []forge.Remote) {
 	return remotes
 }
 
-func (c Clone) remote() forge.Remote { return cmp.Or(c.remotes()...) }
+func (c Clone) remote() forge.Remote { return cmp.Or(c.Remotes()...) }
 
 // firstRemote returns the likeliest of the remotes that are wanted, or the zero Remote.
 func (c Clone) firstRemote(wanted func(forge.Remote) bool) forge.Remote {
-	for _, remote := range c.remotes() {
+	for _, remote := range c.Remotes() {
 		if wanted(remote) {
 			return remote
 		}

@@ -138,7 +138,7 @@ func (c Clone) chooseForge(s *Setup) service {
 	case place.Address != "" && !place.Implied:
 		return configured
 	}
-	for _, remote := range c.remotes() {
+	for _, remote := range c.Remotes() {
 		if at := slices.IndexFunc(services(), func(s service) bool { return s.isForge() && s.hosts(remote) }); at >= 0 {
 			return services()[at]
 		}

@@ -128,7 +128,7 @@ func (c Clone) Sites() (sites Sites, err error) {
 // Serving returns the tracker that has a key, or nil.
 func (s Sites) Serving(key issues.Key) *Site {
 	at := slices.IndexFunc(s, func(site *Site) bool { return slices.Contains(site.Projects, "") == (key.Project() == "") })
-	if at < 0 {
+	if at < 0 || key.IsAdvisory() {
 		return nil
 	}
 	return s[at]

@@ -55,7 +55,9 @@ func Count(n int, noun string) string {
 	for i := len(digits) - 3; i > 0; i -= 3 {
 		digits = digits[:i] + "," + digits[i:]
 	}
-	if n != 1 {
+	if stem, found := strings.CutSuffix(noun, "ry"); found && n != 1 {
+		noun = stem + "ries"
+	} else if n != 1 {
 		noun += "s"
 	}
 	return digits + " " + noun
