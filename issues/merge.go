@@ -14,6 +14,14 @@ func mergePulled(stored, pulled Issue) Issue {
 	if pulled.Key.Project() == "" && !stored.Fetched.IsZero() && !stored.Created.Equal(pulled.Created) {
 		return pulled // the number was that of an issue on a tracker that was used before
 	}
+	// What a comment said goes with it, and not every tracker dates an issue anew for that.
+	isGone := func(old Comment) bool {
+		return !slices.ContainsFunc(pulled.Comments, func(c Comment) bool { return c.Body == old.Body })
+	}
+	if pulled.Comments != nil && slices.ContainsFunc(stored.Comments, isGone) {
+		stored.Links = slices.DeleteFunc(slices.Clone(stored.Links), Link.IsFromComment)
+		stored.LinksFetched = false
+	}
 	// Links cost a request an issue, so they stay until they are fetched again.
 	switch {
 	case pulled.LinksFetched:

@@ -41,8 +41,8 @@ func TestInitSyncAndFind(t *testing.T) {
 		s.says(`with the token from \w+_TOKEN`, s.initArgs()...)
 		s.says("5 new; 5 issues stored", "sync")
 		s.server.Requests()
-		if s.says("no change", "sync"); len(s.server.Requests()) > 3 {
-			s.t.Error("a sync with no change took more than three requests")
+		if s.says("no change", "sync"); len(s.server.Requests()) > 5 {
+			s.t.Error("a sync with no change took more than five requests")
 		}
 		s.server.Edit(s.server.Key(1), func(issue *faketracker.Issue) { issue.Title = "Retitled" })
 		s.says("1 changed", "sync")

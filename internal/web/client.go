@@ -50,6 +50,8 @@ type Request struct {
 	Body   any  // sent as JSON
 	Once   bool // doing it twice would do harm, so it is not repeated if it may have arrived
 	Login  Login
+
+	MayBeNull bool // the server writes an empty list so
 }
 
 // Response is the answer to a call, beside its JSON.
@@ -94,7 +96,7 @@ func (c *Client) Do(ctx context.Context, r Request, out any) (Response, error) {
 		return answer, failure.because(refusal(resp, body))
 	}
 	if answer.Next, err = c.nextPage(resp); err == nil {
-		err = decode(body, out, r.Method)
+		err = decode(body, out, r)
 	}
 	if err != nil {
 		return answer, failure.because(err)
@@ -137,7 +139,7 @@ func (c *Client) exchange(ctx context.Context, r Request, address string) (*http
 	return resp, Body(resp), nil
 }
 
-// ErrElsewhere means that a redirect or a Link header leads off the client's host.
+// ErrElsewhere means that a redirect leads off the client's host.
 var ErrElsewhere = errors.New("the server points to another site")
 
 // allow refuses any address but those on the client's own scheme, host and port.
@@ -185,17 +187,23 @@ func (c *Client) nextPage(resp *http.Response) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return next.String(), c.allow(next)
+	// A server that is reached by a second name or port links to its configured one.
+	if c.allow(next) != nil {
+		query := next.RawQuery
+		next = new(*resp.Request.URL)
+		next.RawQuery = query
+	}
+	return next.String(), nil
 }
 
 // ErrPage means that a web page came in place of JSON.
 var ErrPage = errors.New("the answer is a web page, not JSON: a login page, a proxy or a wrong address. Check the address and the token")
 
-func decode(body []byte, out any, method string) error {
+func decode(body []byte, out any, r Request) error {
 	switch body = bytes.TrimSpace(body); {
 	case bytes.HasPrefix(body, []byte("<")):
 		return ErrPage
-	case len(body) == 0 && method != http.MethodDelete || string(body) == "null":
+	case len(body) == 0 && r.Method != http.MethodDelete || string(body) == "null" && !r.MayBeNull:
 		return errors.New("the answer is empty") // a write that has arrived is answered with what it made
 	case out == nil:
 		return nil

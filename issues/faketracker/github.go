@@ -55,7 +55,7 @@ func (s *Server) routeGitHub(base string) {
 				gitHubError(w, http.StatusGone, "This issue was deleted")
 				return
 			}
-			if issue == nil || strings.HasPrefix(path, "/pulls") && issue.Pull == nil {
+			if issue == nil || issue.Hidden || strings.HasPrefix(path, "/pulls") && issue.Pull == nil {
 				gitHubError(w, http.StatusNotFound, "Not Found")
 				return
 			}
@@ -68,6 +68,10 @@ func (s *Server) routeGitHub(base string) {
 		reply(w, http.StatusOK, object{"full_name": Repository, "has_issues": true})
 	})
 	inRepository("GET", "/issues", s.listIssues)
+	for _, kind := range []string{"milestones", "labels"} {
+		inRepository("GET", "/"+kind, func(w http.ResponseWriter, r *http.Request) { s.replyPage(w, r, s.names(kind)) })
+	}
+	route("GET", base+"/search/issues", s.countIssues)
 	numbered("GET", "/issues/{number}", func(w http.ResponseWriter, _ *http.Request, issue *Issue) {
 		reply(w, http.StatusOK, s.gitHubIssue(issue))
 	})
@@ -141,7 +145,7 @@ func (s *Server) listComments(w http.ResponseWriter, r *http.Request) {
 	}
 	start := (number(r, "page", 1) - 1) * s.pageSize(r)
 	if start+s.pageSize(r) < len(found) {
-		linkNext(w, r, "")
+		s.linkNext(w, r, "")
 	}
 	reply(w, http.StatusOK, mapped(window(found, start, s.pageSize(r)), func(e entry) object {
 		comment := gitHubComment(*e.Comment)
@@ -151,24 +155,35 @@ func (s *Server) listComments(w http.ResponseWriter, r *http.Request) {
 	}))
 }
 
+func (s *Server) countIssues(w http.ResponseWriter, r *http.Request) {
+	before, err := time.Parse(time.RFC3339, strings.TrimPrefix(r.FormValue("q"), "repo:"+Repository+" is:issue created:<"))
+	if err != nil {
+		gitHubError(w, http.StatusUnprocessableEntity, "The listed users and repositories cannot be searched")
+		return
+	}
+	found := slices.DeleteFunc(slices.Clone(s.issues), func(i *Issue) bool { return i.Pull != nil || !s.shows(r, i) || !i.Created.Before(before) })
+	reply(w, http.StatusOK, object{"total_count": len(found), "incomplete_results": false})
+}
+
 func (s *Server) pageSize(r *http.Request) int {
 	return min(number(r, "per_page", 30), 100, s.options.PageCap)
 }
 
 // linkNext points to the next page, on another path than the one that was asked for.
-func linkNext(w http.ResponseWriter, r *http.Request, cursor string) {
+func (s *Server) linkNext(w http.ResponseWriter, r *http.Request, cursor string) {
 	query := r.URL.Query()
 	if query.Set("page", strconv.Itoa(number(r, "page", 1)+1)); cursor != "" {
 		query.Set("after", cursor)
 	}
 	path := strings.Replace(r.URL.EscapedPath(), "/repos/"+Repository, "/repositories/7", 1)
-	w.Header().Set("Link", fmt.Sprintf(`<http://%s%s?page=1>; rel="first", <http://%[1]s%[2]s?%s>; rel="next"`, r.Host, path, query.Encode()))
+	host := map[bool]string{false: r.Host, true: "configured.invalid"}[s.options.OtherName]
+	w.Header().Set("Link", fmt.Sprintf(`<http://%s%s?page=1>; rel="first", <http://%[1]s%[2]s?%s>; rel="next"`, host, path, query.Encode()))
 }
 
 func (s *Server) replyPage(w http.ResponseWriter, r *http.Request, all []object) {
 	start := (number(r, "page", 1) - 1) * s.pageSize(r)
 	if start+s.pageSize(r) < len(all) {
-		linkNext(w, r, "")
+		s.linkNext(w, r, "")
 	}
 	reply(w, http.StatusOK, window(all, start, s.pageSize(r)))
 }
@@ -176,7 +191,9 @@ func (s *Server) replyPage(w http.ResponseWriter, r *http.Request, all []object)
 func (s *Server) listIssues(w http.ResponseWriter, r *http.Request) {
 	since, _ := time.Parse(time.RFC3339, r.FormValue("since"))
 	state := cmp.Or(r.FormValue("state"), "open")
-	found := slices.DeleteFunc(slices.Clone(s.byUpdate()), func(i *Issue) bool { return i.Updated.Before(since) || state != "all" && i.Status != state })
+	found := slices.DeleteFunc(slices.Clone(s.byUpdate()), func(i *Issue) bool {
+		return i.Updated.Before(since) || !s.shows(r, i) || state != "all" && i.Status != state
+	})
 	if r.FormValue("sort") != "updated" {
 		slices.SortFunc(found, func(a, b *Issue) int { return a.id - b.id })
 	}
@@ -193,7 +210,7 @@ func (s *Server) listIssues(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	if start+count < len(found) {
-		linkNext(w, r, map[Kind]string{GitHub: found[start+count-1].place().String()}[s.Kind])
+		s.linkNext(w, r, map[Kind]string{GitHub: found[start+count-1].place().String()}[s.Kind])
 	}
 	reply(w, http.StatusOK, mapped(window(found, start, count), s.gitHubIssue))
 }

@@ -2,6 +2,7 @@ package faketracker
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"net/http"
 	"slices"
@@ -65,7 +66,7 @@ func (s *Server) routeGitLab(base string) {
 	}
 	onIssue := func(method, path string, who access, handle func(http.ResponseWriter, *http.Request, *Issue)) {
 		inProject(method, "/issues/{number}"+path, who, func(w http.ResponseWriter, r *http.Request) {
-			if issue := s.find(issues.Key("#" + r.PathValue("number"))); issue == nil || issue.Confidential && !s.isLoggedIn(r) {
+			if issue := s.find(issues.Key("#" + r.PathValue("number"))); issue == nil || !s.shows(r, issue) {
 				gitLabError(w, http.StatusNotFound, "Not found")
 			} else {
 				handle(w, r, issue)
@@ -87,6 +88,13 @@ func (s *Server) routeGitLab(base string) {
 		reply(w, http.StatusOK, object{"access_level": 30})
 	})
 	inProject("GET", "/issues", anyone, s.listGitLabIssues)
+	for _, kind := range []string{"milestones", "labels"} {
+		inProject("GET", "/"+kind, signedIn, func(w http.ResponseWriter, r *http.Request) { s.replyGitLabPage(w, r, s.names(kind)) })
+	}
+	inProject("GET", "/issues_statistics", anyone, func(w http.ResponseWriter, r *http.Request) {
+		reply(w, http.StatusOK, object{"statistics": object{"counts": object{"all": len(s.findOnGitLab(r))}}})
+	})
+	s.routes.HandleFunc("POST "+strings.TrimSuffix(base, "/v4")+"/graphql", s.statuses)
 	inProject("GET", "/merge_requests/{number}", anyone, func(w http.ResponseWriter, _ *http.Request) {
 		gitLabError(w, http.StatusNotFound, "Not found") // each one that it has is related to its issue
 	})
@@ -128,11 +136,35 @@ func (s *Server) replyGitLabPage(w http.ResponseWriter, r *http.Request, all []o
 }
 
 func (s *Server) gitLabWindow(w http.ResponseWriter, r *http.Request, total int) (start, size int) {
+	if total <= s.options.Window { // on the real one, 10,000
+		w.Header().Set("X-Total", strconv.Itoa(total))
+	}
 	size = min(number(r, "per_page", 20), 100, s.options.PageCap)
 	if start = (number(r, "page", 1) - 1) * size; start+size < total {
-		linkNext(w, r, "")
+		s.linkNext(w, r, "")
 	}
 	return start, size
+}
+
+// statuses answers GraphQL's question for them, which an older server does not know.
+func (s *Server) statuses(w http.ResponseWriter, r *http.Request) {
+	var question struct{ Variables struct{ IIDs []string } }
+	if _ = json.NewDecoder(r.Body).Decode(&question); s.Kind == SelfManaged {
+		reply(w, http.StatusOK, object{"errors": []object{{"message": "No such type WorkItemWidgetStatus", "extensions": object{"code": "undefinedType"}}}})
+		return
+	}
+	var nodes []object
+	for _, issue := range s.issues {
+		if iid := string(issue.Key[1:]); issue.CanceledAs != "" && slices.Contains(question.Variables.IIDs, iid) {
+			nodes = append(nodes, object{"iid": iid, "widgets": []object{{}, {"status": object{"name": issue.CanceledAs, "category": "canceled"}}}})
+		}
+	}
+	reply(w, http.StatusOK, object{"data": object{"project": object{"workItems": object{"nodes": nodes}}}})
+}
+
+func (s *Server) findOnGitLab(r *http.Request) []*Issue {
+	until, err := time.Parse(time.RFC3339, r.FormValue("created_before"))
+	return slices.DeleteFunc(slices.Clone(s.byUpdate()), func(i *Issue) bool { return !s.shows(r, i) || err == nil && i.Created.After(until) })
 }
 
 func (s *Server) listGitLabIssues(w http.ResponseWriter, r *http.Request) {
@@ -141,7 +173,7 @@ func (s *Server) listGitLabIssues(w http.ResponseWriter, r *http.Request) {
 		reply(w, http.StatusBadRequest, object{"error": "updated_after is invalid"})
 		return
 	}
-	found := slices.DeleteFunc(slices.Clone(s.byUpdate()), func(i *Issue) bool { return i.Updated.Before(since) || i.Confidential && !s.isLoggedIn(r) })
+	found := slices.DeleteFunc(s.findOnGitLab(r), func(i *Issue) bool { return i.Updated.Before(since) })
 	if r.FormValue("order_by") != "updated_at" {
 		slices.SortFunc(found, func(a, b *Issue) int { return a.id - b.id })
 	}
@@ -161,7 +193,7 @@ func gitLabUser(name string) object {
 	for _, letter := range name {
 		id = id*31%100_003 + int(letter)
 	}
-	return object{"id": id, "name": name, "username": strings.ToUpper(name)}
+	return object{"id": id, "name": name, "username": name}
 }
 
 func (s *Server) gitLabIssue(r *http.Request, i *Issue) object {

@@ -22,19 +22,22 @@ func (s *Server) graphQL(w http.ResponseWriter, r *http.Request) {
 	_ = json.NewDecoder(r.Body).Decode(&question)
 	issue, answer := s.find(s.Key(question.Variables.Number)), object{}
 	asksLinked := strings.Contains(question.Query, "closedByPullRequestsReferences")
+	asksOriginal := strings.Contains(question.Query, "duplicateOf")
 	switch {
 	case issue == nil:
 		reply(w, http.StatusOK, object{"errors": []object{{"type": "NOT_FOUND"}}})
 		return
-	case asksLinked && s.options.OldSchema:
+	case (asksLinked || asksOriginal) && s.options.OldSchema:
 		reply(w, http.StatusOK, object{"errors": []object{{
-			"message": "Field 'closedByPullRequestsReferences' doesn't exist on type 'Issue'", "extensions": object{"code": "undefinedField"},
+			"message": "The field doesn't exist on type 'Issue'", "extensions": object{"code": "undefinedField"},
 		}}})
 		return
 	case strings.Contains(question.Query, "MARKED_AS_DUPLICATE_EVENT"):
 		// The event also shows on the original, so this issue's has one of a third.
 		marks := []object{{"duplicate": object{"number": 9999}, "canonical": object{"number": issue.Key.Number()}}}
-		if original := issue.original(); original != 0 {
+		if original := issue.original(); original != 0 && asksOriginal {
+			answer["duplicateOf"] = object{"number": original, "repository": object{"nameWithOwner": Repository}}
+		} else if original != 0 && s.options.OldSchema { // "Close as duplicate" leaves no mark here
 			marks = slices.Insert(marks, 0, object{"duplicate": object{"number": issue.Key.Number()}, "canonical": object{"number": original}})
 		}
 		answer["timelineItems"] = object{"nodes": marks}

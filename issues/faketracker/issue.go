@@ -20,6 +20,9 @@ type Issue struct {
 
 	MergeRequests []MergeRequest // GitLab's
 	Confidential  bool
+	CanceledAs    string // the name of a status of GitLab's
+
+	Hidden bool // from every account
 
 	id int
 }
@@ -214,7 +217,7 @@ func (s *Server) Compare(store *issues.Store) error {
 	}
 	count := 0
 	for _, issue := range s.issues {
-		if issue.Pull != nil {
+		if issue.Pull != nil || issue.Hidden {
 			continue
 		}
 		stored, err := store.Get(issue.Key)

@@ -33,7 +33,7 @@ func (s *Server) routeJira(base string) {
 	onIssue := func(method, path string, handle func(http.ResponseWriter, *http.Request, *Issue)) {
 		route(method, "/issue/{key}"+path, func(w http.ResponseWriter, r *http.Request) {
 			switch issue := s.find(issues.Key(r.PathValue("key"))); {
-			case issue == nil || !s.mayRead(r):
+			case issue == nil || issue.Hidden || !s.mayRead(r):
 				jiraError(w, http.StatusNotFound, "Issue does not exist or you do not have permission to see it.")
 			case method != http.MethodGet && r.Header.Get("Content-Type") != "application/json":
 				w.WriteHeader(http.StatusUnsupportedMediaType)
@@ -48,9 +48,16 @@ func (s *Server) routeJira(base string) {
 		reply(w, http.StatusOK, object{"baseUrl": s.URL, "deploymentType": map[Kind]string{Cloud: "Cloud", DataCenter: "Server"}[s.Kind]})
 	})
 	route("GET", "/myself", s.myself)
-	route("GET", "/project", func(w http.ResponseWriter, r *http.Request) {
-		reply(w, http.StatusOK, mapped(s.projects(r), func(key string) object { return object{"key": key} }))
+	list := func(path string, values func(*http.Request) []object) {
+		route("GET", path+map[Kind]string{Cloud: "/search"}[s.Kind], func(w http.ResponseWriter, r *http.Request) {
+			reply(w, http.StatusOK, map[Kind]any{Cloud: object{"values": values(r)}, DataCenter: values(r)}[s.Kind])
+		})
+	}
+	list("/project", func(r *http.Request) []object {
+		return mapped(s.projects(r), func(key string) object { return object{"key": key} })
 	})
+	list("/resolution", func(*http.Request) []object { return []object{{"id": "1", "name": "Fixed"}} })
+	route("POST", "/search/approximate-count", s.approximateCount)
 	route("GET", "/project/{key}", s.project)
 	route("GET", "/search", s.searchByOffset)
 	route("GET", "/search/jql", s.searchByToken)
@@ -129,7 +136,7 @@ func (s *Server) project(w http.ResponseWriter, r *http.Request) {
 		jiraError(w, http.StatusNotFound, fmt.Sprintf("No project could be found with key '%s'.", key))
 		return
 	}
-	reply(w, http.StatusOK, object{"key": key})
+	reply(w, http.StatusOK, object{"key": key, "versions": s.names("versions")})
 }
 
 // jiraIssue has just the fields that are asked for.
@@ -145,8 +152,9 @@ func (s *Server) jiraIssue(i *Issue, wanted string) object {
 		"labels": append([]string{}, i.Labels...), "components": mapped(i.Components, named), "fixVersions": mapped(i.FixVersions, named),
 		"versions": mapped(i.AffectsVersions, named), "issuelinks": mapped(i.Related, jiraLink), "comment": s.jiraComments(i, 0, len(i.Comments)),
 	}
-	if s.Kind == Cloud { // and not the first ones
-		fields["comment"] = s.jiraComments(i, max(0, len(i.Comments)-embeddedComments), embeddedComments)
+	if s.Kind == Cloud { // and not the first ones, nor with the true total
+		embedded := s.jiraComments(i, max(0, len(i.Comments)-embeddedComments), embeddedComments)
+		embedded["total"], fields["comment"] = min(len(i.Comments), embeddedComments), embedded
 	}
 	names := strings.Split(wanted, ",")
 	maps.DeleteFunc(fields, func(name string, _ any) bool { return !slices.Contains(names, name) })

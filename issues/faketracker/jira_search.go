@@ -1,9 +1,12 @@
 package faketracker
 
 import (
+	"cmp"
+	"encoding/json"
 	"fmt"
 	"hash/crc32"
 	"net/http"
+	"net/url"
 	"regexp"
 	"slices"
 	"strconv"
@@ -12,7 +15,7 @@ import (
 )
 
 // jql is the part of Jira's query language that the server knows.
-var jql = regexp.MustCompile(`^project in \((.+?)\)(?: AND updated >= (?:(\d+)|"([^"]+)"))? ORDER BY updated ASC, key ASC$`)
+var jql = regexp.MustCompile(`^project in \((.+?)\)(?: AND updated >= (?:(\d+)|"([^"]+)"))?(?: AND created < (\d+))?( ORDER BY updated ASC, key ASC)?$`)
 
 // search returns what a query finds, or refuses it.
 func (s *Server) search(w http.ResponseWriter, r *http.Request) (found []*Issue, ok bool) {
@@ -34,14 +37,28 @@ func (s *Server) search(w http.ResponseWriter, r *http.Request) (found []*Issue,
 			return nil, false
 		}
 	}
+	before, _ := strconv.ParseInt(cmp.Or(m[4], "9999999999999"), 10, 64)
 	indexed := s.now().Add(-s.options.Lag)
 	for _, issue := range s.byUpdate() {
 		lagging := s.options.Lag > 0 && issue.Updated.After(indexed)
-		if visible != nil && slices.Contains(projects, issue.Key.Project()) && !issue.Updated.Before(since) && !lagging {
+		if visible != nil && slices.Contains(projects, issue.Key.Project()) && !issue.Updated.Before(since) && !lagging &&
+			s.shows(r, issue) && issue.Created.UnixMilli() < before {
 			found = append(found, issue)
 		}
 	}
+	if m[5] == "" {
+		slices.Reverse(found)
+	}
 	return found, true
+}
+
+func (s *Server) approximateCount(w http.ResponseWriter, r *http.Request) {
+	var question struct{ JQL string }
+	_ = json.NewDecoder(r.Body).Decode(&question)
+	r.Form = url.Values{"jql": {question.JQL}}
+	if found, ok := s.search(w, r); ok {
+		reply(w, http.StatusOK, object{"count": len(found)})
+	}
 }
 
 func (s *Server) hasTokenSearch() bool { return (s.Kind == Cloud) != s.options.OtherSearch }

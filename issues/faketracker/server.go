@@ -58,7 +58,8 @@ type Options struct {
 	Renamed      map[string]string // a Jira project's former key, to its present one
 	Scoped       bool              // the token for Jira Cloud may read issues, but not its own account
 	Retired      []string          // versions of GitHub's API that have ended
-	OldSchema    bool              // GitHub's GraphQL does not know the pull requests that are linked by hand
+	OldSchema    bool              // GitHub's GraphQL knows neither originals nor the pull requests that are linked by hand
+	OtherName    bool              // the links to next pages name another host, as when the server is reached by a second name
 	NoFeed       bool              // GitHub fails to list a repository's comments
 	DecodesPaths bool              // a proxy turns %2F into a slash, so GitLab finds a project only by its number
 }
@@ -73,6 +74,7 @@ type Server struct {
 	issues   []*Issue
 	ordered  []*Issue // by update; nil after a change
 	serial   int      // the last id given out
+	nameIDs  map[string]int
 	skew     time.Duration
 	requests []string
 	fault    func(request int) Fault
@@ -85,7 +87,7 @@ type Server struct {
 // New serves a public tracker with some made-up issues, for the length of a test.
 // On GitHub, pull requests lie between them.
 func New(t testing.TB, kind Kind, issues int) *Server {
-	s := &Server{Kind: kind, routes: http.NewServeMux(), options: Options{Token: Token, PageCap: 100, Window: 1000}}
+	s := &Server{Kind: kind, nameIDs: map[string]int{}, routes: http.NewServeMux(), options: Options{Token: Token, PageCap: 100, Window: 1000}}
 	s.http = httptest.NewUnstartedServer(s)
 	base := map[Kind]string{DataCenter: "/jira", Enterprise: "/api/v3", GitLab: "/api/v4", SelfManaged: "/git/api/v4"}[kind]
 	switch s.URL = "http://" + s.http.Listener.Addr().String() + base; {

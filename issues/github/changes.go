@@ -28,7 +28,7 @@ func (c *Client) Changes(ctx context.Context, _ []string, since time.Time, each 
 		if err != nil {
 			return c.explainHidden(err)
 		}
-		if err := feed.quota.plan(ctx, len(page), since.IsZero(), more); err != nil {
+		if err := feed.quota.plan(ctx, len(page), since.Unix() <= 0, more); err != nil {
 			return err
 		}
 		useFeed := feed.expect(page)

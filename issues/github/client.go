@@ -28,13 +28,14 @@ type Config struct {
 // Client is a GitHub repository. It is not safe for concurrent use.
 type Client struct {
 	tracker.Session
-	repository string
-	site       *url.URL
-	version    int // in apiVersions
-	store      *issues.Store
-	remaining  string    // requests, by the last answer
-	timeline   *timeline // that Issue last read, for Links
-	commenter  tracker.Commenter
+	repository  string
+	presentName string // once Check has asked
+	site        *url.URL
+	version     int // in apiVersions
+	store       *issues.Store
+	remaining   string    // requests, by the last answer
+	timeline    *timeline // that Issue last read, for Links
+	commenter   tracker.Commenter
 }
 
 // New prepares a client, and asks nothing yet.
@@ -76,12 +77,14 @@ func (c *Client) IssueURL(key issues.Key) string {
 // Check proves that the repository's issues can be read.
 func (c *Client) Check(ctx context.Context, _ []string) error {
 	var repository struct {
-		HasIssues *bool `json:"has_issues"`
+		FullName  string `json:"full_name"`
+		HasIssues *bool  `json:"has_issues"`
 		Parent    struct {
 			FullName string `json:"full_name"`
 		}
 	}
 	_, err := c.call(ctx, web.Request{Path: c.path("")}, &repository)
+	c.presentName = cmp.Or(repository.FullName, c.repository)
 	if err == nil && repository.HasIssues != nil && !*repository.HasIssues {
 		return &tracker.NoIssuesError{Tracker: c.Name(), Flag: "--github", Parent: repository.Parent.FullName}
 	}
@@ -112,8 +115,8 @@ func (c *Client) Issue(ctx context.Context, key issues.Key) (*issues.Issue, erro
 	if err != nil {
 		return nil, err
 	}
-	if issue.Key != key { // its numbers are another repository's
-		issue.Key, issue.Links, issue.Related = key, nil, []issues.Relation{}
+	if issue.Key != key { // its numbers and its milestone are another repository's
+		issue.Key, issue.Links, issue.Related, issue.FixVersions = key, nil, []issues.Relation{}, nil
 	}
 	return issue, nil
 }

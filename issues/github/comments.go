@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"maps"
 	"net/http"
 	"net/url"
@@ -131,7 +132,7 @@ func (f *commentFeed) readPast(ctx context.Context, at time.Time) error {
 	for !f.broken && !f.hasPassed(at) && f.quota.allowsComments() {
 		page, _, more, err := f.listing.Next(ctx)
 		// GitHub gives up on this list in some very large repositories.
-		if f.broken = web.HasStatus(err, http.StatusNotFound, http.StatusUnprocessableEntity, http.StatusInternalServerError,
+		if f.broken = errors.Is(err, tracker.ErrOrder) || web.HasStatus(err, http.StatusNotFound, http.StatusUnprocessableEntity, http.StatusInternalServerError,
 			http.StatusBadGateway, http.StatusGatewayTimeout); err != nil && !f.broken {
 			return err
 		}

@@ -1,6 +1,7 @@
 package github
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"regexp"
@@ -44,8 +45,11 @@ func (i *rawIssue) related() []issues.Relation {
 	return append([]issues.Relation{}, i.storedRelated...)
 }
 
+const originalField = `duplicateOf { number repository { nameWithOwner } }`
+
 const originalQuery = `query($owner: String!, $name: String!, $number: Int!) {
   repository(owner: $owner, name: $name) { issue(number: $number) {
+    ` + originalField + `
     timelineItems(itemTypes: [MARKED_AS_DUPLICATE_EVENT, UNMARKED_AS_DUPLICATE_EVENT], last: 20) { nodes {
       __typename
       ... on MarkedAsDuplicateEvent { isCrossRepository canonical { ...issue } duplicate { ...issue } }
@@ -65,6 +69,10 @@ func (c *Client) addOriginal(ctx context.Context, raw *rawIssue, issue *issues.I
 	}
 	var answer struct {
 		Issue struct {
+			DuplicateOf struct {
+				Number     int
+				Repository struct{ NameWithOwner string }
+			}
 			TimelineItems struct {
 				Nodes []struct {
 					IsCrossRepository    bool
@@ -73,10 +81,20 @@ func (c *Client) addOriginal(ctx context.Context, raw *rawIssue, issue *issues.I
 			}
 		}
 	}
-	if err := c.ask(ctx, originalQuery, raw.repository(), raw.Number, &answer); errors.Is(err, errRefused) {
+	err := c.ask(ctx, originalQuery, raw.repository(), raw.Number, &answer)
+	if errors.Is(err, errUnknownField) { // an older server has only the marks
+		err = c.ask(ctx, strings.Replace(originalQuery, originalField, "", 1), raw.repository(), raw.Number, &answer)
+	}
+	if errors.Is(err, errRefused) {
 		return nil
 	} else if err != nil {
 		return err
+	}
+	if original := answer.Issue.DuplicateOf; original.Number != 0 {
+		if issue.Related = []issues.Relation{}; strings.EqualFold(original.Repository.NameWithOwner, cmp.Or(raw.repository(), c.repository)) {
+			issue.Related = tracker.DuplicateOf(tracker.Numbered(original.Number))
+		}
+		return nil
 	}
 	for _, event := range answer.Issue.TimelineItems.Nodes {
 		if event.Duplicate.Number == raw.Number {

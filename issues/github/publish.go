@@ -12,15 +12,15 @@ import (
 
 // Plan keeps one comment on the issue that lists the commits.
 func (c *Client) Plan(ctx context.Context, key issues.Key, wanted tracker.Publication) (tracker.Plan, error) {
-	ours, err := c.ourComments(ctx, key)
+	marked, err := c.markedComments(ctx, key)
 	if err != nil {
 		return tracker.Plan{}, err
 	}
-	return c.commenter.Plan(key, wanted, c.path("/issues/%d/comments", key.Number()), ours)
+	return c.commenter.Plan(key, wanted, c.path("/issues/%d/comments", key.Number()), marked)
 }
 
-// ourComments returns the marked comments of the team, its bots and this account. Anyone can type the marker.
-func (c *Client) ourComments(ctx context.Context, key issues.Key) (ours []tracker.Published, err error) {
+// markedComments trusts those of the team, its bots and this account.
+func (c *Client) markedComments(ctx context.Context, key issues.Key) (marked []tracker.Published, err error) {
 	comments, err := list[comment](ctx, c, key, "comments")
 	if err != nil {
 		return nil, err
@@ -37,9 +37,8 @@ func (c *Client) ourComments(ctx context.Context, key issues.Key) (ours []tracke
 				return nil, err
 			}
 		}
-		if found.isByTeam() || self != nil && self.Login != "" && self.Login == found.User.Login {
-			ours = append(ours, tracker.Published{Path: c.path("/issues/comments/%d", found.ID), Body: found.Body})
-		}
+		trusted := found.isByTeam() || found.User.name() == "" || self != nil && self.Login == found.User.Login
+		marked = append(marked, tracker.Published{Path: c.path("/issues/comments/%d", found.ID), Body: found.Body, IsTrusted: trusted})
 	}
-	return ours, nil
+	return marked, nil
 }

@@ -25,6 +25,9 @@ func (c *Client) Changes(ctx context.Context, _ []string, since time.Time, each 
 		if err != nil {
 			return c.explainHidden(err)
 		}
+		if err := c.addStatuses(ctx, page); err != nil {
+			return err
+		}
 		err = listing.Deliver(page, date, func(raw rawIssue) (*issues.Issue, error) { return c.complete(ctx, &raw, !since.IsZero()) }, each)
 		if err != nil || !more {
 			return err
@@ -89,11 +92,15 @@ func (c *Client) notes(ctx context.Context, key issues.Key) ([]note, error) {
 
 // Issue fetches an issue, with all of its relations in the project.
 func (c *Client) Issue(ctx context.Context, key issues.Key) (*issues.Issue, error) {
-	var raw rawIssue
-	if _, err := c.call(ctx, web.Request{Path: c.path("/issues/%d", key.Number())}, &raw); err != nil {
+	alone := make([]rawIssue, 1)
+	raw := &alone[0]
+	if _, err := c.call(ctx, web.Request{Path: c.path("/issues/%d", key.Number())}, raw); err != nil {
 		return nil, c.explainMissing(key, err)
 	}
-	issue, err := c.complete(ctx, &raw, false)
+	if err := c.addStatuses(ctx, alone); err != nil {
+		return nil, err
+	}
+	issue, err := c.complete(ctx, raw, false)
 	if err != nil || c.IsAnonymous() {
 		return issue, err
 	}

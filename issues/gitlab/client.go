@@ -40,6 +40,8 @@ type Client struct {
 	commenter tracker.Commenter
 	project   *project
 	team      map[int]bool // by user id, as far as it has been asked
+
+	hasNoStatuses bool
 }
 
 // New prepares a client, and asks nothing yet.

@@ -31,6 +31,8 @@ type rawIssue struct {
 	Links                     struct {
 		DuplicateOf string `json:"closed_as_duplicate_of"` // an address in the API; hidden from the public
 	} `json:"_links"`
+
+	canceledAs string // the name of its status, if that is of the category "canceled"
 }
 
 type user struct {
@@ -100,7 +102,7 @@ func (i *rawIssue) convert() (*issues.Issue, error) {
 	if issue.Status != "closed" {
 		return issue, nil
 	}
-	// GitLab has no resolution: fixed and rejected are both closed.
+	// The REST API has no resolution: fixed and rejected are both closed.
 	switch issue.Resolved = i.Closed.Time; {
 	case i.Links.DuplicateOf != "":
 		issue.Resolution = "duplicate"
@@ -109,6 +111,8 @@ func (i *rawIssue) convert() (*issues.Issue, error) {
 		}
 	case i.MovedTo != 0:
 		issue.Resolution = "moved"
+	case i.canceledAs != "": // a team may give it any name
+		issue.Resolution = cmp.Or(tracker.ResolutionOf([]string{i.canceledAs}), "canceled: "+i.canceledAs)
 	default:
 		issue.Resolution = tracker.ResolutionOf(issue.Labels)
 	}

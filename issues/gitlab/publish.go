@@ -19,23 +19,27 @@ func (c *Client) Plan(ctx context.Context, key issues.Key, wanted tracker.Public
 	if err != nil {
 		return tracker.Plan{}, err
 	}
-	var ours []tracker.Published
+	var marked []tracker.Published
 	for _, n := range notes {
 		if n.System || !strings.HasPrefix(n.Body, tracker.Marker) {
 			continue
 		}
-		if trusted, err := c.isOfTeam(ctx, n.Author); err != nil {
+		trusted, err := c.isOfTeam(ctx, n.Author)
+		if err != nil {
 			return tracker.Plan{}, err
-		} else if trusted {
-			ours = append(ours, tracker.Published{Path: c.path("/issues/%d/notes/%d", key.Number(), n.ID), Body: n.Body})
 		}
+		marked = append(marked, tracker.Published{Path: c.path("/issues/%d/notes/%d", key.Number(), n.ID), Body: n.Body, IsTrusted: trusted})
 	}
-	return c.commenter.Plan(key, wanted, c.path("/issues/%d/notes", key.Number()), ours)
+	return c.commenter.Plan(key, wanted, c.path("/issues/%d/notes", key.Number()), marked)
 }
 
-// isOfTeam reports this account, and the project's members and bots above a guest. Anyone can type the marker.
+// isOfTeam reports this account, and the project's members and bots above a guest.
+// The notes of a deleted user, such as the bot of a revoked token, pass to a ghost, whom nobody can act as.
 func (c *Client) isOfTeam(ctx context.Context, author user) (bool, error) {
 	const reporter = 20
+	if author.name() == "" {
+		return true, nil
+	}
 	if c.team == nil {
 		var self user
 		if _, err := c.call(ctx, web.Request{Path: "/user"}, &self); err != nil {

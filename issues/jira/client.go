@@ -41,8 +41,10 @@ type Client struct {
 	repository string
 	account    func() login.Account
 
-	signedIn bool            // the credentials have been proved
-	readable map[string]bool // the projects that have been proved
+	signedIn        bool               // the credentials have been proved
+	projects        map[string]project // those that have been proved readable
+	resolutions     []identified
+	searchesByToken bool // as the last search did
 }
 
 // New prepares a client, and asks nothing yet.
@@ -61,7 +63,7 @@ func New(config Config) (*Client, error) {
 	// Outcomes are told from the names of resolutions, which Jira would translate for the account.
 	header := http.Header{"Accept-Language": {"en"}, "X-Force-Accept-Language": {"true"}}
 	return &Client{site: site, api: web.Client{Base: api, Header: header, Policy: config.Policy}, kind: config.Kind,
-		repository: config.Repository, readable: map[string]bool{},
+		repository: config.Repository, projects: map[string]project{},
 		account: sync.OnceValue(func() login.Account { return config.Account(site) })}, nil
 }
 
@@ -217,16 +219,21 @@ var errNoProject = errors.New("has no project")
 
 // project returns a project's present key, which differs from the given one after a renaming.
 func (c *Client) project(ctx context.Context, key string) (string, error) {
+	if known, asked := c.projects[key]; asked {
+		return known.Key, nil
+	}
 	if err := c.signIn(ctx); err != nil {
 		return "", err
 	}
-	var project struct{ Key string }
-	_, err := c.call(ctx, web.Request{Path: "/project/" + url.PathEscape(key)}, &project)
-	if web.HasStatus(err, http.StatusNotFound) || err == nil && project.Key == "" {
+	var found project
+	_, err := c.call(ctx, web.Request{Path: "/project/" + url.PathEscape(key)}, &found)
+	if web.HasStatus(err, http.StatusNotFound) || err == nil && found.Key == "" {
 		return "", fmt.Errorf("%s %w %s%s", c.Name(), errNoProject, key, c.whyHidden())
 	}
-	c.readable[key] = err == nil
-	return project.Key, err
+	if err == nil {
+		c.projects[key] = found
+	}
+	return found.Key, err
 }
 
 func (c *Client) whyHidden() string {

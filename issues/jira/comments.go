@@ -43,10 +43,15 @@ func (c *Client) comments(ctx context.Context, key issues.Key) ([]comment, error
 	return all, nil
 }
 
-// completeComments fetches the comments of an issue that has more than came with it. Cloud sends at most twenty.
+// completeComments fetches the comments of an issue that has more than came with it. Cloud sends at most twenty,
+// and its total may stop there too.
 func (c *Client) completeComments(ctx context.Context, raw *rawIssue) error {
 	key, ok := issues.ParseKey(raw.Key)
-	if !ok || raw.Fields == nil || raw.Fields.Comment.Total <= len(raw.Fields.Comment.Comments) {
+	const mostOnCloud = 20
+	if !ok || raw.Fields == nil {
+		return nil
+	}
+	if sent := len(raw.Fields.Comment.Comments); raw.Fields.Comment.Total <= sent && (sent != mostOnCloud || c.kind != Cloud) {
 		return nil
 	}
 	all, err := c.comments(ctx, key)

@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"github.com/git-easylink/git-easylink/internal/text/cite"
-	"github.com/git-easylink/git-easylink/internal/web"
+	"github.com/git-easylink/git-easylink/issues/tracker"
 )
 
 // Choice is the projects of a repository.
@@ -89,22 +89,13 @@ func citedProjects(messages iter.Seq2[string, error]) (commonest []string, count
 	return commonest[:min(len(commonest), most)], counts, nil
 }
 
-// visibleProjects lists the projects that the account may see.
-func (c *Client) visibleProjects(ctx context.Context) (keys []string, err error) {
+// onlyProject returns the site's project if it has just one.
+func (c *Client) onlyProject(ctx context.Context) ([]string, error) {
 	if err := c.signIn(ctx); err != nil {
 		return nil, err
 	}
-	var projects []struct{ Key string }
-	_, err = c.call(ctx, web.Request{Path: "/project"}, &projects)
-	for _, project := range projects {
-		keys, c.readable[project.Key] = append(keys, project.Key), true
-	}
-	return keys, err
-}
-
-// onlyProject returns the site's project if it has just one.
-func (c *Client) onlyProject(ctx context.Context) ([]string, error) {
-	keys, err := c.visibleProjects(ctx)
+	visible, err := listOf[project](ctx, c, "/project")
+	keys := tracker.Map(visible, func(p project) string { return p.Key })
 	switch {
 	case err != nil:
 		return nil, err

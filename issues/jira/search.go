@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -18,7 +17,8 @@ import (
 
 // Changes passes on the issues updated at or after a time, the earliest first.
 func (c *Client) Changes(ctx context.Context, projects []string, since time.Time, each func(tracker.Page) error) error {
-	if err := c.proveReadable(ctx, projects); err != nil {
+	// A search may succeed and find nothing: with a bad token or none, and on Cloud also in a project that is now hidden.
+	if err := c.Check(ctx, projects); err != nil {
 		return err
 	}
 	s := &search{client: c, projects: projects, bound: since, latest: since, each: each, pageSize: 100}
@@ -33,27 +33,10 @@ func (c *Client) Changes(ctx context.Context, projects []string, since time.Time
 			err = second
 		}
 	}
-	if errors.Is(err, tracker.ErrLoop) {
+	if errors.Is(err, tracker.ErrLoop) || errors.Is(err, tracker.ErrOrder) {
 		return fmt.Errorf("searching %s: %w", c.Name(), err)
 	}
 	return err
-}
-
-// proveReadable takes at most two requests. Without it a search may succeed and find
-// nothing: with a bad token or none, and on Cloud also in a project that is now hidden.
-func (c *Client) proveReadable(ctx context.Context, projects []string) error {
-	if err := c.signIn(ctx); err != nil || c.signedIn && c.kind == DataCenter {
-		return err
-	}
-	unproven := func() []string {
-		return slices.DeleteFunc(slices.Clone(projects), func(key string) bool { return c.readable[key] })
-	}
-	if len(unproven()) > 1 {
-		if _, err := c.visibleProjects(ctx); err != nil {
-			return err
-		}
-	}
-	return c.Check(ctx, unproven())
 }
 
 type search struct {
@@ -101,12 +84,16 @@ func (s *search) get(ctx context.Context, path string, query url.Values) (page s
 	if err == nil && page.Issues == nil {
 		err = fmt.Errorf("%s%s: the answer has no list of issues; check the address", s.client.Name(), "/rest/api/2"+path)
 	}
+	s.client.searchesByToken = path != "/search"
 	page.date, s.answered = resp.Date, s.answered || err == nil
 	return page, err
 }
 
 // deliver passes on what is new on a page, and reports whether anything was.
 func (s *search) deliver(ctx context.Context, raw searchPage, left int) (news bool, err error) {
+	if !s.isOrdered(raw.Issues) {
+		return false, tracker.ErrOrder
+	}
 	page := tracker.Page{Date: raw.date, Left: left}
 	for _, found := range raw.Issues {
 		if found == nil {
@@ -126,6 +113,20 @@ func (s *search) deliver(ctx context.Context, raw searchPage, left int) (news bo
 		s.latest = page.Latest
 	}
 	return len(page.Issues) > 0, s.each(page)
+}
+
+// isOrdered allows for Jira's index, which sorts by whole seconds and may be behind an issue or two.
+func (s *search) isOrdered(page []*rawIssue) bool {
+	previous, descents := s.latest, 0
+	for _, found := range page {
+		if version := found.version(); version != "" && !s.stall.Has(version) {
+			if found.Fields.Updated.Before(previous.Add(-time.Minute)) {
+				descents++
+			}
+			previous = found.Fields.Updated.Time
+		}
+	}
+	return descents <= len(page)/20
 }
 
 func (i *rawIssue) version() string {

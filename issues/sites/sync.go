@@ -12,14 +12,12 @@ import (
 // Sync pulls new and changed issues from a tracker, and says what it could not give.
 func (c Clone) Sync(site *Site, full bool) (issues.Tally, error) {
 	state := c.Store.Info().Syncs[site.Projects[0]]
-	if !state.Since.IsZero() && !state.Discussions {
-		c.Notify("Pulling all issues of %s again, once, for their comments and relations.", site.Name())
-	}
 	if state.Finished.IsZero() || !state.Discussions {
 		c.notifyIfAny(site.Slowness())
 	}
 	var progress *term.Progress
 	tally, err := tracker.Sync(c.Context, site, c.Store, tracker.SyncOptions{Projects: site.Projects, Full: full,
+		OnRestart: func(reason string) { c.Notify("Pulling all issues of %s again, since %s.", site.Name(), reason) },
 		Progress: func(arrived, left int) {
 			if progress == nil {
 				total := arrived + left

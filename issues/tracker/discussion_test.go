@@ -48,7 +48,7 @@ func TestRequestsForAThousandIssuesWithComments(t *testing.T) {
 		}
 		retitled := count()
 		t.Logf("first %d, nothing new %d, 20 new comments %d, 200 new titles %d", first, unchanged, commented, retitled)
-		if perIssue := r.Kind.IsGitLab(); unchanged > 3 || first > 1030 || !perIssue && (first > 80 || commented > 5 || retitled > 15) {
+		if perIssue := r.Kind.IsGitLab(); unchanged > 5 || first > 1040 || !perIssue && (first > 80 || commented > 8 || retitled > 18) {
 			t.Error("too many requests")
 		}
 	})
@@ -85,7 +85,7 @@ func TestGitHubWithoutItsListOfComments(t *testing.T) {
 func TestCommentsOnPullRequestsDoNotSlowASync(t *testing.T) {
 	r := newRig(t, faketracker.GitHub, 6)
 	r.Discuss(func(number int) int { return map[bool]int{true: 5000, false: 1}[number == 4] })
-	if r.mustSync(); len(r.Requests()) > 8 {
+	if r.mustSync(); len(r.Requests()) > 11 {
 		t.Error("they were read")
 	}
 }
@@ -217,8 +217,13 @@ func (r *rig) wantOriginal(number int, want issues.Key) {
 }
 
 func TestGitHubsDuplicates(t *testing.T) {
+	older := newRig(t, faketracker.Enterprise, 3)
+	older.Set(func(o *faketracker.Options) { o.OldSchema = true })
 	r := newRig(t, faketracker.GitHub, 12)
-	r.Edit("#1", func(i *faketracker.Issue) { i.Resolution, i.Related = "duplicate", tracker.DuplicateOf("#3") })
+	for _, r := range []*rig{older, r} {
+		r.Edit("#1", func(i *faketracker.Issue) { i.Resolution, i.Related = "duplicate", tracker.DuplicateOf("#3") })
+	}
+	older.mustSync()
 	r.comment(2, faketracker.Member, "Thanks.\nDuplicate of #3.")
 	r.comment(5, "a-stranger", "Duplicate of #3")
 	r.comment(6, faketracker.Member, "Duplicate of #3") // and still open

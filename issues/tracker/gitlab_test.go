@@ -2,6 +2,7 @@ package tracker_test
 
 import (
 	"errors"
+	"net/http"
 	"slices"
 	"strings"
 	"testing"
@@ -89,7 +90,7 @@ func TestGitLabWithNoTokenAndThenWithOne(t *testing.T) {
 	if tally := must(r.sync()); tally.Added != 4 || r.store.Info().Lacks("#4") {
 		t.Errorf("got %+v and %+v", tally, r.store.Info())
 	}
-	if tally := must(r.sync()); tally != (issues.Tally{}) {
+	if tally := must(r.sync()); tally != (issues.Tally{Same: 4}) { // the public is not shown the milestones
 		t.Errorf("the next sync had %+v", tally)
 	}
 	r.wantLinks(1, "fix merge#7")
@@ -100,7 +101,13 @@ func TestGitLabWithNoTokenAndThenWithOne(t *testing.T) {
 	r.account = account
 	r.mustSync()
 	r.account = login.Account{}
-	r.mustSync() // and nothing is lost
+	_, err := r.sync()
+	if wantError(t, err, "#4", "GITLAB_TOKEN", "sync --full"); r.Compare(r.store) != nil || r.store.Info().Whole("") {
+		t.Errorf("what the public cannot see was lost, or passes for current: %+v", r.store.Info())
+	}
+	if tally := must(tracker.Sync(t.Context(), r.client(), r.store, tracker.SyncOptions{Projects: r.projects, Full: true})); tally.Removed != 1 {
+		t.Errorf("got %+v", tally)
+	}
 }
 
 func TestPublishingOnGitLab(t *testing.T) {
@@ -113,5 +120,21 @@ func TestPublishingOnGitLab(t *testing.T) {
 	r.Edit("#1", func(i *faketracker.Issue) { i.Comments[0].Author = faketracker.Member })
 	if got := r.mustPublish(wanting("ab")).Comments; len(got) != 1 || !strings.Contains(got[0].Body, "bbbb") {
 		t.Errorf("beside a colleague's comment: got %+v", got)
+	}
+}
+
+func TestGitLabsCanceledStatusesAreNoFixes(t *testing.T) {
+	r := newRig(t, faketracker.GitLab, 4)
+	r.Edit("#1", func(i *faketracker.Issue) { i.CanceledAs = "Won't do" })
+	r.Edit("#2", func(i *faketracker.Issue) { i.CanceledAs = "Parked" })
+	r.failAt("/graphql", faketracker.Status(http.StatusOK, `{"errors":[{"message":"Timeout"}]}`))
+	_, err := r.sync()
+	wantError(t, err, "lacks the statuses")
+	r.Inject(nil)
+	must(r.sync())
+	for key, want := range map[issues.Key]issues.Outcome{"#1": issues.Declined, "#2": issues.Declined, "#4": issues.Fixed} {
+		if got := must(r.store.Get(key)); got.Outcome() != want || must(r.client().Issue(t.Context(), key)).Outcome() != want {
+			t.Errorf("got %+v", got)
+		}
 	}
 }

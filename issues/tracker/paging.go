@@ -1,10 +1,13 @@
 package tracker
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -14,6 +17,17 @@ import (
 
 // ErrLoop means that a tracker's pages lead nowhere.
 var ErrLoop = errors.New("the pages repeat and bring nothing new (a paging loop)")
+
+// ErrOrder means that a tracker has not sorted its answer as asked, so that pages which go by time would skip issues.
+var ErrOrder = errors.New("the server does not list them in the order of their updates; check that the address is that of this kind of tracker")
+
+// Total is the length of a whole list by the headers of one page, or -1.
+func Total(header http.Header) int {
+	if total, err := strconv.Atoi(cmp.Or(header.Get("X-Total"), header.Get("X-Total-Count"))); err == nil {
+		return total
+	}
+	return -1
+}
 
 // Stall notices paging that has stopped making progress.
 type Stall struct {
@@ -30,6 +44,9 @@ func (s *Stall) Fresh(name string) bool {
 	s.seen[name] = true
 	return fresh
 }
+
+// Has reports whether something has been seen.
+func (s *Stall) Has(name string) bool { return s.seen[name] }
 
 // Page counts a page that has a successor, and fails after too many in a row with nothing new.
 func (s *Stall) Page(news bool) error {
@@ -82,6 +99,7 @@ type Listing[T any] struct {
 	next      string // the Link to follow, or "" to list from Since
 	byNumber  bool   // a numbered page has been followed since Since
 	rereading bool
+	newest    time.Time // of the items so far
 	stall     Stall
 	links     Stall // those followed since the listing last began
 }
@@ -95,6 +113,9 @@ func (l *Listing[T]) Next(ctx context.Context) (items []T, date time.Time, more 
 	resp, err := l.Call(ctx, request, &items)
 	if err != nil {
 		return nil, date, false, err
+	}
+	if total := Total(resp.Header); l.next == "" && resp.Next == "" && total > len(items) {
+		return nil, date, false, fmt.Errorf("listing %s: %w: the server counts %d, and gave %d with no next page", l.Name, ErrIncomplete, total, len(items))
 	}
 	updated := func(item T) time.Time { _, at := l.Version(item); return at }
 	latest := l.Since
@@ -119,6 +140,14 @@ func (l *Listing[T]) Next(ctx context.Context) (items []T, date time.Time, more 
 		id, at := l.Version(item)
 		return !l.stall.Fresh(fmt.Sprint(id, at.UnixMilli()))
 	})
+	for _, item := range items {
+		if updated(item).Before(l.newest) {
+			return nil, date, false, fmt.Errorf("listing %s: %w", l.Name, ErrOrder)
+		}
+		if !updated(item).After(resp.Date.Add(searchLag)) { // a date in the future says nothing of the changes to come
+			l.newest = updated(item)
+		}
+	}
 	// A second reading has nothing new, but ends where the first did.
 	progress := len(items) > 0 || l.rereading && count > 0 && len(l.links.seen) < len(l.stall.seen)
 	if more && (l.next != "" && !l.links.Fresh(l.next) || l.stall.Page(progress) != nil) {

@@ -57,8 +57,33 @@ func IsPublished(body string) bool {
 		strings.HasPrefix(body, "Fixed by:") && strings.HasSuffix(strings.TrimSuffix(body, "</sub>"), " and published by git easylink.")
 }
 
-// Published is a comment of ours on an issue.
-type Published struct{ Path, Body string }
+// Published is a comment on an issue that starts with our marker, which anyone can type.
+type Published struct {
+	Path, Body string
+	IsTrusted  bool // its author is this account, is on the team, or has been deleted
+}
+
+func (p Published) commits() (commits []Commit) {
+	for _, m := range regexp.MustCompile(listed).FindAllStringSubmatch(p.Body, limit.List) {
+		commits = append(commits, Commit{ID: m[1], Subject: m[2]})
+	}
+	return commits
+}
+
+// oursAmong picks the trusted comments. With none, a colleague who has left cannot be told from
+// a stranger, so it takes the first that lists a link which this clone has or had.
+func oursAmong(marked []Published, wanted Publication) []Published {
+	if ours := slices.DeleteFunc(slices.Clone(marked), func(p Published) bool { return !p.IsTrusted }); len(ours) > 0 {
+		return ours
+	}
+	isKnown := func(commit Commit) bool {
+		return slices.ContainsFunc(wanted.Commits, func(c Commit) bool { return c.ID == commit.ID }) || wanted.TakenBack != nil && wanted.TakenBack(commit.ID)
+	}
+	if at := slices.IndexFunc(marked, func(p Published) bool { return slices.ContainsFunc(p.commits(), isKnown) }); at >= 0 {
+		return marked[at : at+1]
+	}
+	return nil
+}
 
 // Commenter publishes on a tracker that has no place for links, as one comment that lists the commits.
 type Commenter struct {
@@ -70,14 +95,15 @@ type Commenter struct {
 	hasWritten bool
 }
 
-// Plan works out the writes, given the path of an issue's comments and those of them that are ours.
-func (c *Commenter) Plan(key issues.Key, wanted Publication, path string, ours []Published) (Plan, error) {
+// Plan works out the writes, given the path of an issue's comments and those of them that have our marker.
+func (c *Commenter) Plan(key issues.Key, wanted Publication, path string, marked []Published) (Plan, error) {
+	ours := oursAmong(marked, wanted)
 	var commits []Commit
 	var published []string
 	for _, found := range ours {
-		for _, m := range regexp.MustCompile(listed).FindAllStringSubmatch(found.Body, limit.List) {
-			if !slices.Contains(published, m[1]) {
-				commits, published = append(commits, Commit{ID: m[1], Subject: m[2]}), append(published, m[1])
+		for _, commit := range found.commits() {
+			if !slices.Contains(published, commit.ID) {
+				commits, published = append(commits, commit), append(published, commit.ID)
 			}
 		}
 	}

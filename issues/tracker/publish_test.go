@@ -119,3 +119,19 @@ func TestRefusalIsNotTakenForARateLimit(t *testing.T) {
 		}
 	})
 }
+
+func TestOurCommentOutlastsItsAuthor(t *testing.T) {
+	onEach(t, forges, 1, func(t *testing.T, r *rig) {
+		r.mustPublish(wanting("a"))
+		for _, c := range []struct {
+			author, digits string
+			comments       int
+		}{{"ghost", "b", 1}, {"a-former-colleague", "bc", 1}, {"a-stranger", "d", 2}} {
+			r.Edit(r.Key(1), func(i *faketracker.Issue) { i.Comments[0].Author = c.author })
+			got := r.mustPublish(tracker.Publication{Commits: wanting(c.digits).Commits}).Comments
+			if len(got) != c.comments || !strings.Contains(got[len(got)-1].Body, strings.Repeat(c.digits[len(c.digits)-1:], 40)) {
+				t.Errorf("after one by %s: got %+v", c.author, got)
+			}
+		}
+	})
+}

@@ -15,10 +15,11 @@ import (
 // SyncOptions shape a sync.
 type SyncOptions struct {
 	Projects []string // [""] on a forge
-	// Full pulls everything again, and drops the pulled issues that the tracker no longer has.
+	// Full pulls everything again, comments too, and drops even the issues that only an earlier source showed.
 	Full      bool
 	SaveEvery int                    // issues; 0 for the usual number
 	Progress  func(issues, left int) // may be nil
+	OnRestart func(reason string)    // told why all issues are pulled again; may be nil
 }
 
 const (
@@ -32,7 +33,7 @@ const (
 // Sync brings a store up to date. What has arrived is kept even if it fails, and the next sync goes on from there.
 func Sync(ctx context.Context, from Tracker, store *issues.Store, options SyncOptions) (issues.Tally, error) {
 	s := &syncer{from: from, store: store, options: options, began: time.Now().UTC(), saved: time.Now(),
-		states: map[string]issues.Sync{}, seen: map[issues.Key]bool{}}
+		states: map[string]*issues.Sync{}, seen: map[issues.Key]bool{}}
 	err := s.run(ctx)
 	if errors.Is(err, errOtherView) {
 		err = s.run(ctx)
@@ -59,8 +60,8 @@ type syncer struct {
 	account      login.Account
 	began, saved time.Time
 	horizon      time.Time // by the tracker's clock, changes before this were searchable when the sync began
-	latest       time.Time // the last update seen
-	states       map[string]issues.Sync
+	reason       string    // for pulling all again, until that has been told
+	states       map[string]*issues.Sync
 	seen         map[issues.Key]bool
 	pending      issues.Pull
 	unsaved      bool
@@ -68,23 +69,52 @@ type syncer struct {
 }
 
 func (s *syncer) run(ctx context.Context) error {
+	s.account = s.from.Account()
+	if err := s.prepare(ctx); err != nil {
+		return err
+	}
 	// Projects that have got equally far share their requests.
 	groups := map[time.Time][]string{}
-	var unproven []string
-	s.account = s.from.Account()
-	source := s.from.Source()
 	for _, project := range s.options.Projects {
-		state := s.store.Info().Syncs[project]
+		since := s.states[project].Since.UTC()
+		groups[since] = append(groups[since], project)
+	}
+	for _, since := range slices.SortedFunc(maps.Keys(groups), time.Time.Compare) {
+		if err := s.pull(ctx, groups[since], since); err != nil {
+			return err
+		}
+		for _, project := range groups[since] {
+			if err := s.reconcile(ctx, project, since); err != nil {
+				return err
+			}
+		}
+	}
+	for _, state := range s.states {
+		state.Finished, state.Partway = s.began, false
+	}
+	return nil
+}
+
+// prepare works out where each project's pull starts.
+func (s *syncer) prepare(ctx context.Context) error {
+	source := s.from.Source()
+	var unproven []string
+	for _, project := range s.options.Projects {
+		state := new(s.store.Info().Syncs[project])
 		if state.Source != source {
-			state = issues.Sync{Source: source}
+			state = &issues.Sync{Source: source, Former: state.Source}
 		}
-		if s.options.Full || !state.Discussions || state.LacksComments && !s.isAnonymous() {
-			state.Since, state.Discussions, state.LacksComments = time.Time{}, true, false
+		switch s.states[project] = state; {
+		case s.options.Full:
+			s.restart(state, time.Time{}, "")
+		case !state.Discussions || state.LacksComments && !s.isAnonymous():
+			s.restart(state, time.Time{}, "some lack their comments")
+		case state.Listed.IsZero():
+			s.restart(state, beginning, "renamed versions were not looked for until now")
 		}
-		if state.Finished.IsZero() || s.options.Full {
+		if state.Finished.IsZero() {
 			unproven = append(unproven, project)
 		}
-		s.states[project], groups[state.Since.UTC()] = state, append(groups[state.Since.UTC()], project)
 	}
 	// A search for a wrong project can succeed and find nothing.
 	if len(unproven) > 0 {
@@ -92,26 +122,26 @@ func (s *syncer) run(ctx context.Context) error {
 			return err
 		}
 	}
-	var since time.Time
-	for _, since = range slices.SortedFunc(maps.Keys(groups), time.Time.Compare) {
-		if err := s.pull(ctx, groups[since], since); err != nil {
+	for _, project := range s.options.Projects {
+		if err := s.compareNames(ctx, project); err != nil {
 			return err
 		}
-	}
-	if s.options.Full {
-		if err := s.dropVanished(ctx); err != nil {
-			return err
-		}
-	}
-	// The next sync starts just after the last change, or earlier if that is recent enough to have unseen neighbours.
-	if !s.latest.IsZero() {
-		since = s.latest.Add(time.Millisecond)
-	}
-	for project, state := range s.states {
-		state.Finished, state.Since, state.Partway = s.began, s.capped(since), false
-		s.states[project] = state
 	}
 	return nil
+}
+
+// beginning starts a pull of all issues that may keep their stored comments, as the zero time starts one that may not.
+var beginning = time.Unix(0, 0).UTC()
+
+// restart has all of a project's issues pulled again. Until they are, it is not whole.
+func (s *syncer) restart(state *issues.Sync, since time.Time, reason string) {
+	if !state.Since.IsZero() {
+		s.reason = cmp.Or(s.reason, reason)
+	}
+	if since.IsZero() {
+		state.Discussions, state.LacksComments = true, false
+	}
+	state.Since, state.Finished, state.Listed = since, time.Time{}, time.Now().UTC()
 }
 
 func (s *syncer) isAnonymous() bool { return s.account.Secret == "" }
@@ -126,63 +156,60 @@ func (s *syncer) capped(at time.Time) time.Time {
 }
 
 func (s *syncer) pull(ctx context.Context, projects []string, since time.Time) error {
-	return s.from.Changes(ctx, projects, since, func(page Page) error {
+	next := since
+	err := s.from.Changes(ctx, projects, since, func(page Page) error {
 		if s.from.Account() != s.account {
 			return errOtherView
 		}
-		if s.horizon.IsZero() {
-			s.horizon = page.Date.Add(-searchLag).UTC()
+		// The next sync starts just after the last change, or earlier if that is recent enough to have unseen neighbours.
+		if after := page.Latest.Add(time.Millisecond); !page.Latest.IsZero() && after.After(next) {
+			next = after
 		}
-		if page.Latest.IsZero() {
-			return nil
-		}
-		if page.Latest.After(s.latest) {
-			s.latest = page.Latest
-		}
-		before := len(s.seen)
-		for _, issue := range page.Issues {
-			s.seen[issue.Key] = true
-		}
-		for _, project := range projects {
-			state := s.states[project]
-			state.Since, state.Highest, state.Partway = s.capped(page.Latest), max(state.Highest, page.Highest), true
-			state.LacksComments = state.LacksComments || s.isAnonymous() && slices.ContainsFunc(page.Issues, lacksComments)
-			s.states[project] = state
-		}
-		s.pending.Issues, s.unsaved = append(s.pending.Issues, page.Issues...), true
-		if s.options.Progress != nil {
-			s.options.Progress(len(s.seen)-before, page.Left)
-		}
-		if len(s.pending.Issues) < cmp.Or(s.options.SaveEvery, checkpointIssues) && time.Since(s.saved) < checkpointInterval {
-			return nil
-		}
-		return s.save(ctx)
+		return s.take(ctx, projects, page)
 	})
-}
-
-// dropVanished asks after each pulled issue that the search lacked: it may have moved, or the search may lag.
-func (s *syncer) dropVanished(ctx context.Context) error {
-	for stored, err := range s.store.All() {
-		if err != nil {
-			return err
-		}
-		if s.seen[stored.Key] || stored.Fetched.IsZero() || !slices.Contains(s.options.Projects, stored.Key.Project()) {
-			continue
-		}
-		switch issue, err := s.from.Issue(ctx, stored.Key); {
-		case errors.Is(err, issues.ErrNotFound):
-			s.pending.Removed = append(s.pending.Removed, stored.Key)
-		case err != nil:
-			return err
-		default:
-			s.pending.Issues = append(s.pending.Issues, issue)
+	for _, project := range projects {
+		if err == nil {
+			s.states[project].Since = s.capped(next)
+		} else if errors.Is(err, ErrOrder) {
+			s.states[project].Since = since // the pages so far prove nothing of the issues before them
 		}
 	}
-	return nil
+	return err
+}
+
+func (s *syncer) take(ctx context.Context, projects []string, page Page) error {
+	if s.horizon.IsZero() {
+		s.horizon = page.Date.Add(-searchLag).UTC()
+	}
+	if s.reason != "" && s.options.OnRestart != nil {
+		s.options.OnRestart(s.reason)
+	}
+	s.reason = ""
+	for _, project := range projects {
+		state := s.states[project]
+		if state.Highest = max(state.Highest, page.Highest); !page.Latest.IsZero() {
+			state.Since, state.Partway, s.unsaved = s.capped(page.Latest), true, true
+		}
+		state.LacksComments = state.LacksComments || s.isAnonymous() && slices.ContainsFunc(page.Issues, lacksComments)
+	}
+	before := len(s.seen)
+	for _, issue := range page.Issues {
+		s.seen[issue.Key], s.pending.Issues, s.unsaved = true, append(s.pending.Issues, issue), true
+	}
+	if s.options.Progress != nil && len(page.Issues) > 0 {
+		s.options.Progress(len(s.seen)-before, page.Left)
+	}
+	if !s.unsaved || len(s.pending.Issues) < cmp.Or(s.options.SaveEvery, checkpointIssues) && time.Since(s.saved) < checkpointInterval {
+		return nil
+	}
+	return s.save(ctx)
 }
 
 func (s *syncer) save(ctx context.Context) error {
-	s.pending.Syncs = s.states
+	s.pending.Syncs = map[string]issues.Sync{}
+	for project, state := range s.states {
+		s.pending.Syncs[project] = *state
+	}
 	tally, err := s.store.Save(ctx, s.pending)
 	if err != nil {
 		return err

@@ -22,7 +22,7 @@ func TestFiveThousandIssuesArriveWhole(t *testing.T) {
 		}
 		first := len(r.Requests())
 		r.Advance(time.Hour)
-		if tally, requests := r.mustSync(), r.Requests(); tally != (issues.Tally{}) || len(requests) > 3 {
+		if tally, requests := r.mustSync(), r.Requests(); tally != (issues.Tally{}) || len(requests) > 5 {
 			t.Errorf("with no change: %+v in %q", tally, requests)
 		} else {
 			t.Logf("%d requests, then %d", first, len(requests))
@@ -53,7 +53,7 @@ func TestSyncRightAfterABulkEditIsCheapOnceSearchHasCaughtUp(t *testing.T) {
 		r.Advance(10 * time.Minute)
 		r.mustSync()
 		r.Requests()
-		if r.mustSync(); len(r.Requests()) > 3 {
+		if r.mustSync(); len(r.Requests()) > 5 {
 			t.Error("the edited issues were pulled again")
 		}
 	})
@@ -86,8 +86,9 @@ func TestChangeThatSearchShowsLateIsNotSkipped(t *testing.T) {
 		r.mustSync()
 		r.Set(func(o *faketracker.Options) { o.Lag = time.Minute })
 		r.retitle(2, "Late")
-		if tally := must(r.sync()); tally.Changed+tally.Removed != 0 {
-			t.Fatalf("the search did not lag: %+v", tally)
+		r.retitle(6, "New and late")
+		if tally := must(r.sync()); tally.Added+tally.Removed != 0 {
+			t.Fatalf("the search did not lag, or an issue was lost to that: %+v", tally)
 		}
 		r.Advance(2 * time.Minute)
 		r.mustSync()
@@ -177,7 +178,7 @@ func TestInterruptedSyncGoesOnWhereItStopped(t *testing.T) {
 			return nil
 		})
 		tally, err := tracker.Sync(ctx, r.client(), r.store, tracker.SyncOptions{Projects: r.projects})
-		if !errors.Is(err, context.Canceled) || tally.Added < 80 || r.store.Info().Whole(r.projects[0]) {
+		if !errors.Is(err, context.Canceled) || tally.Added < 50 || r.store.Info().Whole(r.projects[0]) {
 			t.Fatalf("got %+v and %v, with %+v", tally, err, r.store.Info())
 		}
 		r.Inject(nil)

@@ -11,7 +11,7 @@ import (
 	"github.com/git-easylink/git-easylink/issues/login"
 )
 
-// Tracker is a Jira site, a GitHub repository or a GitLab project. It is not safe for concurrent use.
+// Tracker is a Jira site, or a repository on a forge. It is not safe for concurrent use.
 type Tracker interface {
 	// Account is whom the requests are made as.
 	Account() login.Account
@@ -22,6 +22,11 @@ type Tracker interface {
 	// Changes passes on the issues updated at or after a time, the earliest first.
 	// It fails, rather than find nothing, if the tracker can no longer be read.
 	Changes(ctx context.Context, projects []string, since time.Time, each func(Page) error) error
+	// Names gives, by an id that outlasts a renaming, the versions, labels and the like that a project's issues may have.
+	// It is nil if the tracker does not tell.
+	Names(ctx context.Context, project string) (map[string]string, error)
+	// Count says how many of a project's issues were created before a time. It is nil if the tracker does not tell.
+	Count(ctx context.Context, project string, before time.Time) (*Count, error)
 	// Issue fetches one issue. The error matches issues.ErrNotFound if there is none.
 	Issue(ctx context.Context, key issues.Key) (*issues.Issue, error)
 	// Links fetches the commits and pull requests that the tracker ties to an issue, without those that we published.
@@ -44,6 +49,12 @@ type Page struct {
 	Highest int       // the highest number on the page, where one that is no issue may still be in use
 	Left    int       // issues after this page, or 0 if unknown
 	Date    time.Time // the tracker's clock
+}
+
+// Count is a number of issues.
+type Count struct {
+	Issues     int
+	IsEstimate bool
 }
 
 // ErrPartial comes with the links of an issue when the tracker could not give them all.
