@@ -7,7 +7,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -94,8 +93,9 @@ func (r *Repo) Write(path, content string) {
 // Shared returns the path of a file in the data folder beside the checkout, or skips the test.
 func Shared(t testing.TB, name string) string {
 	t.Helper()
-	_, here, _, _ := runtime.Caller(0)
-	path := filepath.Join(filepath.Dir(here), "..", "..", "..", "..", "shared", name)
+	// Not runtime.Caller, whose paths -trimpath removes.
+	module, _ := exec.Command("go", "env", "GOMOD").Output()
+	path := filepath.Join(filepath.Dir(string(module)), "..", "shared", name)
 	if _, err := os.Stat(path); err != nil {
 		t.Skipf("skipped: ../shared/%s is absent", name)
 	}
