@@ -90,7 +90,7 @@ func (r *Record) readIDs(issue *issues.Issue) error {
 
 func (r *Record) readDates(issue *issues.Issue) (err error) {
 	read := func(field, text string) time.Time {
-		for _, layout := range []string{time.RFC3339, "2006-01-02 15:04:05Z07:00", "2006-01-02T15:04:05", time.DateTime, time.DateOnly} {
+		for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05Z0700", "2006-01-02 15:04:05Z07:00", "2006-01-02T15:04:05", time.DateTime, time.DateOnly} {
 			// Some databases write the year 1 or 1970 for a date that they lack.
 			if at, failure := time.Parse(layout, strings.TrimSpace(text)); failure == nil && at.Year() > 1970 {
 				return at

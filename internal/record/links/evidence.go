@@ -33,7 +33,7 @@ func (s *Set) Settled(key issues.Key, p index.Pos) bool {
 	// What patches told of the issue or the commit in question has been asked for by now.
 	ofIssue, _ := s.byIssue.known(key)
 	ofCommit, _ := s.byCommit.known(p)
-	for _, link := range slices.Concat(ofIssue, ofCommit, s.plain().OfCommit(p)) {
+	for _, link := range slices.Concat(ofIssue, ofCommit, s.plain().WithAdvisories(p)) {
 		if link.Issue == key && link.Commit == p && link.Relation != Mentions {
 			return true
 		}

@@ -11,7 +11,7 @@ import (
 
 // OfIssue returns an issue's links, oldest commit first. The issue needs only its key.
 func (s *Set) OfIssue(issue *issues.Issue) (found []Link) {
-	keys := append([]issues.Key{issue.Key}, issue.OldKeys...)
+	keys := issue.Keys()
 	tracked := slices.DeleteFunc(s.tracked(issue), func(l Link) bool { return s.rejected(issue.Key, l.Commit) })
 	pending := s.naming(issue)
 	s.Prepare(pending)
@@ -29,7 +29,7 @@ func (s *Set) OfIssue(issue *issues.Issue) (found []Link) {
 		seen[p] = true
 		pending = append(pending, s.brought(p)...)
 		before := len(found)
-		for _, link := range slices.Concat(s.OfCommit(p), tracked) {
+		for _, link := range slices.Concat(s.WithAdvisories(p), tracked) {
 			if link.Commit == p && slices.Contains(keys, link.Issue) {
 				link.Issue = issue.Key
 				found = merge(found, link)
@@ -46,7 +46,7 @@ func (s *Set) OfIssue(issue *issues.Issue) (found []Link) {
 
 // naming lists the commits that may be linked to an issue directly: by their message, the tracker or a decision.
 func (s *Set) naming(issue *issues.Issue) (commits []index.Pos) {
-	for _, key := range append([]issues.Key{issue.Key}, issue.OldKeys...) {
+	for _, key := range issue.Keys() {
 		commits = append(commits, s.citing(key)...)
 		for _, d := range s.decided().ofIssue[key] {
 			commits = append(commits, s.Changes(d)...)
@@ -63,6 +63,8 @@ func (s *Set) citing(key issues.Key) (commits []index.Pos) {
 	maybe := s.History.CitingKey
 	if key.Project() == "" {
 		maybe = s.History.Citing
+	} else if key.IsAdvisory() {
+		maybe = func(int) []index.Pos { return s.History.NamingAdvisory(string(key)) }
 	}
 	for _, p := range maybe(key.Number()) {
 		cited, _ := s.citations(p)
@@ -73,17 +75,17 @@ func (s *Set) citing(key issues.Key) (commits []index.Pos) {
 	return commits
 }
 
-// OfCommit returns a commit's links, with those that it has from its twins and from the commits that it
+// WithAdvisories returns all of a commit's links, with those that it has from its twins and from the commits that it
 // reverts or copies. The caller must not change them.
-func (s *Set) OfCommit(p index.Pos) []Link {
+func (s *Set) WithAdvisories(p index.Pos) []Link {
 	return s.byCommit.get(p, func(p index.Pos) []Link { return s.gather(p, map[index.Pos][]Link{}) })
 }
 
-// Around is OfCommit, but for a merge it gives the links of the commits that the merge brought in.
+// Around is WithAdvisories, but for a merge it gives the links of the commits that the merge brought in.
 func (s *Set) Around(p index.Pos) (found []Link) {
 	s.Prepare(s.brought(p))
 	for _, commit := range append(s.brought(p), p) {
-		for _, link := range s.OfCommit(commit) {
+		for _, link := range s.WithAdvisories(commit) {
 			link.Commit = p
 			found = merge(found, link)
 		}

@@ -39,7 +39,7 @@ func (s *Set) readCitations(p index.Pos) (cited []issues.Citation, source string
 		subject, body, _ := strings.Cut(message, "\n")
 		message, source = mergeTarget.ReplaceAllString(subject, "$1")+"\n"+body, fmt.Sprintf("merge %.10s", s.History.ID(p))
 	}
-	cited = s.Syntax.Citations(message)
+	cited = append(s.Syntax.Citations(message), s.citedAdvisories(p, message)...)
 	cited = slices.DeleteFunc(cited, func(c issues.Citation) bool {
 		return c.Key.Project() == "" && s.isForeign(p) && !s.namesOurRepository(message, c.Key)
 	})
@@ -112,7 +112,7 @@ func (s *Set) landed(p index.Pos) (found []Link) {
 
 func (s *Set) citesAnother(p index.Pos, key issues.Key) bool {
 	cited, _ := s.citations(p)
-	return slices.ContainsFunc(cited, func(c issues.Citation) bool { return c.Fixes && c.Key != key })
+	return slices.ContainsFunc(cited, func(c issues.Citation) bool { return c.Fixes && c.Key != key && c.Key.IsAdvisory() == key.IsAdvisory() })
 }
 
 // listsCommit spots a merge whose body lists its commits' subjects, as merge.log makes git write.
