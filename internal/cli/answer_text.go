@@ -57,6 +57,9 @@ func (a answer) text(style term.Style, everyGuess bool) []byte {
 		p.WriteString(lead + "\n")
 	}
 	p.guesses(guesses)
+	if a.Evidence != nil && !everyGuess && len(guesses) == guessesRead {
+		p.wrapped("", term.Dim, "If none of these is the fix, -n 20 shows more.")
+	}
 	p.opinion(a, len(guesses))
 	if !a.isSearch() {
 		p.similar(a, everyGuess)
@@ -77,6 +80,8 @@ func (a answer) worthShowing() []easylink.Match {
 		return a.atLeast(worthBesideFix)
 	case a.Verdict == rank.Likely:
 		return a.atLeast(worthALook)
+	case a.Evidence != nil:
+		return a.Candidates
 	}
 	return a.Candidates[:max(len(a.atLeast(worthALook)), min(nearestShown, len(a.Candidates)))]
 }

@@ -13,6 +13,9 @@ import (
 // proseWidth keeps a text readable in a wide terminal.
 const proseWidth = 110
 
+// guessesRead is how many guesses have their evidence shown as text, unless -n is given.
+const guessesRead = 5
+
 // wrapped prints a text of some lines under an indent.
 func (p *page) wrapped(indent string, ink term.Ink, text string) {
 	p.wrappedBy(indent, text, func(line string) string { return p.style.Paint(ink, line) })
@@ -71,7 +74,12 @@ func (p *page) commitEvidence(match easylink.Match) {
 	if closed := p.evidence.Issue.Resolved; !closed.IsZero() {
 		p.wrapped(indent, term.Dim, "landed "+c.Against(closed))
 	}
-	_, body, _ := strings.Cut(c.Message, "\n")
+	// The row has room for only the start of a long subject.
+	const inRow = 40
+	subject, body, _ := strings.Cut(c.Message, "\n")
+	if len(subject) > max(inRow, p.style.Width-60) {
+		body = c.Message
+	}
 	p.wrappedBy(indent+"  ", body, paint(term.Plain))
 	if c.Merge != "" {
 		p.wrappedBy(indent+"  ", "Merged as: "+term.Line(c.Merge), paint(term.Dim))

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -70,8 +71,12 @@ func find(in *invocation) error {
 
 func (in *invocation) ranking() (ranking easylink.Ranking, err error) {
 	ranking = easylink.Ranking{Method: rank.Method(strings.ToLower(in.flags.String("method"))), Evidence: in.flags.Bool("evidence")}
-	if ranking.Limit, err = in.count("n"); err == nil {
-		ranking.Judging, err = in.judging()
+	if ranking.Limit, err = in.count("n"); err != nil {
+		return ranking, err
 	}
+	if ranking.Evidence && !in.flags.Bool("json") {
+		ranking.Limit = cmp.Or(ranking.Limit, guessesRead)
+	}
+	ranking.Judging, err = in.judging()
 	return ranking, err
 }

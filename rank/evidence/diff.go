@@ -37,7 +37,7 @@ func parseDiff(diff string) (hunks []hunk) {
 		case !inHunk && (strings.HasPrefix(text, "--- ") || strings.HasPrefix(text, "+++ ")):
 			path = pathIn(text[4:], path)
 		case inHunk && strings.IndexByte("+- \n", sign) >= 0: // git may be set to drop the blank before an empty line
-			if h := &hunks[len(hunks)-1]; len(text) <= longestLine && strings.ContainsFunc(text, isWordy) {
+			if h := &hunks[len(hunks)-1]; isWorthReading(text[1:]) {
 				h.lines = append(h.lines, line{sign, number, text[1:]})
 			}
 			if sign != '-' {
@@ -48,7 +48,11 @@ func parseDiff(diff string) (hunks []hunk) {
 	return hunks
 }
 
-func isWordy(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+// isWorthReading leaves out lone brackets, and the head of a file, whose imports name everything.
+func isWorthReading(text string) bool {
+	isHead := strings.HasPrefix(text, "import ") || strings.HasPrefix(text, "package ") || strings.Contains(text, " the License")
+	return !isHead && len(text) <= longestLine && strings.ContainsFunc(text, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })
+}
 
 // pathIn reads a file's name in a diff's header. A deleted file keeps the name that it had.
 func pathIn(name, before string) string {

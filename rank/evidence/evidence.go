@@ -4,6 +4,7 @@ package evidence
 
 import (
 	"context"
+	"regexp"
 	"runtime"
 	"slices"
 	"time"
@@ -137,12 +138,15 @@ func (s Source) issue(from *issues.Issue) Issue {
 	return issue
 }
 
+// trailer is a line that a tool adds to a message, such as git-svn-id or Signed-off-by.
+var trailer = regexp.MustCompile(`(?i)\n[\w-]+-(by|id): .*`)
+
 func (s Source) commit(ctx context.Context, p index.Pos, sought *sought) (Commit, error) {
 	h, stored := s.History, s.History.Commit(p)
-	c := Commit{ID: h.ID(p), Message: stored.Message, Author: stored.Author, Date: time.Unix(h.Time(p), 0).UTC(), FileCount: stored.FileCount}
+	c := Commit{ID: h.ID(p), Message: trailer.ReplaceAllString(stored.Message, ""), Author: stored.Author, Date: time.Unix(h.Time(p), 0).UTC(), FileCount: stored.FileCount}
 	c.Landed = c.Date
 	if merge := h.LandedBy(p); merge != index.None && len(h.Brought(merge, largestPullRequest)) > 0 {
-		c.Landed, c.Merge = time.Unix(h.Time(merge), 0).UTC(), h.Commit(merge).Message
+		c.Landed, c.Merge = time.Unix(h.Time(merge), 0).UTC(), trailer.ReplaceAllString(h.Commit(merge).Message, "")
 	}
 	var files []string
 	for _, file := range stored.Files {
