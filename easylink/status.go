@@ -47,6 +47,7 @@ type TrackerStatus struct {
 	Projects []string `json:"projects"`
 	GitHub   string   `json:"github,omitempty"`
 	GitLab   string   `json:"gitlab,omitempty"`
+	Gitea    string   `json:"gitea,omitempty"`
 	Implied  bool     `json:"implied"` // by the remote alone
 	Problem
 }
@@ -64,7 +65,7 @@ type IssuesStatus struct {
 
 // ProjectStatus is what is stored of one project. It is whole once a sync has finished.
 type ProjectStatus struct {
-	Project string    `json:"project"` // empty for the issues of GitHub or GitLab
+	Project string    `json:"project"` // empty for the issues of a forge
 	Count   int       `json:"count"`
 	Whole   bool      `json:"whole"`
 	Synced  time.Time `json:"synced,omitzero"`
@@ -149,7 +150,7 @@ func (c *call) trackerStatus() TrackerStatus {
 	trackers, err := c.trackers(quickPolicy)
 	s := TrackerStatus{Projects: []string{}, Problem: problemOf(err)}
 	for _, site := range trackers {
-		*map[string]*string{sites.Jira: &s.Jira, sites.GitHub: &s.GitHub, sites.GitLab: &s.GitLab}[site.Service] = site.Name()
+		*map[string]*string{sites.Jira: &s.Jira, sites.GitHub: &s.GitHub, sites.GitLab: &s.GitLab, sites.Gitea: &s.Gitea}[site.Service] = site.Name()
 		if s.Implied = site.Implied; site.Service == sites.Jira {
 			s.Projects = append(s.Projects, site.Projects...)
 		}
@@ -167,7 +168,7 @@ func (c *call) issuesStatus(site TrackerStatus) IssuesStatus {
 	s.Words, s.Problem = words.Current, problemOf(cmp.Or(store.Verify(), err))
 	info := store.Info()
 	projects := slices.AppendSeq(slices.Clone(site.Projects), maps.Keys(info.Counts))
-	if site.GitHub+site.GitLab != "" && !site.Implied {
+	if site.GitHub+site.GitLab+site.Gitea != "" && !site.Implied {
 		projects = append(projects, "")
 	}
 	slices.Sort(projects)
@@ -247,7 +248,7 @@ const staleAfter = 24 * time.Hour
 func (s *Status) steps() []Step {
 	steps := []Step{}
 	add := func(command, reason string) { steps = append(steps, Step{"git easylink " + command, reason}) }
-	switch setUp := s.Tracker.Jira != "" || s.Tracker.GitHub+s.Tracker.GitLab != "" && !s.Tracker.Implied; {
+	switch setUp := s.Tracker.Jira != "" || s.Tracker.GitHub+s.Tracker.GitLab+s.Tracker.Gitea != "" && !s.Tracker.Implied; {
 	case s.Issues.Error != "":
 	case s.Tracker.Error != "":
 		add("init", "set the tracker up again")

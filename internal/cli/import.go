@@ -16,7 +16,7 @@ func importCommand() *cli.Command {
 		Name:      "import",
 		Usage:     "read issues from exports, with no tracker access",
 		ArgsUsage: "FILE...",
-		Description: `Reads the CSV of Jira, GitLab and Linear, Jira's XML, saved REST pages, the JSON
+		Description: `Reads the CSV of any common tracker, Jira's XML, saved REST pages, the JSON
 of 'gh issue list', JSON Lines, and any CSV with a key and a title. Files may be
 gzipped and may overlap; - is standard input. A table may be separated by commas,
 semicolons, tabs, | or ^, and Jira's headings are known in its commonest languages.

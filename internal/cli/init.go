@@ -14,9 +14,9 @@ func initCommand() *cli.Command {
 		Name:  "init",
 		Usage: "say where the issues are, and check access",
 		Args:  true, // to refuse them with advice
-		Description: `For a clone from GitHub or GitLab no argument is needed, and for Jira only its
-address. Tokens are read from JIRA_API_TOKEN (with JIRA_USER on Jira Cloud),
-GH_TOKEN, GITHUB_TOKEN, gh, GITLAB_TOKEN, glab or git's credential helper, and
+		Description: `For a clone from GitHub, GitLab or Gitea no argument is needed, and for Jira only
+its address. Tokens are read from JIRA_API_TOKEN (with JIRA_USER on Jira Cloud),
+GH_TOKEN, gh, GITLAB_TOKEN, glab, GITEA_TOKEN or git's credential helper, and
 are never stored. A public tracker needs none.
 
 Examples:
@@ -29,6 +29,7 @@ Examples:
 			&cli.StringSliceFlag{Name: "alias", Usage: "a project's former key, as `OLD=NEW`; repeatable"},
 			&cli.StringFlag{Name: "github", Usage: "the GitHub repository, as `OWNER/REPO` or its URL", DefaultText: "that of the remote"},
 			&cli.StringFlag{Name: "gitlab", Usage: "the GitLab project, as its `PATH` or URL", DefaultText: "that of the remote"},
+			&cli.StringFlag{Name: "gitea", Usage: "the `URL` of a repository on Gitea or Forgejo", DefaultText: "that of the remote"},
 			&cli.StringFlag{Name: "api-url", Usage: "the `URL` of the API: for a server of your own, or a scoped Jira Cloud token"},
 		},
 		Action: inRepository(runInit),
@@ -37,10 +38,10 @@ Examples:
 
 func runInit(in *invocation) error {
 	if in.flags.Args().Present() {
-		return misuse(in.flags, "init takes no arguments; give an address with --jira, --github or --gitlab")
+		return misuse(in.flags, "init takes no arguments; give an address with --jira, --github, --gitlab or --gitea")
 	}
 	setup, err := in.engine.Init(in.ctx, easylink.InitRequest{
-		Jira: in.given("jira"), GitHub: in.given("github"), GitLab: in.given("gitlab"), APIURL: in.given("api-url"),
+		Jira: in.given("jira"), GitHub: in.given("github"), GitLab: in.given("gitlab"), Gitea: in.given("gitea"), APIURL: in.given("api-url"),
 		Projects: in.flags.StringSlice("project"), Aliases: in.flags.StringSlice("alias"),
 	})
 	if err != nil {

@@ -21,8 +21,8 @@ func publishCommand() *cli.Command {
 		ArgsUsage:    "[ISSUE...]",
 		BashComplete: offering(storedIssues),
 		Description: `The links in .easylinks become remote links in Jira, or one comment an issue on
-GitHub or GitLab, and those that were taken back are withdrawn. It shows what it
-will do and asks first. Run again, it writes nothing new.
+a forge, and those that were taken back are withdrawn. It shows what it will do
+and asks first. Run again, it writes nothing new.
 
 Examples:
    git easylink publish --dry-run

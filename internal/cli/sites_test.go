@@ -40,7 +40,7 @@ func onSites(t *testing.T, kinds []faketracker.Kind, test func(site)) {
 // anonymous drops all credentials, also those of whoever runs the tests.
 func (s site) anonymous() site {
 	s.env = strings.Fields("JIRA_USER= JIRA_API_TOKEN= JIRA_PASSWORD= GH_TOKEN= GITHUB_TOKEN= GH_ENTERPRISE_TOKEN= GITHUB_ENTERPRISE_TOKEN= GH_HOST= GITHUB_SERVER_URL= " +
-		"GITLAB_TOKEN= GITLAB_ACCESS_TOKEN= GITLAB_HOST= GITLAB_URI= GL_HOST= CI_SERVER_URL=")
+		"GITLAB_TOKEN= GITLAB_ACCESS_TOKEN= GITLAB_HOST= GITLAB_URI= GL_HOST= CI_SERVER_URL= GITEA_TOKEN= GITEA_HOST=")
 	return s
 }
 

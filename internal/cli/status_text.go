@@ -44,7 +44,7 @@ func trackerText(s easylink.TrackerStatus) string {
 	if s.Jira != "" {
 		sites = append(sites, fmt.Sprintf("Jira at %s (%s)", s.Jira, cmp.Or(strings.Join(s.Projects, ", "), "no project chosen")))
 	}
-	if forge := cmp.Or(s.GitHub, s.GitLab); s.Implied {
+	if forge := cmp.Or(s.GitHub, s.GitLab, s.Gitea); s.Implied {
 		sites = append(sites, forge+", going by the remote")
 	} else if forge != "" {
 		sites = append(sites, forge)
@@ -56,6 +56,8 @@ func issuesText(s easylink.IssuesStatus, tracker easylink.TrackerStatus) string 
 	forge := "GitHub"
 	if tracker.GitLab != "" {
 		forge = "GitLab"
+	} else if tracker.Gitea != "" {
+		forge = "Gitea"
 	}
 	var lines []string
 	for _, p := range s.Projects {

@@ -79,7 +79,10 @@ func (s *Server) invent(count int) {
 		if number%3 > 0 {
 			s.Resolve(issue, issue.Updated)
 		}
-		if !s.Kind.IsJira() && !s.Kind.IsGitLab() && number%4 == 0 {
+		if s.real != nil {
+			s.push(nil, issue)
+		}
+		if (s.Kind == GitHub || s.Kind == Enterprise) && number%4 == 0 {
 			issue.Pull = &Pull{}
 		} else {
 			count--
@@ -100,6 +103,12 @@ func (s *Server) Resolve(issue *Issue, at time.Time) {
 func (s *Server) Discuss(count func(number int) int) {
 	defer s.lock()()
 	for _, issue := range s.issues {
+		if s.real != nil {
+			for n := range min(2, count(issue.Key.Number())) {
+				s.mustCall("POST", fmt.Sprint("/issues/", issue.Key.Number(), "/comments"), object{"body": fmt.Sprint("Remark ", n)}, nil)
+			}
+			continue
+		}
 		for n, all := 0, count(issue.Key.Number()); n < all; n++ {
 			at := issue.Created.Add(issue.Updated.Sub(issue.Created) / time.Duration(all) * time.Duration(n+1)).Truncate(time.Second)
 			issue.Comments = append(issue.Comments, Comment{s.nextID(), "c-reader", fmt.Sprint("Remark ", n, " on ", issue.Key), at, at})
@@ -153,6 +162,10 @@ func (s *Server) find(key issues.Key) *Issue {
 // Edit changes an issue, which is made if there is none. Its time of update is now, unless the change sets one.
 func (s *Server) Edit(key issues.Key, change func(*Issue)) {
 	defer s.lock()()
+	if s.real != nil {
+		s.editOnGitea(key, change)
+		return
+	}
 	issue := s.find(key)
 	if issue == nil {
 		issue = s.add(key)
@@ -173,12 +186,16 @@ func (s *Server) Edit(key issues.Key, change func(*Issue)) {
 // Delete removes an issue.
 func (s *Server) Delete(key issues.Key) {
 	defer s.lock()()
+	if s.real != nil {
+		s.mustCall("DELETE", fmt.Sprint("/issues/", key.Number()), nil, nil)
+	}
 	s.issues, s.ordered = slices.DeleteFunc(s.issues, func(issue *Issue) bool { return issue.Key == key }), nil
 }
 
 // Issue returns a copy of an issue.
 func (s *Server) Issue(key issues.Key) Issue {
 	defer s.lock()()
+	s.load()
 	return *s.find(key)
 }
 
@@ -211,6 +228,7 @@ func after(list []*Issue, cursor string) ([]*Issue, error) {
 // Compare returns the first difference between a store and the server's issues, or nil.
 func (s *Server) Compare(store *issues.Store) error {
 	defer s.lock()()
+	s.load()
 	describe := func(i *issues.Issue) string {
 		return fmt.Sprintf("%q", []any{i.Key, i.Title, i.Body, i.Created, i.Updated, i.Resolved, i.Status, i.Category,
 			i.Resolution, i.Reporter, i.Assignee, i.Labels, i.FixVersions, i.AffectsVersions, fmt.Sprint(i.Related), i.Comments})

@@ -12,6 +12,10 @@ import (
 // Rename gives a version or label another name, and changes no issue's date. An empty name deletes it, and one that is in use merges the two.
 func (s *Server) Rename(old, name string) {
 	defer s.lock()()
+	if s.real != nil {
+		s.renameOnGitea(old, name)
+		return
+	}
 	if _, taken := s.nameIDs[name]; !taken && name != "" {
 		s.nameIDs[name] = s.idOf(old)
 	}

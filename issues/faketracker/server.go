@@ -1,11 +1,12 @@
 // Package faketracker serves Jira Cloud, Jira Data Center, GitHub and GitLab on loopback for tests,
-// with the paging caps, rate limits, time zones and traps that the real services are known for.
+// with the paging caps, rate limits, time zones and traps that the real services are known for. Gitea is the real one.
 package faketracker
 
 import (
 	"encoding/json"
 	"net/http"
 	"net/http/httptest"
+	"regexp"
 	"strconv"
 	"strings"
 	"sync"
@@ -24,6 +25,7 @@ const (
 	Enterprise  Kind = "enterprise" // below /api/v3, and pages by number
 	GitLab      Kind = "gitlab"
 	SelfManaged Kind = "selfmanaged" // an older GitLab, installed in a folder
+	Gitea       Kind = "gitea"       // the real server, where it is installed
 )
 
 // Kinds lists the services.
@@ -66,8 +68,9 @@ type Options struct {
 
 // Server is one tracker. It is safe for concurrent use.
 type Server struct {
-	Kind Kind
-	URL  string // Jira's site, or a forge's API
+	Kind       Kind
+	URL        string // Jira's site, or a forge's API
+	Repository string // its path on the forge
 
 	mu       sync.Mutex
 	options  Options
@@ -80,6 +83,7 @@ type Server struct {
 	fault    func(request int) Fault
 	quotaEnd time.Time
 	spent    int
+	real     *realRepository
 	routes   *http.ServeMux
 	http     *httptest.Server
 }
@@ -87,14 +91,20 @@ type Server struct {
 // New serves a public tracker with some made-up issues, for the length of a test.
 // On GitHub, pull requests lie between them.
 func New(t testing.TB, kind Kind, issues int) *Server {
-	s := &Server{Kind: kind, nameIDs: map[string]int{}, routes: http.NewServeMux(), options: Options{Token: Token, PageCap: 100, Window: 1000}}
+	if kind == Gitea {
+		runningGitea(t) // or skips, before anything listens
+	}
+	s := &Server{Kind: kind, Repository: Repository, nameIDs: map[string]int{}, routes: http.NewServeMux(), options: Options{Token: Token, PageCap: 100, Window: 1000}}
 	s.http = httptest.NewUnstartedServer(s)
-	base := map[Kind]string{DataCenter: "/jira", Enterprise: "/api/v3", GitLab: "/api/v4", SelfManaged: "/git/api/v4"}[kind]
+	base := map[Kind]string{Gitea: "/api/v1", DataCenter: "/jira", Enterprise: "/api/v3", GitLab: "/api/v4", SelfManaged: "/git/api/v4"}[kind]
 	switch s.URL = "http://" + s.http.Listener.Addr().String() + base; {
 	case kind.IsJira():
 		s.routeJira(base)
 	case kind.IsGitLab():
+		s.Repository = GitLabProject
 		s.routeGitLab(base)
+	case kind == Gitea:
+		s.routeGitea(t)
 	default:
 		s.routeGitHub(base)
 	}
@@ -123,7 +133,7 @@ func (s *Server) InitArgs() []string {
 
 // Site is where people browse the server.
 func (s *Server) Site() string {
-	return strings.TrimSuffix(strings.TrimSuffix(s.URL, "/api/v3"), "/api/v4")
+	return regexp.MustCompile(`/api/v\d$`).ReplaceAllString(s.URL, "")
 }
 
 // Env holds the variables that log in to this server.
@@ -133,6 +143,7 @@ func (s *Server) Env() []string {
 		DataCenter:  {"JIRA_API_TOKEN=" + Token},
 		GitHub:      {"GH_TOKEN=" + Token},
 		Enterprise:  {"GH_ENTERPRISE_TOKEN=" + Token},
+		Gitea:       {"GITEA_TOKEN=" + Token},
 		GitLab:      {"GITLAB_TOKEN=" + Token},
 		SelfManaged: {"GITLAB_TOKEN=" + Token},
 	}[s.Kind]
@@ -146,13 +157,18 @@ func (s *Server) lock() (unlock func()) {
 // Set changes the options.
 func (s *Server) Set(change func(*Options)) {
 	defer s.lock()()
-	change(&s.options)
+	if change(&s.options); s.real != nil && s.real.private != s.options.Private {
+		s.real.private = s.options.Private
+		s.mustCall("PATCH", "", object{"private": s.options.Private}, nil)
+	}
 }
 
 // Advance moves the server's clock, which otherwise runs with this machine's.
 func (s *Server) Advance(by time.Duration) {
 	defer s.lock()()
-	s.skew += by
+	if s.real == nil || by >= time.Hour { // on the real server, that slows each later edit
+		s.skew += by
+	}
 }
 
 func (s *Server) now() time.Time { return time.Now().Add(s.skew) }

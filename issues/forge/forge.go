@@ -2,6 +2,7 @@
 package forge
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,6 +18,7 @@ type Remote struct {
 
 	IsSSH  bool // so the site is a guess
 	GitLab bool // the server runs GitLab, as far as its name tells
+	Gitea  bool // or Gitea or Forgejo
 }
 
 // Parse reads a remote's URL in any form that git takes. A local path gives the zero Remote.
@@ -35,7 +37,8 @@ func Parse(url string) Remote {
 	}
 	path, _, _ := strings.Cut(endpoint.Path, "?")
 	remote := Remote{Site: "https://" + host, Host: host, Path: strings.TrimSuffix(strings.Trim(path, "/"), ".git"),
-		IsSSH: isSSH, GitLab: strings.Contains(host, "gitlab")}
+		IsSSH: isSSH, GitLab: strings.Contains(host, "gitlab"),
+		Gitea: host == "codeberg.org" || strings.Contains(host, "gitea") || strings.Contains(host, "forgejo")}
 	if strings.HasPrefix(endpoint.Protocol, "http") {
 		remote.Site = endpoint.Protocol + "://" + host
 		if endpoint.Port != 0 {
@@ -49,7 +52,7 @@ func Parse(url string) Remote {
 // form, or else lead to a mirror or to SSH, where the address as written says more about the forge.
 func ParseRewritten(written, rewritten string) Remote {
 	before, after := Parse(written), Parse(rewritten)
-	isPublic := func(r Remote) bool { return r.OnGitHub() || r.OnGitLab() || r.Host == "bitbucket.org" }
+	isPublic := func(r Remote) bool { return r.OnGitHub() || r.OnGitLab() || r.OnGitea() || r.Host == "bitbucket.org" }
 	if !isPublic(after) && (isPublic(before) || after.IsSSH && before.Path != "" && !before.IsSSH || after.Path == "" && strings.Contains(before.Host, ".")) {
 		return before
 	}
@@ -82,6 +85,8 @@ func (r Remote) PullRequest(number int) (name, url string) {
 	name, page := "#", "/pull/"
 	if r.GitLab {
 		name, page = "!", "/-/merge_requests/"
+	} else if r.Gitea {
+		page = "/pulls/"
 	} else if r.Host == "bitbucket.org" {
 		page = "/pull-requests/"
 	}
@@ -99,8 +104,19 @@ func (r Remote) OnGitHub() bool {
 // OnGitLab reports a project on GitLab's own servers.
 func (r Remote) OnGitLab() bool { return r.Host == "gitlab.com" }
 
-// GitLabAPIPath is where a GitLab site has its API.
-const GitLabAPIPath = "/api/v4"
+// OnGitea reports a repository on the public servers of Gitea or Forgejo.
+func (r Remote) OnGitea() bool { return r.Host == "gitea.com" || r.Host == "codeberg.org" }
+
+// IsRepository reports a name of the form OWNER/REPO.
+func IsRepository(name string) bool {
+	return regexp.MustCompile(`^[\w-][\w.-]*/\.*[\w-][\w.-]*$`).MatchString(name)
+}
+
+// Where a site has its API.
+const (
+	GitLabAPIPath = "/api/v4"
+	GiteaAPIPath  = "/api/v1"
+)
 
 // GitHubAPI is the address of the REST API of a site such as https://github.com.
 func GitHubAPI(site string) string {

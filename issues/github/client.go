@@ -3,10 +3,10 @@ package github
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
-	"regexp"
 	"strings"
 
 	"github.com/git-easylink/git-easylink/internal/web"
@@ -40,12 +40,15 @@ type Client struct {
 
 // New prepares a client, and asks nothing yet.
 func New(config Config) (*Client, error) {
-	if !regexp.MustCompile(`^[\w-][\w.-]*/\.*[\w-][\w.-]*$`).MatchString(config.Repository) {
+	if !forge.IsRepository(config.Repository) {
 		return nil, fmt.Errorf("%q is not a GitHub repository; give it as OWNER/REPO", config.Repository)
 	}
 	api, err := web.ParseBase(cmp.Or(config.API, forge.GitHubAPI("https://github.com")))
 	if err != nil {
 		return nil, fmt.Errorf("cannot use this GitHub API: %w", err)
+	}
+	if strings.HasSuffix(api.Path, forge.GiteaAPIPath) {
+		return nil, errors.New("an API at /api/v1 is Gitea's, which looks like GitHub's and is not, so use --gitea URL in place of --github")
 	}
 	site := &url.URL{Scheme: api.Scheme, Host: api.Host}
 	if api.Path == "" {
@@ -105,8 +108,7 @@ func (c *Client) Issue(ctx context.Context, key issues.Key) (*issues.Issue, erro
 		return nil, c.explainMissing(key, err)
 	}
 	if raw.isPull() {
-		return nil, fmt.Errorf("%s: %w on %s, as that is a pull request; for its issue, run 'git easylink why COMMIT'",
-			key, issues.ErrNotFound, c.Name())
+		return nil, tracker.IsPullError(key, c.Name())
 	}
 	if err := c.commentsFromTimeline(ctx, key, &raw); err != nil {
 		return nil, err

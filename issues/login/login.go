@@ -59,12 +59,16 @@ func GitHubVariables(site, api *url.URL) []string {
 	switch {
 	case host == "api.github.com" || strings.HasSuffix(host, ".ghe.com"):
 		return cloud
-	case api.Path == "" && (host == "localhost" || net.ParseIP(host).IsLoopback()): // a proxy on this machine
+	case api.Path == "" && isLocal(api): // a proxy on this machine
 		return append(cloud, enterprise...)
 	case strings.EqualFold(os.Getenv("GITHUB_SERVER_URL"), site.String()): // in a job of that very server
 		return append(enterprise, cloud...)
 	}
 	return enterprise
+}
+
+func isLocal(site *url.URL) bool {
+	return site.Hostname() == "localhost" || net.ParseIP(site.Hostname()).IsLoopback()
 }
 
 func enterpriseVariables() []string {

@@ -29,7 +29,7 @@ func gitHubService() service {
 }
 
 func runsGitHub(remote forge.Remote) bool {
-	return strings.Contains(remote.Host, "github") || remote.OnGitHub() || login.NamesGitHubHost(remote.Site)
+	return strings.Contains(remote.Host, "github") || remote.OnGitHub() || login.NamesGitHubHost(remote.Site) && namedGitea(remote) == nil
 }
 
 func locateGitHub(c Clone) Place {

@@ -46,4 +46,4 @@ func (c Clone) CommitURLs() func(id string) string {
 }
 
 // Forge returns the repository that the clone was made from, or the zero Remote.
-func (c Clone) Forge() forge.Remote { return c.withGitLabSite(c.remote()) }
+func (c Clone) Forge() forge.Remote { return c.withGiteaSite(c.withGitLabSite(c.remote())) }

@@ -16,6 +16,7 @@ type Request struct {
 	Jira     *string  // the URL of a Jira site, or of any page on it
 	GitHub   *string  // OWNER/REPO or its URL; empty for that of the remote
 	GitLab   *string  // a project's path, URL or number; empty for that of the remote
+	Gitea    *string  // the URL of a repository on Gitea or Forgejo; empty for that of the remote
 	APIURL   *string  // for a server of your own, or a scoped Jira Cloud token
 	Projects []string // Jira's keys; none for those that the history cites
 	Aliases  []string // former keys, each as OLD=NEW
@@ -124,7 +125,7 @@ func (c Clone) setUpForge(s *Setup) error {
 	return err
 }
 
-var errNoRemote = errors.New("no remote is on GitHub or GitLab")
+var errNoRemote = errors.New("no remote is on GitHub, GitLab or Gitea")
 
 // chooseForge goes by the request, then the settings, then the remotes.
 func (c Clone) chooseForge(s *Setup) service {
@@ -135,6 +136,8 @@ func (c Clone) chooseForge(s *Setup) service {
 		return s.forges[0]
 	case strings.HasSuffix(strings.TrimRight(api, "/"), forge.GitLabAPIPath):
 		return gitLabService()
+	case strings.HasSuffix(strings.TrimRight(api, "/"), forge.GiteaAPIPath):
+		return giteaService()
 	case place.Address != "" && !place.Implied:
 		return configured
 	}
@@ -146,7 +149,10 @@ func (c Clone) chooseForge(s *Setup) service {
 	if api != "" {
 		return gitHubService()
 	}
-	return gitLabService() // which can be told by its answer
+	if c.answersAsGitea(c.remote()) {
+		return giteaService()
+	}
+	return gitLabService() // which too can be told by its answer
 }
 
 // describe adds a tracker and its account to the summary.

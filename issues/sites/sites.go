@@ -22,10 +22,13 @@ const (
 	Jira   = "Jira"
 	GitHub = "GitHub"
 	GitLab = "GitLab"
+	Gitea  = "Gitea"
 )
 
 // services are the kinds of tracker. Of those that number their issues, a clone has at most one.
-func services() []service { return []service{jiraService(), gitHubService(), gitLabService()} }
+func services() []service {
+	return []service{jiraService(), gitHubService(), gitLabService(), giteaService()}
+}
 
 // service is how to find, reach and set up one kind of tracker.
 type service struct {

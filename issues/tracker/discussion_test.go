@@ -92,7 +92,7 @@ func TestCommentsOnPullRequestsDoNotSlowASync(t *testing.T) {
 
 // A kill leaves the store as it is on disk at that moment, so a copy made at each request stands for one.
 func TestKillAtEveryRequest(t *testing.T) {
-	onEach(t, all, 12, func(t *testing.T, r *rig) {
+	onEach(t, andGitea(all), 12, func(t *testing.T, r *rig) {
 		r.pagesOf(4)
 		r.Discuss(usualDiscussion)
 		var copies []string
@@ -137,7 +137,7 @@ func TestStoreOfTheFirstReleaseGainsDiscussionsOnce(t *testing.T) {
 }
 
 func TestOurOwnCommentsAreNoEvidence(t *testing.T) {
-	onEach(t, forges, 1, func(t *testing.T, r *rig) {
+	onEach(t, andGitea(forges), 1, func(t *testing.T, r *rig) {
 		wanted := wanting("a")
 		wanted.Commits[0].ID = strings.Repeat("a1", 20)
 		body := r.mustPublish(wanted).Comments[0].Body

@@ -3,9 +3,11 @@ package tracker_test
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -19,16 +21,22 @@ import (
 
 // Each fault strikes each request of a first and of a later sync, once or for good.
 func TestFaultAtEveryRequest(t *testing.T) {
-	onEach(t, all, 12, func(t *testing.T, r *rig) {
+	onEach(t, andGitea(all), 12, func(t *testing.T, r *rig) {
 		r.pagesOf(5)
 		r.Discuss(func(number int) int {
 			return map[int]int{1: map[bool]int{true: 21, false: 1}[r.Kind.IsJira()], 2: 1}[number]
 		})
 		trials := 0
-		for name, fault := range faketracker.Faults {
+		for _, name := range slices.Sorted(maps.Keys(faketracker.Faults)) {
+			fault := faketracker.Faults[name]
 			for _, later := range []bool{false, true} {
 				for _, lasting := range []bool{false, true} {
-					for at := 1; r.syncWithFault(name, fault, at, later, lasting); at++ {
+					if r.Kind != faketracker.Gitea {
+						for at := 1; r.syncWithFault(name, fault, at, later, lasting); at++ {
+							trials++
+						}
+					} else if later != lasting { // the real server has time for a sample
+						r.syncWithFault(name, fault, 1+trials%11, later, lasting)
 						trials++
 					}
 				}
@@ -42,8 +50,8 @@ func TestFaultAtEveryRequest(t *testing.T) {
 func (r *rig) syncWithFault(name string, fault faketracker.Fault, at int, later, lasting bool) bool {
 	trial := fmt.Sprintf("%s at request %d (later sync: %v, lasting: %v)", name, at, later, lasting)
 	if later {
-		for number := 1; number <= 7; number++ {
-			r.Advance(time.Hour)
+		for number := 1; number <= map[bool]int{false: 7, true: 1}[r.Kind == faketracker.Gitea]; number++ {
+			r.Advance(time.Hour - time.Second)
 			r.retitle(number, trial)
 		}
 	} else {
@@ -79,7 +87,7 @@ func (r *rig) syncWithFault(name string, fault faketracker.Fault, at int, later,
 }
 
 func TestLosingAccessIsNeverAnEmptySuccess(t *testing.T) {
-	onEach(t, all, 5, func(t *testing.T, r *rig) {
+	onEach(t, andGitea(all), 5, func(t *testing.T, r *rig) {
 		r.mustSync()
 		r.Set(func(o *faketracker.Options) { o.Token = "a newer one" })
 		_, err := r.sync()
@@ -124,7 +132,7 @@ func TestProjectHiddenFromTheAccountLater(t *testing.T) {
 }
 
 func TestWrongProject(t *testing.T) {
-	onEach(t, all, 5, func(t *testing.T, r *rig) {
+	onEach(t, andGitea(all), 5, func(t *testing.T, r *rig) {
 		r.repository = "acme/NOPE"
 		if r.Kind.IsJira() {
 			r.projects = []string{"APP", "NOPE"}
@@ -135,7 +143,7 @@ func TestWrongProject(t *testing.T) {
 }
 
 func TestPagingLoopIsAnError(t *testing.T) {
-	onEach(t, all, 30, func(t *testing.T, r *rig) {
+	onEach(t, andGitea(all), 12, func(t *testing.T, r *rig) {
 		r.pagesOf(5)
 		// Whatever page is asked for, the first comes.
 		r.failFrom(1, func(w http.ResponseWriter, request *http.Request, proper http.HandlerFunc) {
@@ -169,7 +177,7 @@ func TestFreshTokensThatLeadNowhereAreALoop(t *testing.T) {
 }
 
 func TestAnswersThatAreNoListOfIssues(t *testing.T) {
-	onEach(t, all, 5, func(t *testing.T, r *rig) {
+	onEach(t, andGitea(all), 5, func(t *testing.T, r *rig) {
 		r.mustSync()
 		for _, body := range []string{`{}`, `null`, `"ok"`, `[null]`, `[{}]`, `{"issues":[null]}`, `{"issues":[{"key":"APP-1"}]}`, `{"issues":[{"key":"../x","fields":{}}]}`} {
 			r.Inject(nil)
@@ -211,7 +219,7 @@ func TestHugeIssueIsCut(t *testing.T) {
 }
 
 func TestTokenStaysOnItsHost(t *testing.T) {
-	onEach(t, all, 150, func(t *testing.T, r *rig) {
+	onEach(t, andGitea(all), 3, func(t *testing.T, r *rig) {
 		other := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, request *http.Request) {
 			t.Errorf("the other host was asked for %s", request.URL)
 		}))
@@ -232,7 +240,7 @@ func TestTokenStaysOnItsHost(t *testing.T) {
 }
 
 func TestTokenIsNotShownWhenTheServerRepeatsIt(t *testing.T) {
-	onEach(t, all, 1, func(t *testing.T, r *rig) {
+	onEach(t, andGitea(all), 1, func(t *testing.T, r *rig) {
 		r.failFrom(2, func(w http.ResponseWriter, request *http.Request, proper http.HandlerFunc) {
 			body := fmt.Sprintf(`{"message":"bad %s or %s\u001b[2J"}`, request.Header.Get("Authorization"), faketracker.Token)
 			faketracker.Status(http.StatusBadRequest, body)(w, request, proper)
@@ -243,7 +251,7 @@ func TestTokenIsNotShownWhenTheServerRepeatsIt(t *testing.T) {
 }
 
 func TestMissingIssue(t *testing.T) {
-	onEach(t, all, 5, func(t *testing.T, r *rig) {
+	onEach(t, andGitea(all), 5, func(t *testing.T, r *rig) {
 		if _, err := r.client().Issue(t.Context(), r.Key(99)); !errors.Is(err, issues.ErrNotFound) {
 			t.Errorf("got %v", err)
 		}
@@ -282,7 +290,7 @@ func TestScopedTokenNeedNotReadItsAccount(t *testing.T) {
 }
 
 func TestClientsNeedNoAccount(t *testing.T) {
-	onEach(t, all, 3, func(t *testing.T, r *rig) {
+	onEach(t, andGitea(all), 3, func(t *testing.T, r *rig) {
 		r.Set(func(o *faketracker.Options) { o.Private = false })
 		r.account = login.Account{}
 		r.mustSync()

@@ -11,7 +11,7 @@ import (
 	"github.com/git-easylink/git-easylink/issues"
 )
 
-// This file has the rules that GitHub and GitLab share.
+// This file has the rules that the forges share.
 
 // Numbered is the key of an issue that has only a number.
 func Numbered(number int) issues.Key { return issues.Key("#" + strconv.Itoa(number)) }
@@ -30,7 +30,7 @@ func ResolutionOf(labels []string) string {
 			}
 			return -1
 		}, label[strings.LastIndexAny(label, ":/")+1:])
-		for _, resolution := range []string{"duplicate", "invalid", "wont fix", "wont do", "not planned", "not a bug", "cannot reproduce", "auto closed"} {
+		for _, resolution := range []string{"duplicate", "invalid", "wont fix", "wont do", "not planned", "not a bug", "cannot reproduce", "auto closed", "abandoned"} {
 			if name == strings.ReplaceAll(resolution, " ", "") {
 				return resolution
 			}
@@ -63,6 +63,11 @@ func Stored(store *issues.Store, key issues.Key, created time.Time) *issues.Issu
 		return issue
 	}
 	return nil
+}
+
+// IsPullError says that a number is no issue's but a pull request's. It matches issues.ErrNotFound.
+func IsPullError(key issues.Key, tracker string) error {
+	return fmt.Errorf("%s: %w on %s, as that is a pull request; for its issue, run 'git easylink why COMMIT'", key, issues.ErrNotFound, tracker)
 }
 
 // NoIssuesError means that a repository has its issues switched off.

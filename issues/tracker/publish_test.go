@@ -37,9 +37,9 @@ func (r *rig) mustPublish(wanted tracker.Publication) faketracker.Issue {
 }
 
 func TestPublishAgainAfterAFaultAtEveryRequest(t *testing.T) {
-	onEach(t, all, 1, func(t *testing.T, r *rig) {
+	onEach(t, andGitea(all), 1, func(t *testing.T, r *rig) {
 		for name, fault := range faketracker.Faults {
-			for request := 1; request <= 5; request++ {
+			for request := 1; request <= map[bool]int{false: 5, true: 2}[r.Kind == faketracker.Gitea]; request++ {
 				for _, digits := range []string{"ab", "bc", ""} {
 					r.Inject(func(n int) faketracker.Fault { return map[int]faketracker.Fault{request: fault}[n] })
 					err := r.publish(wanting(digits))
@@ -104,7 +104,7 @@ func TestRepositoriesWithdrawOnlyTheirOwnLinksFromJira(t *testing.T) {
 
 // Data Center has Retry-After on all of its answers: zero, or more if the request took the last of the quota.
 func TestRefusalIsNotTakenForARateLimit(t *testing.T) {
-	onEach(t, all, 1, func(t *testing.T, r *rig) {
+	onEach(t, andGitea(all), 1, func(t *testing.T, r *rig) {
 		r.Set(func(o *faketracker.Options) { o.ReadOnly = true })
 		wantError(t, r.publish(wanting("a")), "403", "needs")
 		if r.Kind == faketracker.DataCenter {

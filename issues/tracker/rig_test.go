@@ -10,6 +10,7 @@ import (
 	"github.com/git-easylink/git-easylink/internal/web"
 	"github.com/git-easylink/git-easylink/issues"
 	"github.com/git-easylink/git-easylink/issues/faketracker"
+	"github.com/git-easylink/git-easylink/issues/gitea"
 	"github.com/git-easylink/git-easylink/issues/github"
 	"github.com/git-easylink/git-easylink/issues/gitlab"
 	"github.com/git-easylink/git-easylink/issues/jira"
@@ -30,14 +31,12 @@ type rig struct {
 }
 
 func newRig(t *testing.T, kind faketracker.Kind, count int) *rig {
-	r := &rig{Server: faketracker.New(t, kind, count), t: t, projects: []string{""}, repository: faketracker.Repository,
+	r := &rig{Server: faketracker.New(t, kind, count), t: t, projects: []string{""},
 		account: login.Account{User: faketracker.User, Secret: faketracker.Token, Source: "THE_VARIABLE"}}
 	if kind.IsJira() {
 		r.projects = []string{faketracker.Project}
 	}
-	if kind.IsGitLab() {
-		r.repository = faketracker.GitLabProject
-	}
+	r.repository = r.Repository
 	r.Set(func(o *faketracker.Options) { o.Private = true })
 	r.emptyStore()
 	return r
@@ -59,6 +58,16 @@ var (
 	gitLabs = []faketracker.Kind{faketracker.GitLab, faketracker.SelfManaged}
 	forges  = []faketracker.Kind{faketracker.GitHub, faketracker.GitLab}
 )
+
+// andGitea adds the real server, for a test that needs few issues and sets no dates.
+func andGitea(kinds []faketracker.Kind) []faketracker.Kind {
+	return append(slices.Clone(kinds), faketracker.Gitea)
+}
+
+func TestMain(m *testing.M) {
+	defer faketracker.StopGitea()
+	m.Run()
+}
 
 func must[T any](value T, err error) T {
 	if err != nil {
@@ -94,6 +103,10 @@ func (r *rig) client() tracker.Tracker {
 	}
 	if r.Kind.IsGitLab() {
 		return must(gitlab.New(gitlab.Config{Project: r.repository, API: r.URL, Policy: policy, Store: r.store,
+			Account: func(*url.URL) login.Account { return r.account }}))
+	}
+	if r.Kind == faketracker.Gitea {
+		return must(gitea.New(gitea.Config{Repository: r.repository, API: r.URL, Policy: policy, Store: r.store,
 			Account: func(*url.URL) login.Account { return r.account }}))
 	}
 	return must(github.New(github.Config{Repository: r.repository, API: r.URL, Policy: policy, Store: r.store,

@@ -15,6 +15,8 @@ type Session struct {
 	API    web.Client
 	Find   func() login.Account // called when first needed
 	Advice func() string        // how to give a token
+	// TakesPasswords says that the API takes whatever git's helper has, with its user's name.
+	TakesPasswords bool
 
 	account *login.Account
 }
@@ -44,8 +46,13 @@ func (s *Session) DropGitPassword() bool {
 
 // Send makes a request, and adds the next step to an error that a token, or another token, would mend.
 func (s *Session) Send(ctx context.Context, request web.Request, out any) (web.Response, error) {
-	if request.Login = (web.Login{}); !s.IsAnonymous() {
-		request.Login = web.Bearer(s.Account().Secret)
+	switch account := s.Account(); {
+	case account.Secret == "":
+		request.Login = web.Login{}
+	case s.TakesPasswords && account.User != "":
+		request.Login = web.Basic(account.User, account.Secret)
+	default:
+		request.Login = web.Bearer(account.Secret)
 	}
 	resp, err := s.API.Do(ctx, request, out)
 	switch denied := web.HasStatus(err, http.StatusUnauthorized); {

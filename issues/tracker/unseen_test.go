@@ -16,10 +16,14 @@ import (
 )
 
 func TestRenamedMergedAndDeletedNamesReachTheStore(t *testing.T) {
-	onEach(t, all, 12, func(t *testing.T, r *rig) {
+	onEach(t, andGitea(all), 12, func(t *testing.T, r *rig) {
 		r.Discuss(usualDiscussion)
+		r.Advance(time.Hour)
 		r.mustSync()
 		renamings := [][]string{{"1.1", "2.0"}, {"1.2", "3.0", "1.0", "1.2"}, {"2.0", "3.0"}, {"3.0", ""}}
+		if r.Kind == faketracker.Gitea { // which cannot merge two
+			renamings = slices.Delete(renamings, 2, 3)
+		}
 		if !r.Kind.IsJira() {
 			renamings = append(renamings, []string{"bug", "defect"}, []string{"defect", ""})
 		}
@@ -135,7 +139,7 @@ func TestAServerReachedByASecondName(t *testing.T) {
 }
 
 func TestADeletedCommentTakesItsLinkAlong(t *testing.T) {
-	onEach(t, all, 3, func(t *testing.T, r *rig) {
+	onEach(t, andGitea(all), 3, func(t *testing.T, r *rig) {
 		r.comment(1, "b-user", "Fixed in 3f9c2ab")
 		r.mustSync()
 		r.Advance(time.Hour)
