@@ -26,7 +26,7 @@ func notesCommand() *cli.Command {
 		BashComplete: offering(revisions),
 		Description: `Lists the issues whose fix is in a release, grouped by type, label or Conventional
 Commit type, then the changes that have no issue, and the contributors. Reverted
-work is left out, and fixes that the release before had already are set apart.
+work is left out, and fixes that the release before had already take one line.
 The release is named as for audit.
 
 Examples:
@@ -38,6 +38,7 @@ Examples:
 			&cli.StringFlag{Name: "version", Usage: "write the notes of the fix version or milestone `NAME`"},
 			formatFlag(notesFormats),
 			&cli.BoolFlag{Name: "json", Usage: "the same as --format json"},
+			&cli.BoolFlag{Name: "all", Usage: "list the fixes that earlier releases had too"},
 			&cli.StringFlag{Name: "template", TakesFile: true, Usage: "print with the Go template in `FILE`"},
 		}, partFlags()),
 		Action: inRepository(runNotes),
@@ -71,7 +72,7 @@ func runNotes(in *invocation) error {
 	for _, sentence := range slices.Concat(result.Assumed, result.Warnings) {
 		in.note("%s", sentence)
 	}
-	switch notes := (report.Notes{Notes: result}); {
+	switch notes := (report.Notes{Notes: result, All: in.flags.Bool("all")}); {
 	case template != nil:
 		return template.Execute(in.stdout, notes)
 	case format == "json":

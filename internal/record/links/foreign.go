@@ -52,7 +52,7 @@ func (s *Set) landingsOf(pull int) []index.Pos {
 	h := s.History
 	landings := h.Named(cite.Name{Pull: pull}.String())
 	if len(landings) == 0 {
-		landings = slices.DeleteFunc(h.Citing(pull), func(p index.Pos) bool { return cite.LikelyPull(h.Commit(p).Message) != pull })
+		landings = slices.DeleteFunc(h.Citing(pull), func(p index.Pos) bool { return s.pullIn(p) != pull })
 	}
 	return slices.DeleteFunc(landings, s.isForeign)
 }

@@ -45,10 +45,18 @@ func (s *Set) namingAs(search func(index.Pos) []index.Pos, p index.Pos) (commits
 	return slices.DeleteFunc(commits, func(by index.Pos) bool { return by == p })
 }
 
+// pullIn returns the pull request that a commit says it lands, or 0. On GitLab, "#12" is always an issue.
+func (s *Set) pullIn(p index.Pos) int {
+	if s.Syntax.GitLab != "" {
+		return cite.Pull(s.History.Commit(p).Message)
+	}
+	return cite.LikelyPull(s.History.Commit(p).Message)
+}
+
 // PullOf returns the pull request that landed a commit, or 0, and its merge, or None if it was squashed.
 func (s *Set) PullOf(p index.Pos) (number int, merge index.Pos) {
 	for _, by := range append([]index.Pos{p}, s.landings(p)...) {
-		if number = cite.Pull(s.History.Commit(by).Message); number == 0 || s.isIssue(number) && !s.History.IsMerge(by) {
+		if number = s.pullIn(by); number == 0 || s.isIssue(number) && !s.History.IsMerge(by) {
 			continue
 		}
 		if s.History.IsMerge(by) {

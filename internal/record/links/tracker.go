@@ -110,7 +110,7 @@ func (s *Set) trackedTo(p index.Pos) (found []Link) {
 	}
 	for _, commit := range named {
 		collect(s.Store.LinkedTo(h.ID(commit)))
-		if pull := cite.LikelyPull(h.Commit(commit).Message); pull != 0 {
+		if pull := s.pullIn(commit); pull != 0 {
 			collect(s.Store.ClosedByPull(pull))
 		}
 	}

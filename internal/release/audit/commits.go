@@ -3,9 +3,7 @@ package audit
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/git-easylink/git-easylink/index"
@@ -151,12 +149,6 @@ func (a *Audit) groupUnlinked(commits []index.Pos, cancelled, linkedPulls map[in
 	}
 }
 
-var (
-	pullSuffix   = regexp.MustCompile(` \([#!]\d+\)$`)
-	titledMerge  = regexp.MustCompile(`^Merge(?:d PR| \S*#) ?\d+: (.+)`)
-	mergeWording = regexp.MustCompile(`^(Merge|See merge request)\b`)
-)
-
 // PullOf returns the pull request that landed a commit, or nil.
 func (a *Audit) PullOf(p index.Pos) *Pull {
 	number, title, _ := a.landing(p)
@@ -172,18 +164,10 @@ func (a *Audit) landing(p index.Pos) (number int, title string, merge index.Pos)
 	if number == 0 {
 		return 0, "", index.None
 	}
-	own := pullSuffix.ReplaceAllString(cite.Headline(a.History.Commit(p).Message), "")
-	if merge == index.None {
-		return number, own, merge
+	if merge != index.None {
+		title = cite.Title(a.History.Commit(merge).Message)
 	}
-	for line := range strings.Lines(a.History.Commit(merge).Message) {
-		if m := titledMerge.FindStringSubmatch(line); m != nil {
-			return number, strings.TrimSpace(m[1]), merge
-		} else if line = strings.TrimSpace(line); line != "" && !mergeWording.MatchString(line) {
-			return number, pullSuffix.ReplaceAllString(line, ""), merge
-		}
-	}
-	return number, own, merge
+	return number, cmp.Or(title, cite.Title(a.History.Commit(p).Message)), merge
 }
 
 // cancelled returns the changes of the range that it also reverts or merges without their files, and those reverts.

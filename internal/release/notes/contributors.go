@@ -9,17 +9,11 @@ import (
 	"github.com/git-easylink/git-easylink/internal/release/audit"
 )
 
-// contributors names the authors and co-authors of what is new in some sections, in alphabetical order.
-// Someone who has signed in several ways with one address or one name is named once, and a bot not at all.
-func contributors(h *index.History, sections []Section) []string {
-	type person struct{ name, address string }
-	var people []person
-	seen := map[person]bool{}
+// signatures lists the authors and co-authors of what is new in some sections, each as "Name <address>".
+func signatures(h *index.History, sections []Section) (people []string) {
 	add := func(name, address string) {
-		if p := (person{strings.TrimSpace(name), strings.ToLower(address)}); p.name != "" && !seen[p] {
-			if seen[p] = true; !audit.IsBot(p.name + " <" + address + ">") {
-				people = append(people, p)
-			}
+		if name = strings.TrimSpace(name); name != "" {
+			people = append(people, name+" <"+address+">")
 		}
 	}
 	for _, section := range sections {
@@ -32,22 +26,34 @@ func contributors(h *index.History, sections []Section) []string {
 				add(c.Author, c.AuthorEmail)
 				for line := range strings.Lines(c.Message) {
 					if key, value, _ := strings.Cut(line, ":"); strings.EqualFold(key, "Co-authored-by") {
-						name, address, _ := strings.Cut(value, "<")
-						add(name, strings.TrimRight(address, "> \r\n"))
+						name, address, _ := strings.Cut(strings.TrimSpace(value), "<")
+						address, _, _ = strings.Cut(address, ">")
+						add(name, address)
 					}
 				}
 			}
 		}
 	}
+	slices.Sort(people)
+	return slices.Compact(people)
+}
+
+// contributors names people in alphabetical order. Someone who has signed in several ways with one
+// address or one name is named once, and a bot not at all.
+func contributors(signatures []string) []string {
+	signatures = slices.DeleteFunc(signatures, audit.IsBot)
 	// A full name is preferred to a login.
-	slices.SortStableFunc(people, func(a, b person) int { return min(strings.Count(b.name, " "), 1) - min(strings.Count(a.name, " "), 1) })
+	slices.SortStableFunc(signatures, func(a, b string) int { return min(strings.Count(b, " "), 2) - min(strings.Count(a, " "), 2) })
 	names, taken := []string{}, map[string]bool{}
-	for _, p := range people {
-		name, address := strings.ToLower(p.name), "<"+cmp.Or(p.address, p.name)
-		if !taken[name] && !taken[address] {
-			names = append(names, p.name)
+	for _, signature := range signatures {
+		name, address, _ := strings.Cut(signature, " <")
+		// Nobody's address is published, although some give it as their name.
+		name, _, _ = strings.Cut(strings.TrimPrefix(name, "@"), "@")
+		byName, byAddress := strings.ToLower(name), strings.ToLower(address)
+		if !taken[byName] && !taken[byAddress] {
+			names = append(names, name)
 		}
-		taken[name], taken[address] = true, true
+		taken[byName], taken[byAddress] = true, address != ">"
 	}
 	slices.SortFunc(names, func(a, b string) int { return cmp.Compare(strings.ToLower(a), strings.ToLower(b)) })
 	return names

@@ -2,18 +2,15 @@
 package notes
 
 import (
-	"cmp"
-	"regexp"
+	"context"
+	"maps"
 	"slices"
 	"strings"
 	"time"
-	"unicode"
-	"unicode/utf8"
 
-	"github.com/git-easylink/git-easylink/index"
+	"github.com/git-easylink/git-easylink/internal/git"
 	"github.com/git-easylink/git-easylink/internal/record/links"
 	"github.com/git-easylink/git-easylink/internal/release/audit"
-	"github.com/git-easylink/git-easylink/internal/text/cite"
 	"github.com/git-easylink/git-easylink/issues"
 )
 
@@ -29,7 +26,7 @@ type Notes struct {
 	Version      int                          `json:"version"`
 	Range        string                       `json:"range"`
 	Name         string                       `json:"name"` // the tracker's version, or else the range's end
-	Date         time.Time                    `json:"date"` // of the range's last commit
+	Date         time.Time                    `json:"date"` // of the tag, if it is annotated, or else of the range's last commit
 	Sections     []Section                    `json:"sections"`
 	Contributors []string                     `json:"contributors"`
 	Commits      map[string]*links.CommitInfo `json:"commits"`  // by id, each that the sections name
@@ -46,12 +43,13 @@ type Section struct {
 
 // Entry is an issue that shipped or, if Issue is empty, a commit or a pull request that has none.
 type Entry struct {
-	Issue   issues.Key  `json:"issue"`
-	Title   string      `json:"title"`
-	URL     string      `json:"url"`
-	Type    string      `json:"type"`
-	Pull    *audit.Pull `json:"pull_request"`
-	Commits []string    `json:"commits"`
+	Issue    issues.Key  `json:"issue"`
+	Title    string      `json:"title"`
+	URL      string      `json:"url"`
+	Type     string      `json:"type"`
+	Pull     *audit.Pull `json:"pull_request"`
+	Commits  []string    `json:"commits"`
+	Breaking []string    `json:"breaking,omitempty"` // what its messages say after "BREAKING CHANGE:"
 }
 
 // Rules are a team's choices.
@@ -61,11 +59,21 @@ type Rules struct {
 }
 
 // New writes the notes of what a scope holds.
-func New(r *audit.Audit, scope *audit.Scope, rules Rules) *Notes {
-	sections := arrange(r, rules)
+func New(ctx context.Context, repo *git.Repo, r *audit.Audit, scope *audit.Scope, rules Rules) (*Notes, error) {
+	h, sections := r.History, arrange(r, rules)
+	people, err := repo.Mailmap(ctx, signatures(h, sections))
+	if err != nil {
+		return nil, err
+	}
 	n := &Notes{
-		Version: 1, Range: r.Range, Name: scope.Name, Date: time.Unix(r.History.Time(scope.End()), 0).UTC(), Sections: sections,
-		Contributors: contributors(r.History, sections), Commits: map[string]*links.CommitInfo{}, Assumed: r.Assumed, Warnings: r.Warnings,
+		Version: 1, Range: r.Range, Name: scope.Name, Date: time.Unix(h.Time(scope.End()), 0).UTC(), Sections: sections,
+		Contributors: contributors(people), Commits: map[string]*links.CommitInfo{}, Assumed: r.Assumed, Warnings: r.Warnings,
+	}
+	dates, err := repo.TagDates(ctx, h.ID(scope.End()))
+	for _, tag := range slices.Sorted(maps.Keys(dates)) {
+		if strings.HasSuffix(".."+r.Range, ".."+tag) || strings.HasSuffix(tag, scope.Name) {
+			n.Date = dates[tag]
+		}
 	}
 	for _, section := range sections {
 		for _, entry := range section.Issues {
@@ -74,7 +82,7 @@ func New(r *audit.Audit, scope *audit.Scope, rules Rules) *Notes {
 			}
 		}
 	}
-	return n
+	return n, err
 }
 
 // arrange sorts what shipped into sections, and leaves out those with nothing in them.
@@ -102,7 +110,7 @@ func arrange(r *audit.Audit, rules Rules) []Section {
 		if slices.Contains([]string{audit.Ignored, audit.ReleaseChore, audit.Empty, audit.Undone, audit.InLinkedPull}, change.Reason) {
 			continue
 		}
-		if entry, traits := ofChange(r, change); !grouping.omits(traits) && !isPartOfMore(r.Unlinked, change) {
+		if entry, traits := ofChange(r, change); !grouping.omits(traits) && !isPartOfMore(r.Unlinked, change) && !makesRelease.MatchString(entry.Title) {
 			grouping.add(entry, traits)
 		}
 	}
@@ -121,88 +129,6 @@ func isPartOfMore(all []audit.Change, change audit.Change) bool {
 		return false
 	}
 	return slices.ContainsFunc(all, func(other audit.Change) bool {
-		return other.Pull != nil && *other.Pull == *change.Pull && (other.Reason == "" || other.Commits[0] < change.Commits[0] && reasonNames[other.Reason] != "")
+		return other.Pull != nil && *other.Pull == *change.Pull && (other.Reason == "" || other.Commits[0] < change.Commits[0] && reasonKinds[other.Reason] != "")
 	})
-}
-
-func ofIssue(r *audit.Audit, s audit.Shipment) (Entry, traits) {
-	t := traitsOf(r.History, s.Commits, "")
-	t.issueType, t.labels = s.Issue.Type, s.Issue.Labels
-	if s.Parent != nil {
-		t.issueType = cmp.Or(s.Parent.Type, t.issueType)
-	}
-	t.components = s.Issue.Components
-	title := s.Issue.Title
-	if title == "" {
-		title = withoutKeys(withoutType(r.Commits[s.Commits[0]].Headline))
-	}
-	entry := Entry{Issue: s.Key, Title: title, URL: s.URL, Type: s.Type, Commits: s.Commits}
-	if first := r.History.Lookup(s.Commits[0]); !slices.Contains(s.Before, first) {
-		entry.Pull = r.PullOf(first)
-	}
-	return entry, t
-}
-
-// reasonNames gives a change that has no type the one that its files or its author suggest.
-var reasonNames = map[string]string{
-	audit.OnlyDocs: "docs", audit.OnlyTests: "test", audit.OnlyTooling: "chore", audit.Cleanup: "chore", audit.Cosmetic: "chore", audit.ByBot: "chore",
-}
-
-func ofChange(r *audit.Audit, change audit.Change) (Entry, traits) {
-	ids := r.Name(change.Commits...)
-	title := r.Commits[ids[0]].Headline
-	if change.Pull != nil {
-		title = cmp.Or(change.Pull.Title, title)
-	}
-	t := traitsOf(r.History, ids, title)
-	t.commitType = cmp.Or(t.commitType, reasonNames[change.Reason])
-	return Entry{Title: withoutType(title), Pull: change.Pull, Commits: ids}, t
-}
-
-var conventional = regexp.MustCompile(`^([A-Za-z]+)(?:\(([^)]*)\))?(!)?: +(.+)`)
-
-// traitsOf reads the Conventional Commit type of a title, or else of the first commit that has one.
-func traitsOf(h *index.History, commits []string, title string) (t traits) {
-	read := func(subject string) {
-		if m := conventional.FindStringSubmatch(subject); m != nil {
-			if t.breaking = t.breaking || m[3] != ""; t.commitType == "" || !isUsual(t.commitType) && isUsual(m[1]) {
-				t.commitType, t.commitScope = m[1], m[2]
-			}
-		}
-	}
-	read(title)
-	for _, id := range commits {
-		message := h.Commit(h.Lookup(id)).Message
-		read(withoutKeys(cite.Subject(message)))
-		t.breaking = t.breaking || strings.Contains(message, "\nBREAKING CHANGE:") || strings.Contains(message, "\nBREAKING-CHANGE:")
-	}
-	return t
-}
-
-// withoutType makes "api: add paging" of "feat(api): add paging". It leaves a prefix that is no type, as in "pool: close it".
-func withoutType(title string) string {
-	m := conventional.FindStringSubmatch(title)
-	switch {
-	case m == nil || !isUsual(m[1]):
-		return title
-	case m[2] == "" || m[2] == "*":
-		return m[4]
-	}
-	return m[2] + ": " + m[4]
-}
-
-// withoutKeys takes the references off the start of a subject.
-func withoutKeys(subject string) string {
-	isFiller := func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("[]():.,-–", r) }
-	from := 0
-	for ref := range cite.Scan(subject) {
-		if ref.Start < from || strings.TrimFunc(subject[from:ref.Start], isFiller) != "" {
-			break
-		}
-		from = ref.End
-	}
-	if rest := strings.TrimLeftFunc(subject[from:], isFiller); from > 0 && utf8.RuneCountInString(rest) > 1 {
-		return rest
-	}
-	return subject
 }

@@ -34,14 +34,14 @@ const breaking, otherChanges = "breaking", "Other changes"
 var usualHeadings = []Heading{
 	{"Breaking changes", []string{breaking, "breaking change"}},
 	{"Security", []string{"security", "vulnerability"}},
-	{"New features", []string{"feature", "new feature", "feat", "feature request", "story", "user story", "epic"}},
-	{"Improvements", []string{"improvement", "enhancement", "perf", "performance", "wish"}},
-	{"Bug fixes", []string{"bug", "defect", "fix", "bugfix", "regression"}},
+	{"New features", []string{"feature", "new feature", "feat", "feature request", "features", "story", "user story", "epic"}},
+	{"Improvements", []string{"improvement", "enhancement", "enh", "perf", "performance", "wish"}},
+	{"Bug fixes", []string{"bug", "defect", "fix", "bugfix", "bug fix", "hotfix", "regression"}},
 	{"Documentation", []string{"documentation", "docs", "doc"}},
 	{"Dependencies", []string{"dependency upgrade", "dependencies", "dependency", "deps"}},
 	{"Tasks", []string{"task", "sub task", "subtask", "technical task"}},
 	{otherChanges, []string{"revert"}},
-	{"Maintenance", []string{"chore", "test", "tests", "refactor", "ref", "style", "build", "ci"}},
+	{"Maintenance", []string{"chore", "maint", "cleanup", "test", "tests", "refactor", "ref", "style", "build", "ci"}},
 }
 
 // pressing is how many of the usual headings a label chooses whatever the issue's type.
@@ -62,14 +62,14 @@ func isUsual(name string) bool {
 
 // traits are what an entry is grouped by.
 type traits struct {
-	issueType               string
-	labels, components      []string
-	commitType, commitScope string
-	breaking                bool
+	issueType          string
+	labels, components []string
+	kind               string // a Conventional Commit type, or the like
+	breaking           bool
 }
 
 func (t traits) isUnder(h Heading) bool {
-	return h.has(t.issueType) || h.has(t.commitType) || t.breaking && h.has(breaking) ||
+	return h.has(t.issueType) || h.has(t.kind) || t.breaking && h.has(breaking) ||
 		slices.ContainsFunc(t.labels, h.has) || slices.ContainsFunc(t.components, h.has)
 }
 
@@ -112,12 +112,9 @@ func (g *grouping) titleOf(t traits) string {
 	if title := cmp.Or(among(usualHeadings[:pressing], t.labels...), among(usualHeadings, t.issueType)); title != "" {
 		return title
 	}
-	if t.commitScope == "deps" {
-		t.commitType = t.commitScope
-	}
 	// Some trackers call everything an issue.
 	if t.issueType == "" || strings.EqualFold(t.issueType, "issue") {
-		return cmp.Or(among(usualHeadings, t.labels...), among(usualHeadings, t.commitType), otherChanges)
+		return cmp.Or(among(usualHeadings, t.labels...), among(usualHeadings, t.kind), otherChanges)
 	}
 	if !slices.Contains(g.types, t.issueType) {
 		g.types = append(g.types, t.issueType)

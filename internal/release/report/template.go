@@ -21,7 +21,7 @@ const templateHelp = "a template sees the fields that notes --json prints"
 // ParseTemplate reads a template. The name is for errors.
 func ParseTemplate(name, text string) (Template, error) {
 	parsed, err := template.New(name).Option("missingkey=error").Funcs(template.FuncMap{
-		"markdown": plainLine, "short": short, "upper": strings.ToUpper, "lower": strings.ToLower,
+		"markdown": markdownTitle, "short": short, "upper": strings.ToUpper, "lower": strings.ToLower,
 		"join": func(separator string, list []any) string {
 			return strings.Join(each(list, func(item any) string { return fmt.Sprint(item) }), separator)
 		},

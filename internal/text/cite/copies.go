@@ -10,7 +10,7 @@ var (
 	pickLine    = regexp.MustCompile(`(?im)(?:\(|^\s*)cherry[ -]picked from (?:commit )?([0-9a-f]{7,64})\b`)
 	upstream    = regexp.MustCompile(`(?im)^\s*(?:commit ([0-9a-f]{7,64}) upstream|\[ upstream commit ([0-9a-f]{7,64}) \])`)
 	copyBranch  = regexp.MustCompile(`(?i)^Merge .*[\s/'](?:(?:backport|cherry-pick|automated-cherry-pick-of)[-/](?:pr-)?#?|bp/\S+/pr-)(\d{1,9})(?:$|[^.\w])`)
-	pullSubject = regexp.MustCompile(`^(?:Merge|Merged|[Aa]uto merge of|[Rr]ollup merge of) (?:pull request |PR |[\w.-]+/[\w.-]+)?#(\d{1,9})\b|^Merged PR (\d{1,9}):`)
+	pullSubject = regexp.MustCompile(`^(?:Merge|Merged|[Aa]uto merge of|[Rr]ollup merge of) (?:pull request |PR |[\w.-]+/[\w.-]+)?#(\d{1,9})\b|^Merged PR (\d{1,9}):|^Merge pull request '.*' \(#(\d{1,9})\) from |^Pull request #(\d{1,9}):`)
 
 	copyVerbs = wordSet("backport backports backported backporting cherrypick cherrypicked forwardport reland relands reapply reapplies")
 	// These name a copy only by a Subversion revision: "merge #12" and "port #12" mean other things.
@@ -125,9 +125,9 @@ func Reviews(message string) (ids []string) {
 // Pull returns the number of the pull or merge request that a merge or a squashed commit says it lands, or 0.
 func Pull(message string) int {
 	subject := Subject(message)
-	if strings.Contains(subject[:min(len(subject), len("Rollup merge"))], "erge") {
+	if strings.Contains(subject[:min(len(subject), len("Rollup merge"))], "erge") || strings.HasPrefix(subject, "Pull") {
 		if m := pullSubject.FindStringSubmatch(subject); m != nil {
-			return smallNumber(m[1] + m[2])
+			return smallNumber(strings.Join(m[1:], ""))
 		}
 	}
 	if _, pull := cutPull(subject); pull != 0 {
