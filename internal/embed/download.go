@@ -20,7 +20,7 @@ import (
 // A hubFile is one file of a model.
 type hubFile struct {
 	paths  []string // where it may be, in order of preference
-	sha256 string   // empty unless the revision is pinned
+	sha256 string   // empty unless the revision is pinned; the hub may then name one
 }
 
 // withFiles calls use with a folder that holds the model's files.

@@ -61,6 +61,7 @@ type hub struct {
 	token    string
 	progress io.Writer
 	asked    *url.URL // in the last request
+	namedSum string   // the SHA-256 that the hub has named for the file being fetched, or ""
 }
 
 func newHub(progress io.Writer) (*hub, error) {
@@ -89,6 +90,7 @@ func (h *hub) blame(err error) error {
 
 // fetch copies a file to w.
 func (h *hub) fetch(ctx context.Context, path, wantSum string, w io.Writer) error {
+	h.namedSum = ""
 	response, err := h.get(ctx, path)
 	if err != nil {
 		return h.blame(err)
@@ -118,7 +120,7 @@ func (h *hub) fetch(ctx context.Context, path, wantSum string, w io.Writer) erro
 	if _, err := io.Copy(io.MultiWriter(sinks...), http.MaxBytesReader(nil, response.Body, maxFileSize)); err != nil {
 		return err
 	}
-	if wantSum != "" && hex.EncodeToString(hash.Sum(nil)) != wantSum {
+	if wantSum = cmp.Or(wantSum, h.namedSum); wantSum != "" && hex.EncodeToString(hash.Sum(nil)) != wantSum {
 		return h.blame(errChecksum)
 	}
 	return nil
@@ -151,6 +153,18 @@ func (h *hub) get(ctx context.Context, path string) (*http.Response, error) {
 	}}.Do(request)
 }
 
+// sumIn reads the SHA-256 by which the hub tags a large file. A small one is tagged by its id in git, and Xet storage has a hash of its own.
+func sumIn(response *http.Response) string {
+	tag := response.Header.Get("X-Linked-Etag")
+	if tag == "" && response.StatusCode == http.StatusOK && response.Header.Get("X-Xet-Hash") == "" {
+		tag = response.Header.Get("ETag")
+	}
+	if sum, err := hex.DecodeString(strings.Trim(strings.TrimPrefix(tag, "W/"), `"`)); err == nil && len(sum) == sha256.Size {
+		return hex.EncodeToString(sum)
+	}
+	return ""
+}
+
 // secondsToReset reads the hub's header, such as: RateLimit: "resolvers";r=0;t=55
 var secondsToReset = regexp.MustCompile(`;\s*t=(\d+)`)
 
@@ -167,6 +181,9 @@ func (h *hub) RoundTrip(request *http.Request) (*http.Response, error) {
 		stall.Stop()
 		defer cancel(nil)
 		return nil, cmp.Or(context.Cause(ctx), err)
+	}
+	if h.namedSum == "" && h.isOwn(request.URL) {
+		h.namedSum = sumIn(response)
 	}
 	if reset := secondsToReset.FindStringSubmatch(response.Header.Get("RateLimit")); reset != nil && response.StatusCode == http.StatusTooManyRequests {
 		response.Header.Set("Retry-After", reset[1])

@@ -2,6 +2,7 @@ package embed
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"net/http"
@@ -109,5 +110,25 @@ func TestAFailureAfterARedirectNamesThatHost(t *testing.T) {
 			!strings.Contains(text, "firewall") || strings.Contains(text, "signed") || errors.Is(err, errNotOnHub) {
 			t.Errorf("%s: got %v", name, err)
 		}
+	}
+}
+
+func TestAFileMustHaveTheChecksumThatTheHubNames(t *testing.T) {
+	tag := func(content string) string { return fmt.Sprintf(`"%x"`, sha256.Sum256([]byte(content))) }
+	serve := func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "weights") }
+	redirect, _ := redirecting(t, func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("ETag", tag("the storage's own hash"))
+		serve(w, r)
+	})
+	for header, answer := range map[string]http.HandlerFunc{"X-Linked-Etag": redirect, "ETag": serve} {
+		var named atomic.Value
+		newMachine(t, func(w http.ResponseWriter, r *http.Request) {
+			w.Header().Set(header, tag(named.Load().(string)))
+			answer(w, r)
+		})
+		named.Store("other weights")
+		wantError(t, smallModel, "does not match its checksum")
+		named.Store("weights")
+		must(t, download(t, smallModel))
 	}
 }
