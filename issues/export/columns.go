@@ -47,10 +47,10 @@ var headings = []struct{ field, names string }{
 		"компоненты|コンポーネント|模块|컴포넌트|구성 요소|subsystem|area path"},
 	{"labels", "labels|label|étiquettes|stichwörter|stichwort|etiquetas|" +
 		"etichette|метки|ラベル|标签|레이블|tags|keywords"},
-	{"versions", "fix versions|fix version|milestone|versions corrigées|lösungsversionen|versiones corregidas|" +
+	{"versions", "fix versions|fix version|versions corrigées|lösungsversionen|versiones corregidas|" +
 		"version corrigée|versions de correction|lösungsversion|versión corregida|versiones de corrección|versões corrigidas|versões de correção|" +
 		"versioni di correzione|исправить в версиях|версии исправления|修正バージョン|修复的版本|修复版本|수정 버전|" +
-		"fixed in version|fixed in|target version|target versions|target milestone|target release|zielversion|version cible|対象バージョン"},
+		"fixed in version|fixed in|target version|target versions|target milestone|target release|zielversion|version cible|対象バージョン|milestone"},
 	{"affects", "affects versions|affects version|affected versions|affected version|versions affectées|affecte la/les versions|betrifft versionen|versiones afectadas|" +
 		"versões afetadas|затронуты версии|影響バージョン|影响版本|영향을 받는 버전"},
 	{"original", "duplicate of"},

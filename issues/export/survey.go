@@ -28,7 +28,7 @@ var vital = []struct {
 }
 
 // quantity is the heading of numbers that look like versions.
-var quantity = regexp.MustCompile(`point|time|estimat|hour|weight|effort|ratio|work|score|rank`)
+var quantity = regexp.MustCompile(`point|time|estimat|hour|weight|effort|ratio|work|score|rank|amount|cost|budget|price|value`)
 
 // survey keeps the short values of each column, to tell what was not read, and whether the last row is whole.
 type survey []map[string]int
@@ -77,24 +77,32 @@ func (t *table) unread() (unread []int) {
 	return unread
 }
 
-// remarkOnColumns names the columns that may hold a vital field for which nothing was read.
+// remarkOnColumns names the columns that may hold a vital field, and were not read.
 func (t *table) remarkOnColumns() {
 	unread := t.unread()
 	for _, v := range vital {
-		if len(t.valuesOf(v.field)) > 0 || v.field == "resolution" && t.product == linear {
+		if v.field == "resolution" && t.product == linear {
 			continue
 		}
+		isRead := len(t.valuesOf(v.field)) > 0
 		likely := slices.DeleteFunc(slices.Clone(unread), func(at int) bool {
 			values, heading := t.survey.values(at), fold(t.header[at])
 			others := slices.DeleteFunc(slices.Clone(values), v.looksRight)
-			return !v.heading.MatchString(heading) && (2*len(others) > len(values) || v.field == "versions" && quantity.MatchString(heading))
+			byHeading, byValues := v.heading.MatchString(heading), 2*len(others) <= len(values) && (v.field != "versions" || !quantity.MatchString(heading))
+			if isRead {
+				return !byHeading || !byValues
+			}
+			return !byHeading && !byValues
 		})
-		if len(likely) == 0 && v.field == "status" {
+		if len(likely) == 0 && !isRead && v.field == "status" {
 			likely = unread
 		}
-		if names := tracker.Map(likely, func(at int) string { return t.header[at] }); len(names) > 0 {
-			t.note("no %s were read, which an audit needs; if they are under %.200s, import it again with --column %q",
-				v.plural, quoted(names), v.field+"="+names[0])
+		names, read := tracker.Map(likely, func(at int) string { return t.header[at] }), "no "+v.plural+" were read, which an audit needs"
+		if isRead {
+			read = fmt.Sprintf("the %s were read from %q", v.plural, t.header[t.columns[v.field][0]])
+		}
+		if len(names) > 0 {
+			t.note("%s; if they are under %.200s, import it again with --column %q", read, quoted(names), v.field+"="+names[0])
 		}
 	}
 	if t.columns["category"] == nil && t.columns["resolution"] == nil && t.columns["resolved"] == nil && t.product != linear {

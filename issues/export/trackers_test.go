@@ -76,12 +76,13 @@ func wantThreeOutcomes(t *testing.T, name, text string) {
 
 func TestColumnsThatWereNotPlacedAreNamed(t *testing.T) {
 	for text, want := range map[string]string{
-		"Key,Title,Owner,Lane\nA-1,A,b,Done\n":                        `no states were read, which an audit needs; if they are under "Lane", import it again with --column "status=Lane"`,
-		"Key,Title,Owner,Lane\nA-1,A,b,Valmis\n":                      `no states were read, which an audit needs; if they are under "Owner" or "Lane"`,
-		"Key,Title,Status,Verdict\nA-1,A,Closed,Won't fix\n":          `no resolutions were read, which an audit needs; if they are under "Verdict"`,
-		"Key,Title,Status,Points,Train\nA-1,A,Done,3.0,1.2\n":         `no versions were read, which an audit needs; if they are under "Train",`,
-		"Key,Title,Status,Fix versions,Release\nA-1,A,Done,,Autumn\n": `no versions were read, which an audit needs; if they are under "Release"`,
-		"Key,Title,Status\nA-1,A,Valmis\nA-2,B,Open\n":                `the state "Valmis" counts as open`,
+		"Key,Title,Owner,Lane\nA-1,A,b,Done\n":                          `no states were read, which an audit needs; if they are under "Lane", import it again with --column "status=Lane"`,
+		"Key,Title,Owner,Lane\nA-1,A,b,Valmis\n":                        `no states were read, which an audit needs; if they are under "Owner" or "Lane"`,
+		"Key,Title,Status,Verdict\nA-1,A,Closed,Won't fix\n":            `no resolutions were read, which an audit needs; if they are under "Verdict"`,
+		"Key,Title,Status,Points,Train\nA-1,A,Done,3.0,1.2\n":           `no versions were read, which an audit needs; if they are under "Train",`,
+		"Key,Title,Status,Fix versions,Release\nA-1,A,Done,,Autumn\n":   `no versions were read, which an audit needs; if they are under "Release"`,
+		"Key,Title,Status,Milestone,Release\nA-1,A,Done,Sprint 4,1.2\n": `the versions were read from "Milestone"; if they are under "Release"`,
+		"Key,Title,Status\nA-1,A,Valmis\nA-2,B,Open\n":                  `the state "Valmis" counts as open`,
 	} {
 		if notes := read(t, text, inUTC).Notes; !strings.HasPrefix(notes[0], want) {
 			t.Errorf("%q: got %q", text, notes)
