@@ -30,6 +30,9 @@ type Answer struct {
 	// For Find.
 	*Shipping
 	Lost []LostDecision `json:"lost,omitempty"` // the issue's links whose commit is gone
+
+	// How the discussion ended, unless a fix is on record or likely: the last comment, after any that came with the closing.
+	LastComments []issues.Comment `json:"last_comments,omitempty"`
 }
 
 // IssueInfo is what an answer says of the issue that was asked about. Free text has only a Title.

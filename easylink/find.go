@@ -137,6 +137,9 @@ func (f *finder) find(q rank.Query) (*Answer, error) {
 			return nil, err
 		}
 	}
+	if a.Verdict != VerdictRecorded && a.Verdict != rank.Likely {
+		a.LastComments = lastComments(issue)
+	}
 	if f.Evidence {
 		a.Evidence, err = f.evidenceOn(linkSet.History, issue, append(recordedFixes(linkSet.History, a), result.Candidates...))
 	}

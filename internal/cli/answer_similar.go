@@ -94,8 +94,10 @@ func (p *page) similar(a answer, everyGuess bool) {
 // searchLead introduces the commits that a search found.
 func (a answer) searchLead(guesses []easylink.Match) string {
 	switch known := len(a.Similar) > 0 && a.Similar[0].Confidence >= rank.UnsureFrom; {
-	case len(guesses) == 0:
+	case len(a.Candidates) == 0:
 		return "No commit matches."
+	case len(guesses) == 0:
+		return "No commit is much like it; -n 3 shows the nearest."
 	case a.Method != rank.Fused:
 		return "Best matches:"
 	case a.Verdict == rank.Likely:

@@ -17,13 +17,8 @@ import (
 	"github.com/git-easylink/git-easylink/rank/evidence"
 )
 
-// Unless -n asks for more, the text shows only guesses that are worth a look.
-const (
-	worthALook     = 0.05
-	worthBesideFix = 0.5 // when a fix is on record
-	nearestShown   = 3   // when nothing convinces
-	explained      = 0.1 // weaker guesses go without reasons, but for the first
-)
+// explained is the confidence under which a guess goes without reasons, but for the first.
+const explained = 0.1
 
 // answer is an answer with the ways to word it.
 type answer struct{ *easylink.Answer }
@@ -61,6 +56,7 @@ func (a answer) text(style term.Style, everyGuess bool) []byte {
 		p.wrapped("", term.Dim, "If none of these is the fix, -n 20 shows more.")
 	}
 	p.opinion(a, len(guesses))
+	p.lastComments(a)
 	if !a.isSearch() {
 		p.similar(a, everyGuess)
 	}
@@ -69,31 +65,6 @@ func (a answer) text(style term.Style, everyGuess bool) []byte {
 		fmt.Fprintf(p, "If that is right, record it: git easylink link %s\n", command)
 	}
 	return p.Bytes()
-}
-
-func (a answer) worthShowing() []easylink.Match {
-	recorded := a.Verdict == easylink.VerdictRecorded
-	switch {
-	case a.Method != rank.Fused:
-		return a.Candidates
-	case recorded:
-		return a.atLeast(worthBesideFix)
-	case a.Verdict == rank.Likely:
-		return a.atLeast(worthALook)
-	case a.Evidence != nil:
-		return a.Candidates
-	}
-	return a.Candidates[:max(len(a.atLeast(worthALook)), min(nearestShown, len(a.Candidates)))]
-}
-
-// atLeast returns the guesses up to the last one that has a confidence.
-func (a answer) atLeast(confidence float64) []easylink.Match {
-	for i, guess := range slices.Backward(a.Candidates) {
-		if guess.Confidence != nil && *guess.Confidence >= confidence {
-			return a.Candidates[:i+1]
-		}
-	}
-	return nil
 }
 
 // proposal is the first guess and, if that is likely, any others that are. An LLM may have set them apart.
@@ -128,8 +99,10 @@ func (a answer) lead(guesses []easylink.Match) string {
 		state = "The issue was closed without a fix"
 	}
 	switch {
-	case len(guesses) == 0:
+	case len(a.Candidates) == 0:
 		return state + ", and there is no guess."
+	case len(guesses) == 0:
+		return state + ". Nothing convincing; -n 3 shows the nearest."
 	case a.Method != rank.Fused:
 		return fmt.Sprintf("%s. Best matches by %s:", state, a.Method)
 	case len(a.proposal()) > 1 && a.Issue != nil:
@@ -144,7 +117,7 @@ func (a answer) lead(guesses []easylink.Match) string {
 
 // linkCommand returns the arguments that would record the best guess, with any others as likely.
 func (a answer) linkCommand() string {
-	if a.Method != rank.Fused || a.Verdict != rank.Likely && a.Verdict != rank.Unsure {
+	if a.Verdict == easylink.VerdictRecorded || !a.isConvincing() {
 		return ""
 	}
 	// A shell would take "#12" for a comment.
