@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -36,7 +35,7 @@ type LinkRequest struct {
 	Commits   []string // revisions; a merge stands for the commits that it brought in
 	Reason    string   // kept on the line; empty keeps one that is there, and blanks drop it
 	Force     bool     // accept an issue that is not stored
-	Automatic bool     // for Link: no person has seen it, so it replaces no decision of a person
+	Automatic bool     // no person has seen it, so it may settle a guess but not overrule the record
 }
 
 // Link records that commits fixed an issue.
@@ -70,9 +69,10 @@ func (r *Repository) decidePairs(ctx context.Context, verb decisions.Verb, reque
 	var list []decisions.Decision
 	for _, p := range commits {
 		d := linkSet.Decide(verb, issue.Key, p)
-		d.Automatic = request.Automatic && verb == decisions.Link
-		if _, rejected := linkSet.Standing(linkSet.Decide(decisions.Reject, issue.Key, p)); rejected && d.Automatic {
-			return nil, fmt.Errorf("a person has rejected %.10s for %s, and only a person may take that back", d.Commit, issue.Key)
+		if d.Automatic = request.Automatic; d.Automatic {
+			if err := allowAutomatic(linkSet, verb, issue, p); err != nil {
+				return nil, err
+			}
 		}
 		list = append(list, d)
 	}

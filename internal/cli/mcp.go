@@ -18,7 +18,7 @@ Examples:
    git easylink mcp
    claude mcp add easylink -- git easylink mcp --allow-link`,
 		Flags: []cli.Flag{
-			&cli.BoolFlag{Name: "allow-link", Usage: "also offer the tool that records links, which are marked as automatic"},
+			&cli.BoolFlag{Name: "allow-link", Usage: "let an agent link, and reject guesses; both are marked as automatic"},
 			modelFlag(),
 		},
 		Action: anywhere(func(in *invocation) error {

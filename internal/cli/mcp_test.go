@@ -116,6 +116,61 @@ func TestMCPLinksAreAutomaticAndYieldToPeople(t *testing.T) {
 	}
 }
 
+func TestMCPSettlesGuessesButCannotOverruleTheRecord(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, 8)
+	r.run("import", r.export(3, "slow"))
+	guess, fix := r.Git("rev-parse", "HEAD"), r.Commit("APP-2 Speed the timer up", "timer.go")
+	a := r.connect("", "--allow-link")
+	a.answers("find", `{"issue":"APP-1"}`, guess)
+	a.answers("reject", `{"issue":"APP-1","commits":["HEAD~"],"reason":"another timer"}`, `"automatic":true.*"verb":"reject"`)
+	r.matches(r.read(r.Dir, ".easylinks"), `reject APP-1 \w+ change=\w+ auto  # another timer`)
+	if answer := a.call("find", `{"issue":"APP-1"}`); strings.Contains(answer, guess) {
+		t.Errorf("the rejected guess is back: %s", answer)
+	}
+
+	a.answers("reject", `{"issue":"APP-2","commits":["HEAD"]}`, `^error: .*on record.*only a person`)
+	a.answers("waive", `{"issue":"APP-2"}`, `^refused: .*unknown tool`)
+
+	// What comes on record later outranks the agent's word.
+	a.answers("reject", `{"issue":"APP-3","commits":["HEAD"]}`, `"automatic":true`)
+	r.Write("later.jsonl", `{"key":"APP-3","title":"Slow","status":"Closed","comments":[{"body":"Fixed in `+fix+`."}]}`)
+	r.run("import", "later.jsonl")
+	a.answers("find", `{"issue":"APP-3"}`, `"verdict":"recorded"`)
+}
+
+func TestMCPPagesAnAuditWhileItsFindingsAreSettled(t *testing.T) {
+	t.Parallel()
+	const count = 230
+	r, export := newRig(t, 2), ""
+	for n := range count {
+		export += fmt.Sprintf(`{"key":"APP-%d","title":%q,"resolution":"Fixed"}`+"\n", n+1, strings.Repeat("slow ", 1+n%100))
+	}
+	r.Write("issues.jsonl", export)
+	r.run("import", "issues.jsonl")
+	a, seen := r.connect("", "--allow-link"), map[string]bool{}
+	for offset := 0; len(seen) == 0 || offset > 0; {
+		var page struct {
+			Findings []struct{ Issue string }
+			Total    int `json:"total_findings"`
+			Next     int `json:"next_offset"`
+		}
+		r.must(json.Unmarshal([]byte(a.call("audit", fmt.Sprintf(`{"unlinked":true,"offset":%d}`, offset))), &page))
+		for _, f := range page.Findings {
+			seen[f.Issue] = true
+		}
+		if offset = page.Next; page.Total != count || len(page.Findings) == count {
+			t.Fatalf("a page has %d of %d", len(page.Findings), page.Total)
+		}
+		a.answers("link", `{"issue":"`+page.Findings[0].Issue+`","commits":["HEAD"]}`, `"automatic":true`)
+	}
+	if len(seen) != count {
+		t.Errorf("the pages had %d findings", len(seen))
+	}
+	a.answers("audit", `{"unlinked":true,"limit":2}`, `"next_offset":2,`)
+	a.answers("audit", `{"unlinked":true,"offset":999}`, `^error: .*only`)
+}
+
 func TestMCPGivesALongDiffInPages(t *testing.T) {
 	t.Parallel()
 	r := newRig(t, 1)

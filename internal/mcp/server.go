@@ -20,7 +20,7 @@ type Options struct {
 	Dir       string // as for easylink.Open
 	Model     string // as in easylink.Options
 	Version   string
-	AllowLink bool // offer the one tool that writes to the work tree
+	AllowLink bool // offer the tools that write to the work tree
 }
 
 const instructions = `Recovers the links between this repository's issues and commits.

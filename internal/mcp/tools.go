@@ -31,17 +31,20 @@ func (s *server) addTools(ctx context.Context) {
 	addTool(ctx, s, reading("contains", true, `Tell whether a release, a branch or a commit has the fixes of some issues, counting backports and reverts. Each "state" is `+
 		`yes, partly, no, reverted, or unknown if no fix is on record; find can guess at those. "all" is true if every state is yes.`), contains)
 	addTool(ctx, s, reading("audit", true, `Check a release against the tracker: fixes that are missing or were reverted, and issues and commits that lack each other. `+
-		`"fails" tells whether the release passes, and "warnings" why the result may be incomplete. With no argument it audits from the latest release to HEAD.`), audit)
+		`"fails" tells whether the release passes, and "warnings" why the result may be incomplete. With no argument it audits from the latest release to HEAD. `+
+		`Findings come in pages; "next_offset" leads to the next.`), new(auditPages).audit)
 	addTool(ctx, s, reading("read_issue", true, `Read one issue: its title, body, state, versions and comments.`), readIssue)
 	addTool(ctx, s, reading("read_commit", false, `Read one commit: its message, changed files and diff. A long diff comes in pages; "next_offset" leads to the next.`), readCommit)
-	if s.options.AllowLink {
-		addTool(ctx, s, &mcp.Tool{
-			Name: "link",
-			Description: `Record in the work tree's .easylinks that commits fixed an issue. The link is marked "auto", for a person to look over, and never ` +
-				`replaces a person's decision. Use it only after reading the issue and the diff: a wrong link is worse than none.`,
-			Annotations: &mcp.ToolAnnotations{IdempotentHint: true, DestructiveHint: new(false)},
-		}, link)
+	if !s.options.AllowLink {
+		return
 	}
+	deciding := func(name, description string) *mcp.Tool {
+		return &mcp.Tool{Name: name, Description: description, Annotations: &mcp.ToolAnnotations{IdempotentHint: true, DestructiveHint: new(false)}}
+	}
+	addTool(ctx, s, deciding("link", `Record in the work tree's .easylinks that commits fixed an issue. The link is marked "auto", for a person to look over, and never `+
+		`replaces a person's decision. Use it only after reading the issue and the diff: a wrong link is worse than none.`), link)
+	addTool(ctx, s, deciding("reject", `Record in .easylinks that guessed commits did not fix an issue, so that they are not guessed again. It is marked "auto", `+
+		`for a person to look over. A link that is on record cannot be rejected.`), reject)
 }
 
 // ranking sends nothing to an LLM, whatever the settings say, since the client is one.
@@ -102,27 +105,6 @@ func contains(ctx context.Context, engine *easylink.Repository, in containsArgum
 	return engine.Contains(ctx, easylink.ContainsRequest{Revision: in.Revision, Issues: in.Issues})
 }
 
-type auditArguments struct {
-	Range    string `json:"range,omitempty" jsonschema:"OLD..NEW, or a release's tag"`
-	Version  string `json:"version,omitempty" jsonschema:"the tracker's fix version or milestone"`
-	Unlinked bool   `json:"unlinked,omitempty" jsonschema:"list every fixed issue that has no commit, in place of a release"`
-	Guess    bool   `json:"guess,omitempty" jsonschema:"also guess each missing link, which can take minutes; find and why do that for one finding"`
-	Shipped  bool   `json:"shipped,omitempty" jsonschema:"also list the issues that shipped, and the commits that need no issue"`
-}
-
-func audit(ctx context.Context, engine *easylink.Repository, in auditArguments) (any, error) {
-	report, err := engine.Audit(ctx, easylink.AuditRequest{Range: in.Range, Version: in.Version, Unlinked: in.Unlinked, NoGuess: !in.Guess})
-	if err != nil || in.Shipped {
-		return report, err
-	}
-	// These lists would crowd the findings out of a bounded answer.
-	fields, err := toMap(report)
-	for _, list := range []string{"shipped", "shipped_earlier", "folded"} {
-		delete(fields, list)
-	}
-	return fields, err
-}
-
 type issueArguments struct {
 	Issue string `json:"issue" jsonschema:"a key such as APP-812, a number or a URL"`
 }
@@ -164,11 +146,16 @@ func readCommit(ctx context.Context, engine *easylink.Repository, in commitArgum
 
 type linkArguments struct {
 	Issue   string   `json:"issue" jsonschema:"a key such as APP-812, a number or a URL"`
-	Commits []string `json:"commits" jsonschema:"the commits that fixed it"`
-	Reason  string   `json:"reason,omitempty" jsonschema:"one line on what shows that they did, for the person who looks it over"`
+	Commits []string `json:"commits" jsonschema:"the commits that fixed it or, to reject them, that did not"`
+	Reason  string   `json:"reason,omitempty" jsonschema:"one line on what shows that, for the person who looks it over"`
 }
 
 func link(ctx context.Context, engine *easylink.Repository, in linkArguments) (any, error) {
 	made, err := engine.Link(ctx, easylink.LinkRequest{Issue: in.Issue, Commits: in.Commits, Reason: in.Reason, Automatic: true})
+	return map[string]any{"decisions": made}, err
+}
+
+func reject(ctx context.Context, engine *easylink.Repository, in linkArguments) (any, error) {
+	made, err := engine.Reject(ctx, easylink.LinkRequest{Issue: in.Issue, Commits: in.Commits, Reason: in.Reason, Automatic: true})
 	return map[string]any{"decisions": made}, err
 }

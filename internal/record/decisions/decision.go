@@ -40,7 +40,7 @@ type Decision struct {
 	Issue     issues.Key     `json:"issue,omitempty"`
 	Commit    string         `json:"commit,omitempty"`    // an id, perhaps abbreviated
 	Kinds     []finding.Kind `json:"kinds,omitempty"`     // what a waiver covers; none for all
-	Automatic bool           `json:"automatic,omitempty"` // accepted in bulk, unseen by a person
+	Automatic bool           `json:"automatic,omitempty"` // made by a program or an agent, unseen by a person
 	Note      string         `json:"note,omitempty"`
 	Change    uint64         `json:"-"` // finds the commit's twins once Commit is gone; zero if not given
 	Line      int            `json:"-"` // counted from 1; zero for a new decision
@@ -113,8 +113,8 @@ func parseLine(text string, syntax issues.Syntax) (d Decision, err error) {
 		return d, errors.New("waive needs either an issue or a commit id")
 	case d.Verb != Waive && len(d.Kinds) > 0:
 		return d, errors.New("kind= goes only with waive")
-	case d.Verb != Link && d.Automatic:
-		return d, errors.New("auto goes only with link")
+	case d.Verb == Waive && d.Automatic:
+		return d, errors.New("auto goes only with link and reject")
 	}
 	return d, nil
 }

@@ -66,7 +66,7 @@ func TestBadLinesAreNumberedAndKept(t *testing.T) {
 		"link APP-1 3f9c2ab because":       `put "# " before a note`,
 		"link APP-1 3f9c2ab change=xyz":    "is damaged",
 		"link APP-1 3f9c2ab kind=no-issue": "only with waive",
-		"reject APP-1 3f9c2ab auto":        "only with link",
+		"waive APP-1 auto":                 "only with link",
 		"waive":                            "either an issue or a commit",
 		"waive APP-1 3f9c2ab":              "either an issue or a commit",
 		"waive APP-1 kind=typo":            "not a kind",

@@ -115,6 +115,15 @@ func (s *Set) linked(p index.Pos, automatic bool) (found []Link) {
 	return found
 }
 
+// rejected reports a person's rejection, which overrules the record.
 func (s *Set) rejected(key issues.Key, p index.Pos) bool {
+	return slices.ContainsFunc(s.decidedOn(p), func(d decisions.Decision) bool { return d.Verb == decisions.Reject && d.Issue == key && !d.Automatic })
+}
+
+// RuledOut also counts an automatic rejection, which holds only against a guess.
+func (s *Set) RuledOut(key issues.Key, p index.Pos) bool {
 	return slices.ContainsFunc(s.decidedOn(p), func(d decisions.Decision) bool { return d.Verb == decisions.Reject && d.Issue == key })
 }
+
+// DecidedOf lists the decisions that name an issue. The caller must not change them.
+func (s *Set) DecidedOf(key issues.Key) []decisions.Decision { return s.decided().ofIssue[key] }

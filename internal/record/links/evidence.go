@@ -38,5 +38,5 @@ func (s *Set) Settled(key issues.Key, p index.Pos) bool {
 			return true
 		}
 	}
-	return s.rejected(key, p)
+	return s.RuledOut(key, p)
 }

@@ -58,7 +58,8 @@ func Publications(linkSet *links.Set, options Options) (list []Issue, held Held)
 func byIssue(linkSet *links.Set, list []decisions.Decision) map[issues.Key][]decisions.Decision {
 	grouped := map[issues.Key][]decisions.Decision{}
 	for _, d := range list {
-		if d.Verb != decisions.Waive {
+		// An automatic rejection is about a guess, and must withdraw nobody's link.
+		if d.Verb == decisions.Link || d.Verb == decisions.Reject && !d.Automatic {
 			key := linkSet.CurrentKey(d.Issue)
 			grouped[key] = append(grouped[key], d)
 		}
