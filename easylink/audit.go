@@ -1,8 +1,11 @@
 package easylink
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"slices"
+	"time"
 
 	"github.com/git-easylink/git-easylink/internal/record/decisions"
 	"github.com/git-easylink/git-easylink/internal/record/finding"
@@ -25,6 +28,7 @@ type AuditRequest struct {
 	Paths      []string // git's pathspecs: only the commits that change them
 	Components []string // only the issues with one of these components or labels
 
+	NoSync  bool    // accept the stored issues as they are, where a tracker is connected
 	NoGuess bool    // report what is on record, and guess nothing
 	Accept  float64 // record the guesses of this confidence or more as automatic links: 0.5 to 1, or 0 for none
 
@@ -89,17 +93,25 @@ func (c *call) startAudit(request AuditRequest) (run *auditRun, err error) {
 	if run.rules, err = run.settings.auditRules(request.Rules); err != nil {
 		return nil, err
 	}
+	var unsynced error
+	if !request.NoSync {
+		unsynced = c.syncConnected()
+	}
 	if run.linkSet, err = c.linkSet(); err != nil {
 		return nil, err
 	}
 	if err := release.Ready(run.linkSet.Store.Info()); err != nil {
-		return nil, KindNotReady.mark(err)
+		return nil, cmp.Or(unsynced, KindNotReady.mark(err))
 	}
 	if err := run.resolveRelease(false); err != nil {
 		return nil, err
 	}
+	run.scope.SyncErr = unsynced
 	if err := run.check(); err != nil {
 		return nil, err
+	}
+	if request.NoSync || unsynced != nil {
+		return run, run.guess()
 	}
 	if learned, err := c.learnLinks(run.result.Doubted()); err != nil {
 		return nil, err
@@ -107,6 +119,26 @@ func (c *call) startAudit(request AuditRequest) (run *auditRun, err error) {
 		return run, run.again()
 	}
 	return run, run.guess()
+}
+
+// syncConnected syncs the trackers that init has connected, or that were synced before. A remote alone asks for nothing.
+func (c *call) syncConnected() error {
+	// A clone that cannot be audited is refused before any tracker is asked.
+	if _, err := c.history(); err != nil {
+		return err
+	}
+	store, err := c.store()
+	if err != nil {
+		return err
+	}
+	trackers, err := c.trackers(c.patientPolicy(2 * time.Minute))
+	for _, site := range trackers {
+		if len(site.Projects) > 0 && (!site.Implied || !store.Info().Syncs[site.Projects[0]].Finished.IsZero()) {
+			_, failure := c.sync(site, false)
+			err = errors.Join(err, failure)
+		}
+	}
+	return err
 }
 
 func (run *auditRun) check() (err error) {

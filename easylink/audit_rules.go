@@ -12,7 +12,7 @@ import (
 
 // AuditRules are a team's choices. The lists add to those in git config, and either overrides the TeamFile.
 type AuditRules struct {
-	FailOn        string   // what fails the audit, with commas between: kinds, "all" of them, "unchecked" or "none"; empty follows easylink.failOn
+	FailOn        string   // what fails the audit, with commas between: kinds, "unchecked", "all" of these or "none"; empty follows easylink.failOn
 	Ignore        []string // regular expressions for the subjects of commits that need no issue
 	IgnoreAuthors []string // likewise, matched against "Name <address>"
 	IgnorePaths   []string // as in .gitignore; a commit that changes nothing else has no findings
@@ -60,7 +60,7 @@ func (s *settings) auditRules(given AuditRules) (audit.Rules, error) {
 	}
 	names := strings.Fields(strings.ReplaceAll(strings.ToLower(strings.Join(s.replacing("failOn", asked...), " ")), ",", " "))
 	all := len(names) == 0 || slices.Contains(names, "all")
-	rules.FailUnchecked = slices.Contains(names, "unchecked")
+	rules.FailUnchecked = all || slices.Contains(names, "unchecked")
 	names = slices.DeleteFunc(names, func(name string) bool { return name == "all" || name == "unchecked" || name == "none" })
 	if rules.Failing, err = finding.ParseKinds(strings.Join(names, ",")); err != nil {
 		return rules, fmt.Errorf("%s: %w; it also takes all, unchecked and none", s.source("fail-on", "failOn"), err)

@@ -56,7 +56,7 @@ func (c *call) backports(request BackportsRequest, branch, source index.Pos) (*B
 	if release.Ready(checker.Links.Store.Info()) != nil {
 		return nil, KindNotReady.errorf("the issues are not all stored, so what a branch should have cannot be told; run 'git easylink sync', or 'git easylink import FILE'")
 	}
-	result, err := checker.Backports(request, branch, source, func(issue *issues.Issue) bool {
+	result, err := checker.Backports(c.ctx, request, branch, source, func(issue *issues.Issue) bool {
 		_, commits := c.fixInSibling(issue)
 		return commits != nil
 	})

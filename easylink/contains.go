@@ -13,7 +13,7 @@ import (
 )
 
 // FixState is how much of an issue's fix a revision has: "yes", "partly", "no", "reverted" or "unknown".
-type FixState = links.State
+type FixState = release.State
 
 // Containment is what a revision has of some fixes.
 type Containment = release.Containment
@@ -44,7 +44,12 @@ func (r *Repository) Contains(ctx context.Context, request ContainsRequest) (_ *
 	if err != nil {
 		return nil, err
 	}
-	result := checker.Contains(request.Revision, tip, asked)
+	checker.Links.PrepareIssues(asked)
+	var fixes []release.Fix
+	for _, issue := range asked {
+		fixes = append(fixes, checker.FixOf(issue))
+	}
+	result := checker.Contains(request.Revision, tip, fixes)
 	for i, issue := range asked {
 		c.explainUnknown(checker.Links, issue, &result.Issues[i])
 	}
@@ -56,11 +61,11 @@ func (c *call) explainUnknown(linkSet *links.Set, issue *issues.Issue, fix *rele
 	for _, lost := range lostLinks(linkSet, linkSet.LostOf(issue.Key)) {
 		c.notify("%s", lost.Advice)
 	}
-	if fix.State != links.Unknown {
+	if fix.State != release.Unknown {
 		return
 	}
 	for _, sibling := range c.siblings() {
-		if len(release.Landed(sibling.Set, issue)) > 0 {
+		if len(sibling.fixes(issue)) > 0 {
 			fix.Siblings = append(fix.Siblings, sibling.name)
 		}
 	}

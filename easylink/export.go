@@ -159,7 +159,7 @@ func (e *exporter) guesses(first time.Time) error {
 		for i, key := range batch {
 			group.Go(func() error {
 				issue, err := e.linkSet.Store.Get(key)
-				if err == nil && len(e.linkSet.FixOf(issue)) == 0 {
+				if err == nil && len(e.linkSet.Timelines(e.linkSet.OfIssue(issue))) == 0 {
 					results[i], err = ranker.Find(running, rank.Query{Issue: issue, Method: rank.Fused, Limit: mostGuesses, Links: e.linkSet})
 				}
 				return err

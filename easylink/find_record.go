@@ -29,7 +29,7 @@ func (c *call) addRecord(a *Answer, linkSet *links.Set, issue *issues.Issue) err
 			a.record(Match{CommitInfo: s.Describe(link.Commit), Repository: s.name}, link)
 		}
 	}
-	shipping, err := c.shipping(linkSet, linkSet.FixOf(issue))
+	_, shipping, err := c.shipping(linkSet, issue)
 	a.Shipping, a.Lost = shipping, lostLinks(linkSet, linkSet.LostOf(issue.Key))
 	return err
 }

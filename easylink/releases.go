@@ -9,6 +9,7 @@ import (
 	"github.com/git-easylink/git-easylink/internal/record/links"
 	"github.com/git-easylink/git-easylink/internal/release"
 	"github.com/git-easylink/git-easylink/internal/release/catalog"
+	"github.com/git-easylink/git-easylink/issues"
 )
 
 // releaseTags returns the patterns that name the release tags, or none if they are to be guessed.
@@ -85,14 +86,15 @@ func (c *call) checkerOf(linkSet *links.Set) (*release.Checker, error) {
 // Shipping is where a fix that is on record has got to.
 type Shipping = release.Shipping
 
-// shipping reads the tags only if there is a fix to look for.
-func (c *call) shipping(linkSet *links.Set, timelines []links.Timeline) (*Shipping, error) {
-	if len(timelines) == 0 {
-		return &Shipping{Releases: []string{}}, nil
+// shipping returns an issue's fix, and where that has got to. It reads the tags only if there is a fix to look for.
+func (c *call) shipping(linkSet *links.Set, issue *issues.Issue) (release.Fix, *Shipping, error) {
+	fix := release.NewChecker(linkSet, nil).FixOf(issue)
+	if len(fix.Changes) == 0 {
+		return fix, &Shipping{Releases: []string{}}, nil
 	}
 	checker, err := c.checkerOf(linkSet)
 	if err != nil {
-		return nil, err
+		return fix, nil, err
 	}
-	return checker.Shipping(timelines), nil
+	return fix, checker.Shipping(fix), nil
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/git-easylink/git-easylink/index"
 	"github.com/git-easylink/git-easylink/internal/record/decisions"
 	"github.com/git-easylink/git-easylink/internal/record/links"
 	"github.com/git-easylink/git-easylink/internal/release"
@@ -92,10 +93,14 @@ func (r *Repository) sibling(c *call, folder string) (*Repository, error) {
 	return known.(*Repository), nil
 }
 
+func (s sibling) fixes(issue *issues.Issue) []index.Pos {
+	return release.NewChecker(s.Set, nil).Landed(issue)
+}
+
 // fixInSibling returns the first sibling clone that has an issue's fix, and the ids of its commits.
 func (c *call) fixInSibling(issue *issues.Issue) (repository string, commits []string) {
 	for _, s := range c.siblings() {
-		if fixes := release.Landed(s.Set, issue); len(fixes) > 0 {
+		if fixes := s.fixes(issue); len(fixes) > 0 {
 			return s.name, links.IDs(s.History, fixes)
 		}
 	}

@@ -2,6 +2,7 @@ package easylink
 
 import (
 	"github.com/git-easylink/git-easylink/internal/record/links"
+	"github.com/git-easylink/git-easylink/internal/release"
 	"github.com/git-easylink/git-easylink/issues"
 	"github.com/git-easylink/git-easylink/rank"
 )
@@ -21,17 +22,16 @@ type SimilarIssue struct {
 func (c *call) similarIssues(linkSet *links.Set, found []rank.Similar) ([]SimilarIssue, error) {
 	similar := []SimilarIssue{}
 	for _, s := range found {
-		timelines := linkSet.FixOf(s.Issue)
-		shipping, err := c.shipping(linkSet, timelines)
+		fix, shipping, err := c.shipping(linkSet, s.Issue)
 		if err != nil {
 			return nil, err
 		}
 		entry := SimilarIssue{
 			Issue: s.Issue.Key, Title: s.Issue.Title, State: s.Issue.State(), Outcome: s.Issue.Outcome(),
 			Confidence: roundedDown(s.Confidence), Commits: []string{}, Releases: shipping.Releases,
-			Reverted: len(timelines) > 0 && linkSet.PresenceIn(timelines, linkSet.History.OnDefault).State == links.Reverted,
+			Reverted: release.NewChecker(linkSet, nil).OnDefault(fix).State == release.Reverted,
 		}
-		for _, t := range timelines {
+		for _, t := range fix.Changes {
 			entry.Commits = append(entry.Commits, linkSet.History.ID(t.Change))
 		}
 		similar = append(similar, entry)

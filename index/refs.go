@@ -96,6 +96,16 @@ func (h *History) Branches() (branches []Ref) {
 	return branches
 }
 
+// Mainlines lists the tips of the default branch and of the others where work goes on, as develop or upstream/main.
+func (h *History) Mainlines() (tips []Pos) {
+	for _, id := range slices.Concat(h.refs.defaults, h.refs.mainlines) {
+		if p := h.graph.find(raw(id)); p != None && !slices.Contains(tips, p) {
+			tips = append(tips, p)
+		}
+	}
+	return tips
+}
+
 // Release names the first release tag that holds p or a twin of it, or is "". A release candidate counts only
 // while no final release does. In a monorepo, the tags of the package that p changes come before any others.
 func (h *History) Release(p Pos) string {

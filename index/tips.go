@@ -18,6 +18,7 @@ type tips struct {
 	branches []git.Ref // here and at origin, by whole name
 
 	defaultNames []string
+	mainlines    []string // the ids of the branches where work goes on, here and at any remote
 }
 
 const (
@@ -52,6 +53,9 @@ func arrange(refs []git.Ref, heads []string) tips {
 		} else if strings.HasPrefix(ref.Name, localPrefix) || strings.HasPrefix(ref.Name, originPrefix) && ref.Name != originPrefix+"HEAD" {
 			t.branches = append(t.branches, ref)
 		}
+		if isMainline(ref.Name) {
+			t.mainlines = append(t.mainlines, ref.ID)
+		}
 		if ref.Name == "HEAD" {
 			heads = append(heads, ref.ID)
 		} else {
@@ -77,6 +81,16 @@ func arrange(refs []git.Ref, heads []string) tips {
 		}
 	}
 	return t
+}
+
+func isMainline(ref string) bool {
+	name, isLocal := strings.CutPrefix(ref, localPrefix)
+	if remote, isRemote := strings.CutPrefix(ref, "refs/remotes/"); isRemote {
+		_, name, _ = strings.Cut(remote, "/")
+	} else if !isLocal {
+		return false
+	}
+	return slices.Contains([]string{"HEAD", "main", "master", "trunk", "develop", "development", "devel", "dev", "next", "integration"}, name)
 }
 
 // defaultNames names the default branch: origin's, or else those with a usual name.

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/git-easylink/git-easylink/easylink"
-	"github.com/git-easylink/git-easylink/internal/record/links"
+	"github.com/git-easylink/git-easylink/internal/release"
 	"github.com/git-easylink/git-easylink/internal/text/term"
 )
 
@@ -22,10 +22,10 @@ func (p *page) shippingLines(a answer) {
 		}
 		lines = []string{
 			listed("Released in", s.Releases),
-			listed("Unreleased on", branches(links.Present)),
-			listed("Only a part is in", slices.Concat(s.PartlyIn, branches(links.Partly))),
-			listed("Reverted in", slices.Concat(s.RevertedIn, branches(links.Reverted))),
-			listed("Missing from", branches(links.Absent)),
+			listed("Unreleased on", branches(release.Present)),
+			listed("Only a part is in", slices.Concat(s.PartlyIn, branches(release.Partly))),
+			listed("Reverted in", slices.Concat(s.RevertedIn, branches(release.Reverted))),
+			listed("Missing from", branches(release.Absent)),
 		}
 		lines = slices.DeleteFunc(lines, func(line string) bool { return line == "" })
 		for i := range lines {

@@ -25,9 +25,8 @@ func auditCommand() *cli.Command {
 		BashComplete: offering(revisions),
 		Description: `Reports where the tracker and the history disagree, and guesses the missing links.
 Either a range or a version is enough where tags and versions correspond. With
-neither, it audits from the latest release to HEAD. It exits with 1 if there are
-findings, and with 2 if the audit cannot be trusted. What it could not check is
-reported as unchecked, and fails it only with --fail-on unchecked.
+neither, it audits from the latest release to HEAD. It syncs first. It exits with 1
+if there are findings or something is unchecked, and with 2 if there can be no audit.
 
 Examples:
    git easylink audit --version 2.4.0
@@ -42,6 +41,7 @@ Examples:
 			&cli.BoolFlag{Name: "all", Usage: "cut no list short; as text, also list what shipped and the commits that need no issue"},
 			&cli.BoolFlag{Name: "review", Usage: "settle the findings one by one, in the terminal"},
 			&cli.StringFlag{Name: "accept", Usage: "record the guesses of `CONFIDENCE` or more, marked as automatic"},
+			&cli.BoolFlag{Name: "no-sync", Usage: "accept the stored issues as they are"},
 			&cli.BoolFlag{Name: "no-guess", Usage: "report what is on record, and guess nothing"},
 		}, partFlags(), ruleFlags(), []cli.Flag{modelFlag()}),
 		Action: inRepository(runAudit),
@@ -57,7 +57,7 @@ func partFlags() []cli.Flag {
 
 func ruleFlags() []cli.Flag {
 	return []cli.Flag{
-		&cli.StringFlag{Name: "fail-on", Usage: "exit with 1 only for these `KINDS`, all, unchecked or none (easylink.failOn)"},
+		&cli.StringFlag{Name: "fail-on", Usage: "exit with 1 only for these `KINDS`, unchecked, all or none (easylink.failOn)"},
 		repeatableFlag("ignore", "expect no issue for commits whose subject matches `REGEXP` (easylink.ignore)"),
 		repeatableFlag("ignore-author", "expect no issue for commits whose author matches `REGEXP` (easylink.ignoreAuthor)"),
 		repeatableFlag("ignore-path", "expect no issue for commits that change only what `GLOB` matches (easylink.ignorePath)"),
@@ -118,7 +118,7 @@ func (in *invocation) auditRequest() (easylink.AuditRequest, error) {
 	flags := in.flags
 	request := easylink.AuditRequest{
 		Range: flags.Args().First(), Version: flags.String("version"), Unlinked: flags.Bool("unlinked"), NoGuess: flags.Bool("no-guess"),
-		Paths: in.repeated("path"), Components: in.repeated("component"),
+		NoSync: flags.Bool("no-sync"), Paths: in.repeated("path"), Components: in.repeated("component"),
 		Rules: easylink.AuditRules{
 			Ignore: in.repeated("ignore"), IgnoreAuthors: in.repeated("ignore-author"),
 			IgnorePaths: in.repeated("ignore-path"), IgnoreLabels: in.repeated("ignore-label"),

@@ -8,7 +8,6 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/git-easylink/git-easylink/easylink"
-	"github.com/git-easylink/git-easylink/internal/record/links"
 	"github.com/git-easylink/git-easylink/internal/release"
 	"github.com/git-easylink/git-easylink/internal/text/term"
 )
@@ -64,7 +63,7 @@ func backports(in *invocation) error {
 func backportsText(b *easylink.Backports, style term.Style) []byte {
 	var out bytes.Buffer
 	heading := func(fix release.MissingFix) {
-		state := map[easylink.FixState]string{links.Partly: "there in part", links.Reverted: "reverted on the branch"}[fix.State]
+		state := map[easylink.FixState]string{release.Partly: "there in part", release.Reverted: "reverted on the branch"}[fix.State]
 		facts := term.Line(joinFilled([]string{fix.Type, fix.Priority, state}, ", "))
 		if facts != "" {
 			facts = "  (" + facts + ")"

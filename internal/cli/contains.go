@@ -8,7 +8,6 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/git-easylink/git-easylink/easylink"
-	"github.com/git-easylink/git-easylink/internal/record/links"
 	"github.com/git-easylink/git-easylink/internal/release"
 	"github.com/git-easylink/git-easylink/internal/text/term"
 )
@@ -54,7 +53,7 @@ func containmentText(result *easylink.Containment, style term.Style) []byte {
 	}
 	for _, fix := range result.Issues {
 		ink := term.Red
-		if fix.State == links.Present {
+		if fix.State == release.Present {
 			ink = term.Green
 		}
 		title := term.Fit(term.Line(fix.Title), max(style.Width-keyWidth-stateWidth-4, 30))
@@ -68,16 +67,22 @@ func containmentFacts(fix release.ContainedFix) []string {
 	switch {
 	case len(fix.Siblings) > 0:
 		return []string{"no fix is on record here; " + strings.Join(fix.Siblings, ", ") + " has one"}
-	case fix.State == links.Unknown:
+	case fix.State == release.Unknown && fix.Reason != "":
+		return []string{fix.Reason, listed("released in", fix.Releases)}
+	case fix.State == release.Unknown:
 		return []string{"no fix is on record; for guesses, run git easylink find " + strings.TrimPrefix(string(fix.Issue), "#")}
 	}
 	has := "has"
-	if fix.State == links.Reverted {
+	if fix.State == release.Reverted {
 		has = "had"
 	}
 	facts := []string{
 		listed(has, short(fix.Commits)), listed("lacks", short(fix.Missing)), listed("taken back by", short(fix.Reverts)),
-		listed("left out by the merge", short(fix.DroppedBy)), listed("released in", fix.Releases),
+		listed("left out by the merge", short(fix.DroppedBy)), listed("later work:", short(fix.Later)), fix.Reason,
+		listed("released in", fix.Releases),
+	}
+	if fix.Origin != "" {
+		facts = append(facts, fmt.Sprintf("may never have had the fault: the lines that the fix changes came with %.10s, which it lacks too", fix.Origin))
 	}
 	if fix.Automatic {
 		facts = append(facts, "by a link that was accepted automatically")

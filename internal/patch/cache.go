@@ -14,8 +14,8 @@ import (
 )
 
 // The file is 64-bit numbers in order, each a pair's hash with its verdict in the low bits.
-// Raise the version when compare changes.
-var cacheFormat = disk.Format{Name: "comparisons", Version: 1, Cache: true}
+// Raise the version when a verdict would change.
+var cacheFormat = disk.Format{Name: "comparisons", Version: 2, Cache: true}
 
 const (
 	cacheFile   = "comparisons"
@@ -40,15 +40,15 @@ func openCache(repo *git.Repo) *cache {
 	return c
 }
 
-func (c *cache) key(pair Pair) uint64 {
-	sum := sha256.Sum256(fmt.Append(nil, pair.Part, pair.Whole, pair.InTree, c.blobless))
+func (c *cache) key(question string, pair Pair) uint64 {
+	sum := sha256.Sum256(fmt.Append(nil, pair.Part, pair.Whole, question, c.blobless))
 	return binary.LittleEndian.Uint64(sum[:]) &^ verdictMask
 }
 
 func (c *cache) entry(i int) uint64 { return binary.LittleEndian.Uint64(c.stored[8*i:]) }
 
-func (c *cache) get(pair Pair) (Verdict, bool) {
-	key, count := c.key(pair), len(c.stored)/8
+func (c *cache) get(question string, pair Pair) (Verdict, bool) {
+	key, count := c.key(question, pair), len(c.stored)/8
 	if at := sort.Search(count, func(i int) bool { return c.entry(i) >= key }); at < count && c.entry(at)&^verdictMask == key {
 		return Verdict(c.entry(at) & verdictMask), true
 	}
@@ -56,7 +56,9 @@ func (c *cache) get(pair Pair) (Verdict, bool) {
 	return verdict, known
 }
 
-func (c *cache) put(pair Pair, verdict Verdict) { c.added[c.key(pair)], c.unsaved = verdict, true }
+func (c *cache) put(question string, pair Pair, verdict Verdict) {
+	c.added[c.key(question, pair)], c.unsaved = verdict, true
+}
 
 // save takes no lock: what a concurrent writer loses by that is only worked out again.
 func (c *cache) save() {

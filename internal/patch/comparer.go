@@ -28,7 +28,6 @@ const (
 // Pair is two commits to compare, by their whole ids.
 type Pair struct {
 	Part, Whole string
-	InTree      bool // Whole stands for all that differs between its files and those from before Part
 }
 
 // Comparer compares commits, and keeps its verdicts in the repository. It downloads nothing.
@@ -40,6 +39,7 @@ type Comparer struct {
 	mu     sync.Mutex
 	cache  *cache
 	recent map[string]patch // by commit; one question leads to the next about the same commits
+	edits  map[string][]fileEdit
 
 	savesLater bool
 }
@@ -63,10 +63,12 @@ func (c *Comparer) SaveLater() (save func()) {
 
 // Compare returns a verdict for each pair. It starts git only for pairs that it has never seen, and then once for many.
 // A nil Comparer finds every pair Unread.
-func (c *Comparer) Compare(pairs []Pair) ([]Verdict, error) { return c.remembered(pairs, c.compare) }
+func (c *Comparer) Compare(pairs []Pair) ([]Verdict, error) {
+	return c.remembered("patches", pairs, c.compare)
+}
 
 // remembered takes verdicts from the cache, and has the rest worked out.
-func (c *Comparer) remembered(pairs []Pair, judge func([]Pair) ([]Verdict, error)) ([]Verdict, error) {
+func (c *Comparer) remembered(question string, pairs []Pair, judge func([]Pair) ([]Verdict, error)) ([]Verdict, error) {
 	verdicts := slices.Repeat([]Verdict{Unread}, len(pairs))
 	if c == nil {
 		return verdicts, nil
@@ -81,7 +83,7 @@ func (c *Comparer) remembered(pairs []Pair, judge func([]Pair) ([]Verdict, error
 	}
 	var unknown []int
 	for i, pair := range pairs {
-		if verdict, known := c.cache.get(pair); known {
+		if verdict, known := c.cache.get(question, pair); known {
 			verdicts[i] = verdict
 		} else {
 			unknown = append(unknown, i)
@@ -103,7 +105,7 @@ func (c *Comparer) remembered(pairs []Pair, judge func([]Pair) ([]Verdict, error
 		}
 		for i, at := range batch {
 			verdicts[at] = fresh[i]
-			c.cache.put(pairs[at], verdicts[at])
+			c.cache.put(question, pairs[at], verdicts[at])
 		}
 	}
 	return verdicts, nil
@@ -127,7 +129,7 @@ func (c *Comparer) compare(pairs []Pair) (verdicts []Verdict, err error) {
 	for i := range pairs {
 		verdicts = append(verdicts, compare(parts[i], wholes[i]))
 	}
-	return verdicts, c.dropReworks(parts, wholes, verdicts)
+	return verdicts, nil
 }
 
 // Find returns a commit by its id, which may be abbreviated, if git has it although no branch does. Otherwise it returns nil.
@@ -153,7 +155,7 @@ func (c *Comparer) read(pairs []Pair) (parts, wholes []patch, err error) {
 		if _, known := patches[pair.Part]; !known {
 			unread[pair.Part] = true
 		}
-		if _, known := patches[pair.Whole]; !known && !pair.InTree {
+		if _, known := patches[pair.Whole]; !known {
 			unread[pair.Whole] = true
 		}
 	}
@@ -167,12 +169,7 @@ func (c *Comparer) read(pairs []Pair) (parts, wholes []patch, err error) {
 		return nil, nil, err
 	}
 	for _, pair := range pairs {
-		part, whole := patches[pair.Part], patches[pair.Whole]
-		if pair.InTree {
-			whole = part.towards(pair.Whole)
-			files = append(files, whole[:min(len(whole), maxFiles)]...)
-		}
-		parts, wholes = append(parts, part), append(wholes, whole)
+		parts, wholes = append(parts, patches[pair.Part]), append(wholes, patches[pair.Whole])
 	}
 	return parts, wholes, c.readLines(files)
 }
@@ -195,17 +192,6 @@ func (c *Comparer) readFiles(ids []string) (files []*file, _ error) {
 	}
 	// A change log is long, and no verdict rests on it.
 	return slices.DeleteFunc(files, func(f *file) bool { return !f.core && paths.KindOf(f.Path) == paths.Changelog }), nil
-}
-
-// towards returns an unread patch from where p's core files started to what they are in a commit.
-func (p patch) towards(commit string) (other patch) {
-	for _, f := range p {
-		if f.core && !strings.Contains(f.Path, "\n") {
-			to := &file{File: git.File{Path: f.Path, Old: f.Old, New: commit + ":" + f.Path}, core: true, unread: true}
-			other = append(other, to)
-		}
-	}
-	return other
 }
 
 func (c *Comparer) readLines(files []*file) error {
@@ -240,10 +226,6 @@ func (c *Comparer) readLines(files []*file) error {
 				if name != "" && neededUpTo[name] == next {
 					delete(blobs, name)
 				}
-			}
-			if after == nil && before != nil && strings.Contains(f.New, ":") { // a commit that lacks the path
-				f.New = ""
-				f.setLines(before, blobs[""])
 			}
 		}
 	}

@@ -17,7 +17,7 @@ func (c *Comparer) AreCosmetic(ids []string) ([]bool, error) {
 	for i, id := range ids {
 		pairs[i] = Pair{Part: id}
 	}
-	verdicts, err := c.remembered(pairs, c.compareCode)
+	verdicts, err := c.remembered("cosmetic", pairs, c.compareCode)
 	for i, verdict := range verdicts {
 		cosmetic[i] = verdict.Is(Has)
 	}

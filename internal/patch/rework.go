@@ -2,69 +2,150 @@ package patch
 
 import (
 	"bytes"
+	"cmp"
+	"slices"
+	"strings"
 	"unicode"
+
+	"github.com/git-easylink/git-easylink/internal/text/paths"
 )
 
-// dropReworks takes Undoes from each verdict whose whole removes the part's lines, and says the same in other lines
-// of those files, as when a condition moves to an outer statement. Lines cannot tell that, so these few are read by words.
-func (c *Comparer) dropReworks(parts, wholes []patch, verdicts []Verdict) error {
-	type use struct {
-		into map[string]int
-		sign int
+// Reworks reports that a commit, Whole, which takes out lines that Part added, keeps what they did: it uses their
+// names in other lines, or another file has come to have the lines.
+func (c *Comparer) Reworks(pair Pair, known Paths) (bool, error) {
+	verdicts, err := c.remembered("rework", []Pair{pair}, func(pairs []Pair) ([]Verdict, error) {
+		seen, err := c.look(pairs, known)
+		if err != nil {
+			return nil, err
+		}
+		var lost []string
+		for _, h := range seen[0] {
+			if h.sight <= oldText {
+				lost = append(lost, h.added...)
+			}
+		}
+		if len(lost) == 0 {
+			return []Verdict{0}, nil
+		}
+		kept, err := c.keepsNames(pair, lost)
+		if err == nil && !kept {
+			kept, err = c.keepsLines(pair, lost)
+		}
+		if kept {
+			return []Verdict{Has}, err
+		}
+		return []Verdict{0}, err
+	})
+	return verdicts[0].Is(Has), err
+}
+
+// keepsNames reports that Whole writes most of the rare names of some lines anew.
+func (c *Comparer) keepsNames(pair Pair, lost []string) (bool, error) {
+	var blobs, edited []string // the files before Part, and then each of Whole's before and after it
+	for _, e := range c.edits[pair.Part] {
+		edited, blobs = append(edited, e.path), append(blobs, pair.Part+"^:"+e.path)
 	}
-	var blobs []string
-	var uses []use
-	count := func(f *file, into map[string]int) {
-		for blob, sign := range map[string]int{f.Old: -1, f.New: +1} {
-			if blob != "" {
-				blobs, uses = append(blobs, blob), append(uses, use{into, sign})
+	for commit, err := range c.repo.Show(c.ctx, []string{pair.Whole}) {
+		if err != nil {
+			return false, err
+		}
+		for _, f := range commit.Files {
+			if paths.KindOf(f.Path) == paths.Source || slices.Contains(edited, f.Path) {
+				blobs = append(blobs, cmp.Or(f.Old, noBlob), cmp.Or(f.New, noBlob))
 			}
 		}
 	}
-	doubted := map[int][2]map[string]int{}
-	for i, v := range verdicts {
-		if !v.Is(Undoes) || v.Is(Fills|Restores|Unread) {
-			continue
+	uses, old, gains, written := map[string]int{}, map[string]int{}, map[string]int{}, map[string]int{}
+	countWords([]byte(strings.Join(lost, "\n")), uses, +1)
+	had := map[line]int{}
+	err := c.repo.ReadBlobs(c.ctx, blobs, maxEditedSize, func(at int, content []byte) {
+		switch {
+		case at < len(edited):
+			countWords(content, old, +1)
+		case (at-len(edited))%2 == 0:
+			countWords(content, gains, -1)
+			clear(had)
+			eachLine(content, func(l line, _ []byte) { had[l]++ })
+		default:
+			countWords(content, gains, +1)
+			eachLine(content, func(l line, text []byte) {
+				if had[l]--; had[l] < 0 {
+					countWords(text, written, +1)
+				}
+			})
 		}
-		doubted[i] = [2]map[string]int{{}, {}}
-		for _, f := range parts[i] {
-			if other := wholes[i].find(f.Path); f.core && other != nil {
-				count(f, doubted[i][0])
-				count(other, doubted[i][1])
-			}
+	})
+	letters, kept := 0, 0
+	for _, name := range rarest(uses, old) {
+		if letters += len(name); written[name] > 0 && gains[name] > -uses[name] {
+			kept += len(name)
 		}
 	}
-	err := c.repo.ReadBlobs(c.ctx, blobs, maxFileSize, func(at int, content []byte) { countWords(content, uses[at].into, uses[at].sign) })
-	for i, gains := range doubted {
-		if keepsWords(gains[0], gains[1]) {
-			verdicts[i] &^= Undoes
+	return kept > 0 && 2*kept >= letters, err
+}
+
+// noBlob is a name that git finds nothing by.
+const noBlob = "^"
+
+// rarest picks the words that tell some lines from the rest of their files: names that are new to those, failing that
+// any new word, and failing that any name.
+func rarest(words, old map[string]int) []string {
+	var newNames, newWords, names []string
+	for word := range words {
+		const shortestWord, longWord = 4, 10
+		isName := len(word) >= longWord || len(word) >= shortestWord && strings.ContainsFunc(word[1:], func(r rune) bool { return r == '_' || unicode.IsUpper(r) })
+		switch isNew := old[word] == 0; {
+		case isNew && isName:
+			newNames = append(newNames, word)
+		case isNew && len(word) >= shortestWord:
+			newWords = append(newWords, word)
+		case isName:
+			names = append(names, word)
 		}
 	}
-	return err
+	if newNames != nil {
+		return newNames
+	} else if newWords != nil {
+		return newWords
+	}
+	return names
 }
 
 // countWords passes over comments, since code that is commented out is gone.
 func countWords(content []byte, into map[string]int, sign int) {
-	for line := range bytes.Lines(content) {
-		if line = bytes.TrimSpace(line); len(line) > 0 && bytes.IndexByte([]byte("/#*"), line[0]) < 0 {
-			for word := range bytes.FieldsFuncSeq(line, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+	eachLine(content, func(l line, text []byte) {
+		if l&remark == 0 {
+			for word := range bytes.FieldsFuncSeq(text, func(r rune) bool { return !isWordy(r) }) {
 				into[string(word)] += sign
 			}
 		}
-	}
+	})
 }
 
-// keepsWords reports that the whole loses hardly a letter of the words that the part gained, and that a long name is among them.
-func keepsWords(part, whole map[string]int) bool {
-	const longName = 10
-	gained, kept, hasName := 0, 0, false
-	for word, n := range part {
-		if n <= 0 {
-			continue
-		}
-		if gained += len(word); whole[word] >= 0 {
-			kept, hasName = kept+len(word), hasName || len(word) >= longName
+// keepsLines reports a source file that has gained most of some lines between Part and Whole.
+func (c *Comparer) keepsLines(pair Pair, lost []string) (kept bool, _ error) {
+	const fewestLetters = 40 // less is written again by chance; git has the same threshold for moved lines
+	if len(strings.Join(lost, "")) < fewestLetters {
+		return false, nil
+	}
+	longest := slices.MaxFunc(lost, func(a, b string) int { return len(a) - len(b) })
+	files, err := c.repo.FilesChanging(c.ctx, pair.Part, pair.Whole, longest[:min(len(longest), 200)])
+	if err != nil && c.repo.Partial() {
+		return false, c.ctx.Err()
+	} else if err != nil {
+		return false, err
+	}
+	var blobs []string
+	for _, f := range files {
+		if f.New != "" && paths.KindOf(f.Path) == paths.Source {
+			blobs = append(blobs, f.New)
 		}
 	}
-	return hasName && 10*kept >= 9*gained
+	wanted := wordyOf(linesOf([]byte(strings.Join(lost, "\n")), 0))
+	err = c.repo.ReadBlobs(c.ctx, blobs, maxEditedSize, func(_ int, content []byte) {
+		lines := linesOf(content, remark)
+		lacking := slices.DeleteFunc(slices.Clone(wanted), func(l line) bool { return slices.Contains(lines, l) })
+		kept = kept || bytes.Contains(content, []byte(longest)) && 4*len(lacking) <= len(wanted)
+	})
+	return kept, err
 }

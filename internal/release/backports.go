@@ -1,7 +1,9 @@
 package release
 
 import (
+	"context"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -37,61 +39,151 @@ type Backports struct {
 	doubted []*issues.Issue
 }
 
-// MissingFix is a fix that a branch lacks, wholly or in part.
+// MissingFix is a fix that a branch lacks wholly or in part, or has without a follow-up.
 type MissingFix struct {
-	Issue    issues.Key  `json:"issue"`
-	Title    string      `json:"title"`
-	Type     string      `json:"type,omitempty"`
-	Priority string      `json:"priority,omitempty"`
-	State    links.State `json:"state"`
-	Commits  []string    `json:"commits"`  // whole ids, in the order to pick them
-	Subjects []string    `json:"subjects"` // one for each commit
-	Command  string      `json:"command,omitempty"`
+	Issue    issues.Key `json:"issue"`
+	Title    string     `json:"title"`
+	Type     string     `json:"type,omitempty"`
+	Priority string     `json:"priority,omitempty"`
+	State    State      `json:"state"`
+	Commits  []string   `json:"commits"`  // whole ids, in the order to pick them
+	Subjects []string   `json:"subjects"` // one for each commit
+	Command  string     `json:"command,omitempty"`
+	Reason   string     `json:"reason,omitempty"` // what the files show that the commits alone do not
+
+	picks []index.Pos
 }
 
 // Backports lists what a branch lacks of the wanted fixes that a source has. An issue that was fixed elsewhere is not unknown.
-func (c *Checker) Backports(request BackportsRequest, branch, source index.Pos, isFixedElsewhere func(*issues.Issue) bool) (*Backports, error) {
+func (c *Checker) Backports(ctx context.Context, request BackportsRequest, branch, source index.Pos, isFixedElsewhere func(*issues.Issue) bool) (*Backports, error) {
 	wanted, err := c.wantedIn(branch, request)
 	if err != nil {
 		return nil, err
 	}
 	b := &Backports{
 		Version: 1, Branch: request.Branch, From: request.From, Selected: wanted.phrase, Wanted: len(wanted.issues),
-		Missing: []MissingFix{}, Unknown: []MissingFix{}, Warnings: append([]string{}, wanted.warnings...),
+		Missing: []MissingFix{}, Unknown: []MissingFix{}, Warnings: []string{},
 	}
-	missing := c.Links.MissingFrom(branch, source, wanted.issues)
-	for _, m := range missing {
-		if m.State == links.Unknown && wanted.isPending(m.Issue) && !isFixedElsewhere(m.Issue) {
-			b.Unknown, b.doubted = append(b.Unknown, missingFix(c.history, m)), append(b.doubted, m.Issue)
+	to, from := c.At(branch), c.At(source)
+	list, err := c.unsettled(ctx, wanted.issues, to, from)
+	c.Links.PrepareIssues(list)
+	var fixes []Fix
+	for _, issue := range list {
+		fixes = append(fixes, c.FixOf(issue))
+	}
+	c.Prepare(fixes, to)
+	var all []index.Pos
+	for _, fix := range fixes {
+		switch missing := c.missingFix(fix, to, from); {
+		case len(missing.picks) > 0:
+			b.Missing, all = append(b.Missing, missing), append(all, missing.picks...)
+		case len(fix.Changes) == 0 && wanted.isPending(fix.Issue) && !isFixedElsewhere(fix.Issue):
+			b.Unknown, b.doubted = append(b.Unknown, missing), append(b.doubted, fix.Issue)
 		}
 	}
-	b.list(c.history, missing)
-	return b, nil
+	slices.SortStableFunc(b.Missing, func(x, y MissingFix) int { return c.history.Order(x.picks[0], y.picks[0]) })
+	slices.SortFunc(all, c.history.Order)
+	b.Command = pickCommand(c.history, slices.Compact(all))
+	return b, err
+}
+
+// unsettled leaves out the issues that were done with before two branches parted, unless the
+// first has lost the fix since, or the second has followed it up.
+func (c *Checker) unsettled(ctx context.Context, wanted []*issues.Issue, to, from Revision) ([]*issues.Issue, error) {
+	kept := map[issues.Key]bool{}
+	for _, issue := range c.Links.WithoutShared(wanted, to.Has, from.Has) {
+		kept[issue.Key] = true
+	}
+	doubted, err := c.Undone(ctx, from, to, func(key issues.Key) bool {
+		return !kept[key] && slices.ContainsFunc(wanted, func(issue *issues.Issue) bool { return issue.Key == key })
+	})
+	for p := range index.Pos(c.history.Len()) {
+		if from.Has(p) && !to.Has(p) {
+			for _, name := range cite.FollowedUp(c.history.Commit(p).Message) {
+				doubted = append(doubted, c.history.Named(name.String())...)
+			}
+		}
+	}
+	for _, p := range doubted {
+		for _, key := range c.Links.FixedBy(p) {
+			kept[key] = true
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(wanted), func(issue *issues.Issue) bool { return !kept[issue.Key] }), err
 }
 
 // Doubted lists the issues that are Unknown.
 func (b *Backports) Doubted() []*issues.Issue { return b.doubted }
 
-func (b *Backports) list(h *index.History, missing []links.Missing) {
-	missing = slices.DeleteFunc(missing, func(m links.Missing) bool { return len(m.Commits) == 0 })
-	slices.SortStableFunc(missing, func(x, y links.Missing) int { return h.Order(x.Commits[0], y.Commits[0]) })
-	var all []index.Pos
-	for _, m := range missing {
-		b.Missing, all = append(b.Missing, missingFix(h, m)), append(all, m.Commits...)
+func (c *Checker) missingFix(fix Fix, to, from Revision) MissingFix {
+	h, presence := c.history, c.presence(fix, to, from)
+	picks := c.picks(fix, presence, to, from)
+	missing := MissingFix{
+		Issue: fix.Issue.Key, Title: fix.Issue.Title, Type: fix.Issue.Type, Priority: fix.Issue.Priority, State: presence.State,
+		Commits: links.IDs(h, picks), Subjects: []string{}, Command: pickCommand(h, picks), Reason: c.Reason(fix, presence), picks: picks,
 	}
-	slices.SortFunc(all, h.Order)
-	b.Command = pickCommand(h, slices.Compact(all))
+	for _, p := range picks {
+		missing.Subjects = append(missing.Subjects, cite.Headline(h.Commit(p).Message))
+	}
+	return missing
 }
 
-func missingFix(h *index.History, m links.Missing) MissingFix {
-	fix := MissingFix{
-		Issue: m.Issue.Key, Title: m.Issue.Title, Type: m.Issue.Type, Priority: m.Issue.Priority, State: m.State,
-		Commits: links.IDs(h, m.Commits), Subjects: []string{}, Command: pickCommand(h, m.Commits),
+// picks lists, in order, the commits of one branch that give another a fix and its follow-ups.
+func (c *Checker) picks(fix Fix, presence Presence, to, from Revision) (picks []index.Pos) {
+	h := c.history
+	var had []index.Pos
+	for _, part := range presence.Parts {
+		switch inSource := part.InEffect(from.Has); {
+		case inSource && part.Lacking && !part.Late && presence.State != Present && c.partOf(fix, part.Change, from).IsHeld():
+			picks = append(picks, c.toPick(part.Change, from))
+		case inSource && part.IsHeld():
+			had = append(had, c.toPick(part.Change, from))
+		}
 	}
-	for _, p := range m.Commits {
-		fix.Subjects = append(fix.Subjects, cite.Headline(h.Commit(p).Message))
+	// The branch may have a first attempt, which the source took back to make way for the second.
+	for _, part := range presence.Parts {
+		if revert := part.Last(from.Has, false); picks != nil && revert != index.None && !h.IsMerge(revert) && part.IsHeld() && !part.InEffect(from.Has) {
+			picks = append(picks, revert)
+		}
 	}
-	return fix
+	if picks == nil && had == nil {
+		return nil
+	}
+	work := slices.Concat(had, picks)
+	add := func(p index.Pos) {
+		if !from.Has(p) || h.IsMerge(p) || slices.Contains(work, p) {
+			return
+		}
+		followUp := c.FixBy(&issues.Issue{}, []index.Pos{p})
+		if work = append(work, p); c.Presence(followUp, from).State == Present && c.Presence(followUp, to).State != Present {
+			picks = append(picks, p)
+		}
+	}
+	for _, link := range c.Links.OfIssue(fix.Issue) {
+		if link.Relation == links.Mentions && slices.ContainsFunc(c.Links.Syntax.Citations(followUpWords.FindString(h.Commit(link.Commit).Message)),
+			func(cited issues.Citation) bool { return cited.Key == link.Issue }) {
+			add(link.Commit)
+		}
+	}
+	for i := 0; i < len(work); i++ {
+		for _, p := range c.Links.FollowUps(work[i]) {
+			add(p)
+		}
+	}
+	slices.SortFunc(picks, h.Order)
+	return slices.Compact(picks)
+}
+
+var followUpWords = regexp.MustCompile(`(?i)\b(follow[- ]?up|addendum)\b.{0,80}`)
+
+// toPick returns the commit that gave a branch a change that it has.
+func (c *Checker) toPick(change Change, r Revision) index.Pos {
+	h := c.history
+	isPlain := func(p index.Pos) bool { return r.Has(p) && !h.IsMerge(p) }
+	if p := change.Last(func(p index.Pos) bool { return isPlain(p) && !slices.ContainsFunc(h.DroppedBy(p), r.Has) }, true); p != index.None {
+		return p
+	}
+	return change.Last(isPlain, true)
 }
 
 func pickCommand(h *index.History, commits []index.Pos) string {

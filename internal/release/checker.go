@@ -4,6 +4,8 @@ package release
 
 import (
 	"errors"
+	"slices"
+	"sync"
 
 	"github.com/git-easylink/git-easylink/index"
 	"github.com/git-easylink/git-easylink/internal/record/links"
@@ -11,16 +13,30 @@ import (
 	"github.com/git-easylink/git-easylink/issues"
 )
 
-// Checker answers for one history and one state of the record.
+// Checker answers for one history and one state of the record. It serves one goroutine.
 type Checker struct {
 	Links    *links.Set
 	history  *index.History
 	releases *catalog.Catalog
+
+	mainline func() Revision // all the lines of development, with the files of the default branch
+	losses   map[loss][]index.Pos
 }
 
-// NewChecker returns a checker of the link set's history.
+// NewChecker returns a checker of the link set's history. Only Shipping, Contains and Backports need the releases.
 func NewChecker(linkSet *links.Set, releases *catalog.Catalog) *Checker {
-	return &Checker{Links: linkSet, history: linkSet.History, releases: releases}
+	h := linkSet.History
+	mainline := sync.OnceValue(func() Revision {
+		tips := slices.DeleteFunc(h.Mainlines(), func(tip index.Pos) bool { return !h.OnDefault(tip) && linkSet.IsImported(tip) })
+		tip := tips[0]
+		for _, branch := range h.Branches() {
+			if branch.Default {
+				tip = branch.Commit
+			}
+		}
+		return Revision{tip, h.Ancestry(tips...).Has}
+	})
+	return &Checker{Links: linkSet, history: h, releases: releases, mainline: mainline, losses: map[loss][]index.Pos{}}
 }
 
 // Ready refuses a store on which an audit would be all false findings.
@@ -35,19 +51,24 @@ func Ready(info issues.Info) error {
 		"run 'git easylink init' and 'git easylink sync', or 'git easylink import FILE'")
 }
 
+// OnDefault tells what the default branch has of a fix.
+func (c *Checker) OnDefault(fix Fix) Presence {
+	return c.Presence(fix, Revision{c.mainline().Tip, c.history.OnDefault})
+}
+
 // Landed lists the commits that fix an issue on the default branch, or else in a tag. A proposal on a branch is no fix yet.
-func Landed(s *links.Set, issue *issues.Issue) []index.Pos {
-	timelines := s.FixOf(issue)
-	if len(timelines) == 0 {
+func (c *Checker) Landed(issue *issues.Issue) []index.Pos {
+	fix := c.FixOf(issue)
+	if len(fix.Changes) == 0 {
 		return nil
 	}
-	presence := s.PresenceIn(timelines, s.History.OnDefault)
-	if presence.State != links.Absent {
-		return presence.Commits
+	presence := c.OnDefault(fix)
+	if presence.State == Absent {
+		var tips []index.Pos
+		for _, tag := range c.history.Tags() {
+			tips = append(tips, tag.Commit)
+		}
+		presence = c.Presence(fix, Revision{index.None, c.history.Ancestry(tips...).Has})
 	}
-	var tips []index.Pos
-	for _, tag := range s.History.Tags() {
-		tips = append(tips, tag.Commit)
-	}
-	return s.PresenceIn(timelines, s.History.Ancestry(tips...).Has).Commits
+	return presence.Held()
 }

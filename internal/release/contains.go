@@ -17,51 +17,69 @@ type Containment struct {
 
 // ContainedFix is what a revision has of one fix. Commits are whole ids, oldest first.
 type ContainedFix struct {
-	Issue     issues.Key  `json:"issue"`
-	Title     string      `json:"title"`
-	State     links.State `json:"state"`
-	Commits   []string    `json:"commits"`              // those of the fix that the revision has, in effect unless it is reverted
-	Missing   []string    `json:"missing,omitempty"`    // those that it lacks
-	Reverts   []string    `json:"reverts,omitempty"`    // those that took a part back
-	DroppedBy []string    `json:"dropped_by,omitempty"` // merges that brought a part into the history, and not into the files
-	Releases  []string    `json:"releases,omitempty"`   // unless the state is yes: the first of each line that has it all
-	Siblings  []string    `json:"siblings,omitempty"`   // if it is unknown: the sibling clones that have a fix
-	Automatic bool        `json:"automatic,omitempty"`  // it rests on a link that no person has seen
+	Issue     issues.Key `json:"issue"`
+	Title     string     `json:"title"`
+	State     State      `json:"state"`
+	Commits   []string   `json:"commits"`              // those of the fix that the revision has, in effect unless it is reverted
+	Missing   []string   `json:"missing,omitempty"`    // those that it lacks
+	Reverts   []string   `json:"reverts,omitempty"`    // those that took a part back
+	DroppedBy []string   `json:"dropped_by,omitempty"` // merges that brought a part into the history, and not into the files
+	Releases  []string   `json:"releases,omitempty"`   // unless the state is yes: the first of each line that has it all
+	Siblings  []string   `json:"siblings,omitempty"`   // if it is unknown: the sibling clones that have a fix
+	Later     []string   `json:"later,omitempty"`      // tests, documentation and late work for the issue, which it may do without
+	Reason    string     `json:"reason,omitempty"`     // what the files or a message show that the commits alone do not
+	Origin    string     `json:"origin,omitempty"`     // if it is no: the commit that brought the code which the fix changes, if it lacks that too
+	Automatic bool       `json:"automatic,omitempty"`  // it rests on a link that no person has seen
 }
 
-// Contains tells what a revision, by its name and its commit, has of some issues' fixes.
-func (c *Checker) Contains(name string, tip index.Pos, asked []*issues.Issue) *Containment {
-	c.Links.PrepareIssues(asked)
-	result := &Containment{Version: 1, Revision: name, Commit: c.history.ID(tip), All: true}
-	has := c.history.Ancestry(tip).Has
-	for _, issue := range asked {
-		fix := c.containedFix(issue, has)
-		result.Issues, result.All = append(result.Issues, fix), result.All && fix.State == links.Present
+// Contains tells what a revision, by its name and its commit, has of some fixes.
+func (c *Checker) Contains(name string, tip index.Pos, fixes []Fix) *Containment {
+	result, r := &Containment{Version: 1, Revision: name, Commit: c.history.ID(tip), All: true}, c.At(tip)
+	c.Prepare(fixes, r)
+	for _, fix := range fixes {
+		contained := c.contained(fix, r)
+		result.Issues, result.All = append(result.Issues, contained), result.All && contained.State == Present
 	}
 	return result
 }
 
-func (c *Checker) containedFix(issue *issues.Issue, has func(index.Pos) bool) ContainedFix {
-	h, timelines := c.history, c.Links.FixOf(issue)
-	presence := c.Links.PresenceIn(timelines, has)
-	fix := ContainedFix{
-		Issue: issue.Key, Title: issue.Title, State: presence.State,
-		Commits: links.IDs(h, presence.Commits), Reverts: links.IDs(h, presence.Reverts), DroppedBy: links.IDs(h, presence.Dropped),
-	}
-	for _, t := range presence.Lacking {
-		if had := t.Last(has, true); had != index.None && fix.State == links.Reverted {
-			fix.Commits = append(fix.Commits, h.ID(had))
-		} else {
-			fix.Missing = append(fix.Missing, h.ID(t.Change))
+func (c *Checker) contained(fix Fix, r Revision) ContainedFix {
+	h, presence := c.history, c.Presence(fix, r)
+	commits := presence.Held()
+	var missing, later, reverts, merges []index.Pos
+	for _, part := range presence.Parts {
+		if part.Lacking && part.TakenBy != index.None && h.IsMerge(part.TakenBy) {
+			merges = append(merges, part.TakenBy)
+		} else if part.Lacking && part.TakenBy != index.None && presence.State != Present {
+			reverts = append(reverts, part.TakenBy)
+		}
+		switch {
+		case !part.Lacking || part.IsHeld():
+		case presence.State == Reverted && part.Commit != index.None:
+			commits = append(commits, part.Commit)
+		case presence.State == Present:
+			later = append(later, part.Timeline.Change)
+		default:
+			missing = append(missing, part.Timeline.Change)
 		}
 	}
-	for _, p := range presence.Commits {
+	ids := func(commits []index.Pos) []string { return links.IDs(h, sorted(commits)) }
+	contained := ContainedFix{
+		Issue: fix.Issue.Key, Title: fix.Issue.Title, State: presence.State, Reason: c.Reason(fix, presence),
+		Commits: ids(commits), Missing: ids(missing), Later: ids(later), Reverts: ids(reverts), DroppedBy: ids(merges),
+	}
+	for _, p := range presence.Held() {
 		for _, link := range c.Links.OfCommit(p) {
-			fix.Automatic = fix.Automatic || link.Issue == issue.Key && link.Automatic
+			contained.Automatic = contained.Automatic || link.Issue == fix.Issue.Key && link.Automatic
 		}
 	}
-	if fix.State != links.Present {
-		fix.Releases = c.Shipping(timelines).Releases
+	if presence.State != Present {
+		contained.Releases = c.Shipping(fix).Releases
 	}
-	return fix
+	if presence.State == Absent {
+		if origin := c.Origin(fix, r); origin != index.None {
+			contained.Origin = h.ID(origin)
+		}
+	}
+	return contained
 }

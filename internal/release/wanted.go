@@ -21,7 +21,6 @@ var ErrNoLine = errors.New("give --version, --type, --priority or --label")
 type wantedIssues struct {
 	issues    []*issues.Issue
 	phrase    string
-	warnings  []string
 	isPending func(*issues.Issue) bool // the branch cannot have had its fix from the start
 }
 
@@ -58,7 +57,7 @@ func (c *Checker) wantedIn(branch index.Pos, request BackportsRequest) (w wanted
 	for _, filter := range filters {
 		known := valuesIn(all, filter.values)
 		if at := slices.IndexFunc(filter.wanted, func(value string) bool { return !hasFolded(known, strings.TrimSpace(value)) }); at >= 0 {
-			w.warnings = append(w.warnings, fmt.Sprintf("No stored issue has the %s %q%s.", filter.name, filter.wanted[at], choices(known)))
+			return w, fmt.Errorf("no stored issue has the %s %q%s. Check the spelling, or sync", filter.name, filter.wanted[at], choices(known))
 		}
 	}
 	byVersion := issueFilter{name: "version", values: func(i *issues.Issue) []string { return i.FixVersions }}
@@ -80,8 +79,7 @@ func (c *Checker) wantedIn(branch index.Pos, request BackportsRequest) (w wanted
 			return !version.OnLine(line) || match.ProductOf(version.Version) != product
 		})
 		if len(byVersion.wanted) == 0 {
-			w.warnings = append(w.warnings, fmt.Sprintf("No stored issue has a version of the line %s, so none was checked; "+
-				"sync, or give --version, --type, --priority or --label.", line))
+			return w, fmt.Errorf("no stored issue has a version of the line %s, so there is nothing to check; sync, or %w", line, ErrNoLine)
 		}
 		byVersion.phrase = "a version of the line " + line
 		filters = append(filters, byVersion)

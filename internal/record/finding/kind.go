@@ -14,6 +14,8 @@ type Kind string
 const (
 	NotInRange   Kind = "not-in-range"
 	Reverted     Kind = "reverted"
+	Lost         Kind = "lost"
+	Partly       Kind = "partly"
 	NoCommit     Kind = "no-commit"
 	StillOpen    Kind = "still-open"
 	WrongVersion Kind = "wrong-version"
@@ -23,7 +25,7 @@ const (
 )
 
 // Kinds lists the kinds, the gravest first: a fix that the release lacks, then the tracker's slips, then the history's.
-var Kinds = []Kind{NotInRange, Reverted, NoCommit, StillOpen, WrongVersion, NotAFix, UnknownKey, NoIssue}
+var Kinds = []Kind{NotInRange, Reverted, Lost, Partly, NoCommit, StillOpen, WrongVersion, NotAFix, UnknownKey, NoIssue}
 
 // ParseKinds reads kinds that are set apart by commas or spaces, and returns them in the order of Kinds.
 func ParseKinds(text string) ([]Kind, error) {
@@ -58,6 +60,8 @@ func (k Kind) Remedy() string { return wording[k].remedy }
 var wording = map[Kind]struct{ meaning, remedy string }{
 	NotInRange:   {"Fixed in this version, but the fix is not in the release", "Backport the fix, or correct the issue's version."},
 	Reverted:     {"The fix was undone and not applied again", "Apply it again, or reopen the issue and tell the users."},
+	Lost:         {"The release before had the fix, and this one lacks it", "Merge or pick it, or waive a fix that only the old line needed."},
+	Partly:       {"The release has only a part of the fix", "Pick the rest, or waive a fix that is whole without it."},
 	NoCommit:     {"Fixed, but no commit is linked", "Link the commit, or waive an issue that needed none."},
 	StillOpen:    {"Shipped or planned, but not resolved", "Resolve the issue, or move it to a later version."},
 	WrongVersion: {"Shipped, but the issue lacks this version", "Add the version to the issue."},

@@ -124,13 +124,6 @@ func (s *Set) areParallel(a, b index.Pos) bool {
 	return !s.History.IsAncestor(a, b) && !s.History.IsAncestor(b, a)
 }
 
-// isInFiles reports that a commit's files have most of another's change, however it got there.
-func (s *Set) isInFiles(change, commit index.Pos) bool {
-	pair := s.pair(change, commit)
-	pair.InTree = true
-	return s.compare(pair)[0].Is(patch.MostlyHas)
-}
-
 // Cosmetic returns those of some commits that change only comments, line ends and file modes.
 func (s *Set) Cosmetic(commits []index.Pos) map[index.Pos]bool {
 	answers, err := s.patches.AreCosmetic(IDs(s.History, commits))
@@ -141,3 +134,6 @@ func (s *Set) Cosmetic(commits []index.Pos) map[index.Pos]bool {
 	}
 	return cosmetic
 }
+
+// HasPatch reports that a commit changes every line that another does.
+func (s *Set) HasPatch(whole, part index.Pos) bool { return s.verdict(part, whole).Is(patch.Has) }

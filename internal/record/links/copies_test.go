@@ -84,32 +84,6 @@ func TestASquashLendsItsFirstCommitNoOtherIssue(t *testing.T) {
 	p.wantStates("APP-1", one+" yes", "stable yes")
 }
 
-func TestAFixOfSeveralCommits(t *testing.T) {
-	p := newProject(t, jira).base("a.go", "b.go", "old.go")
-	first := p.edit("a.go", "line 3.", "three").commit("APP-1 Close idle sockets")
-	second := p.edit("b.go", "line 3.", "three").commit("APP-1 Close them on exit too")
-	p.branch("half").Do("cherry-pick", first)
-	p.branch("adapted").edit("old.go", "line 3.", "3").commit("APP-1 Close idle sockets")
-	p.branch("own").edit("old.go", "line 4.", "4").commit("APP-1 Mend the leak in the old pool")
-	p.branch("more").Do("cherry-pick", first, second)
-	p.edit("old.go", "line 5.", "5").commit("APP-1 Compile with the old pool")
-	p.branch("undone").Do("cherry-pick", first, second)
-	p.Do("revert", "HEAD")
-	p.wantStates("APP-1", "base no", first+" partly", "main yes", "half partly", "adapted partly", "own yes", "more yes", "undone partly")
-	p.branch("redone").Do("cherry-pick", first)
-	p.Do("revert", "HEAD")
-	p.edit("old.go", "line 6.", "6").commit("APP-9 Backport APP-1 properly")
-	p.wantStates("APP-1", "redone yes")
-	p.wantStates("APP-2", "main unknown")
-	p.Git("switch", "-q", "main")
-	p.Commit("APP-1 Mend the flaky test", "a_test.go")
-	p.Commit("APP-1 Note it", "CHANGES.txt")
-	p.issues = []*issues.Issue{{Key: "APP-1", Resolved: p.Now}}
-	p.Now = p.Now.AddDate(5, 0, 0)
-	p.Commit("APP-1 Do the same for the new pool")
-	p.wantStates("APP-1", first+" partly", second+" yes")
-}
-
 func TestALinkFollowsAnAmendmentAndNamesASquash(t *testing.T) {
 	p := newProject(t, jira).base("a.go", "b.go", "c.go")
 	decide := func(key issues.Key, id string) {
@@ -132,22 +106,6 @@ func TestALinkFollowsAnAmendmentAndNamesASquash(t *testing.T) {
 			t.Errorf("%s: lost %v", key, lost)
 		}
 	}
-}
-
-func TestABackportMayTakeASmallFollowUpAlong(t *testing.T) {
-	p := newProject(t, jira).withFiles("a.go")
-	p.Git("branch", "old")
-	var work string
-	for i := range 30 {
-		work += fmt.Sprintf("\nstep(%d)", i)
-	}
-	p.edit("a.go", "line 3.", "line 3."+work).commit("APP-1 Tell errors apart")
-	p.edit("a.go", "line 15.", "line 15.\nretain()").commit("APP-1 Keep a reference")
-	p.Git("switch", "-q", "old")
-	part := p.edit("a.go", "line 3.", "line 3."+work).commit("APP-1 Tell errors apart")
-	p.Git("switch", "-qc", "older", "old~")
-	p.edit("a.go", "line 3.", "line 3."+work).edit("a.go", "line 15.", "line 15.\nretain()").commit("APP-1 Tell errors apart")
-	p.wantStates("APP-1", part+" partly", "older yes")
 }
 
 func TestTheSameEditInAnotherPlaceIsNoTwin(t *testing.T) {

@@ -70,6 +70,7 @@ type Set struct {
 	reverting   memo[index.Pos, []index.Pos]
 	continuing  memo[index.Pos, []index.Pos]
 	gists       memo[index.Pos, string]
+	namesakes   memo[string, namesakes]
 
 	rootOnce    sync.Once
 	firstCommit index.Pos

@@ -127,7 +127,7 @@ func (s *Set) undoneByPatch(p index.Pos) (undone []index.Pos) {
 	}
 	whollyExplained := !slices.ContainsFunc(s.coreFiles(p), func(file string) bool { return !explained[file] })
 	for _, like := range matches {
-		if worded || whollyExplained || like.toOther.Is(patch.Dominates) {
+		if worded || (whollyExplained || like.toOther.Is(patch.Dominates)) && !s.Reworks(p, like.other) {
 			if undone = append(undone, like.other); like.toOther.Is(patch.Restores) {
 				undone = append(undone, s.overwritten(like.other, p)...)
 			}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -12,18 +13,9 @@ import (
 	"github.com/git-easylink/git-easylink/issues"
 )
 
-// edit replaces text in a file, which starts as twenty numbered lines, and stages it.
 func (p *project) edit(file, old, replacement string) *project {
 	p.t.Helper()
-	content, err := os.ReadFile(filepath.Join(p.Dir, file))
-	for line := 1; err != nil && line <= 20; line++ {
-		content = fmt.Appendf(content, "%s line %d.\n", filepath.Base(file), line)
-	}
-	if !strings.Contains(string(content), old) {
-		p.t.Fatalf("%s lacks %q", file, old)
-	}
-	p.Write(file, strings.Replace(string(content), old, replacement, 1))
-	p.Git("add", file)
+	p.Edit(file, old, replacement)
 	return p
 }
 
@@ -38,16 +30,21 @@ func (p *project) withFiles(files ...string) *project {
 	return p
 }
 
-// wantStates checks how much of an issue's fix each revision has, given as "REVISION state".
+// wantStates checks what the record alone says of a fix of one change, given as "REVISION state".
 func (p *project) wantStates(key issues.Key, states ...string) {
 	p.t.Helper()
 	set := p.linkSet()
-	timelines := set.FixOf(cmp.Or(set.stored(key), &issues.Issue{Key: key}))
+	timelines := set.Timelines(set.OfIssue(cmp.Or(set.stored(key), &issues.Issue{Key: key})))
 	for _, want := range states {
 		revision, state, _ := strings.Cut(want, " ")
-		has := set.History.Ancestry(set.History.Lookup(p.Git("rev-parse", revision))).Has
-		if got := set.PresenceIn(timelines, has); got.State != State(state) || set.Err() != nil {
-			p.t.Errorf("%s in %s: %+v (%v), want %s\n%s", key, revision, got, set.Err(), state, p.Git("log", "--all", "--graph", "--oneline"))
+		has, got := set.History.Ancestry(set.History.Lookup(p.Git("rev-parse", revision))).Has, "no"
+		if slices.ContainsFunc(timelines, func(t Timeline) bool { return t.InEffect(has) }) {
+			got = "yes"
+		} else if slices.ContainsFunc(timelines, func(t Timeline) bool { return slices.ContainsFunc(t.Within(has), Event.IsRevert) }) {
+			got = "reverted"
+		}
+		if got != state || set.Err() != nil {
+			p.t.Errorf("%s in %s: %s (%v), want %s\n%s", key, revision, got, set.Err(), state, p.Git("log", "--all", "--graph", "--oneline"))
 		}
 	}
 }

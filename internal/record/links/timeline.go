@@ -4,6 +4,9 @@ import (
 	"slices"
 
 	"github.com/git-easylink/git-easylink/index"
+	"github.com/git-easylink/git-easylink/internal/patch"
+	"github.com/git-easylink/git-easylink/internal/record/decisions"
+	"github.com/git-easylink/git-easylink/issues"
 )
 
 // Event is a commit that applies a change, or takes it away.
@@ -18,7 +21,6 @@ type Event struct {
 type Timeline struct {
 	Change index.Pos // the commit that stands for it
 	Events []Event   // oldest first
-	Late   bool      // it was made long after the issue was done with
 
 	set *Set
 }
@@ -164,4 +166,48 @@ func (s *Set) withDrops(t Timeline) Timeline {
 	}
 	slices.SortStableFunc(t.Events, func(a, b Event) int { return int(a.Commit - b.Commit) })
 	return t
+}
+
+// isInFiles reports that a commit's files have another's change, however it got there.
+func (s *Set) isInFiles(change, commit index.Pos) bool {
+	seen := s.InFiles(Sought{change, commit})[0]
+	return seen.Is(patch.SomeIn) && !seen.Is(patch.MuchOut)
+}
+
+// OfChanges ties to some commits, as if they were an issue's fix, those that copy or revert them.
+func (s *Set) OfChanges(commits []index.Pos) (found []Link) {
+	seen := map[index.Pos]bool{}
+	add := func(p index.Pos, applies bool) {
+		if link := (Link{Commit: p, Relation: Reverts}); !seen[p] && len(found) < maxFollowed {
+			if seen[p] = true; applies {
+				link.Relation = Fixes
+			}
+			found = append(found, link)
+		}
+	}
+	for _, p := range commits {
+		add(p, true)
+	}
+	for i := 0; i < len(found); i++ {
+		p, applies := found[i].Commit, found[i].Relation.IsFix()
+		for _, other := range slices.Concat(s.Twins(p), s.carriers(p)) {
+			if s.Change(other) == s.Change(p) || slices.Contains(s.carried(other), p) {
+				add(other, applies)
+			}
+		}
+		for _, other := range s.reverters(p) {
+			if slices.Contains(s.Undoes(other), p) && s.History.Order(p, other) < 0 {
+				add(other, !applies)
+			}
+		}
+	}
+	slices.SortFunc(found, func(a, b Link) int { return int(a.Commit - b.Commit) })
+	return found
+}
+
+// IsDecidedFix reports that a person linked an issue to this very commit, and not only to a twin.
+func (s *Set) IsDecidedFix(p index.Pos, key issues.Key) bool {
+	return slices.ContainsFunc(s.decidedOn(p), func(d decisions.Decision) bool {
+		return d.Verb == decisions.Link && !d.Automatic && d.Issue == key && slices.Contains(s.Work(s.History.Lookup(d.Commit)), p)
+	})
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/git-easylink/git-easylink/index"
 	"github.com/git-easylink/git-easylink/internal/record/links"
+	"github.com/git-easylink/git-easylink/internal/release"
 	"github.com/git-easylink/git-easylink/issues"
 	"github.com/git-easylink/git-easylink/issues/forge"
 )
@@ -24,14 +25,16 @@ type Audit struct {
 	scope   *Scope
 	rules   Rules
 
-	inStart, inEnd index.CommitSet
+	checker        *release.Checker
+	inStart, inEnd release.Revision
 
 	stored    map[issues.Key]*issues.Issue // without bodies
 	subTasks  map[issues.Key][]*issues.Issue
 	cited     map[issues.Key][]links.Link // the links of the range's commits
 	unknown   map[issues.Key][]index.Pos  // the keys that the tracker lacks, and who cites them
 	unstored  map[issues.Key]bool         // the cited keys that it may have
-	fixStates map[issues.Key]fixState
+	stateless []issues.Key                // the audited issues of which it is not known whether they are resolved
+	fixStates map[issues.Key]*fixState
 }
 
 // Clone is what an audit needs beyond the record. Any of it may be left out.
@@ -45,13 +48,13 @@ type Clone struct {
 }
 
 func newAudit(ctx context.Context, clone Clone, linkSet *links.Set, scope *Scope, rules Rules) *Audit {
-	h := linkSet.History
+	h, checker := linkSet.History, release.NewChecker(linkSet, nil)
 	a := &Audit{
 		Report: newReport(scope), History: h, ctx: ctx, linkSet: linkSet, clone: clone, scope: scope, rules: rules,
-		inStart: h.Ancestry(scope.start), inEnd: h.Ancestry(scope.end),
+		checker: checker, inStart: checker.At(scope.start), inEnd: checker.At(scope.end),
 		stored: make(map[issues.Key]*issues.Issue, len(scope.issues)), subTasks: map[issues.Key][]*issues.Issue{},
 		cited: map[issues.Key][]links.Link{}, unknown: map[issues.Key][]index.Pos{}, unstored: map[issues.Key]bool{},
-		fixStates: map[issues.Key]fixState{},
+		fixStates: map[issues.Key]*fixState{},
 	}
 	for _, issue := range scope.issues {
 		if a.stored[issue.Key] = issue; issue.Parent != "" {
@@ -76,12 +79,19 @@ func Check(ctx context.Context, clone Clone, linkSet *links.Set, scope *Scope, r
 			a.Totals.LinkedIssues++
 		} else if a.isPlanned(issue) {
 			planned = append(planned, issue.Key)
+		} else if a.scope.unlinked && issue.Outcome() == issues.Unknown && a.hasIssue(issue) {
+			a.stateless = append(a.stateless, issue.Key)
 		}
 	}
-	a.eachIssue(planned, func(issue *issues.Issue, f fixState) {
+	checked := map[issues.Key]bool{}
+	a.eachIssue(append(planned, a.linkedKeys()...), func(issue *issues.Issue, f fixState) {
+		checked[issue.Key] = true
 		a.addShipment(issue, f)
 		a.checkIssue(issue, f)
 	})
+	if err := a.checkLosses(checked); err != nil {
+		return a, err
+	}
 	a.warn()
 	a.listUnchecked()
 	for _, u := range a.Unchecked {
@@ -95,14 +105,18 @@ func Check(ctx context.Context, clone Clone, linkSet *links.Set, scope *Scope, r
 func Contents(ctx context.Context, clone Clone, linkSet *links.Set, scope *Scope, rules Rules) (*Audit, error) {
 	a := newAudit(ctx, clone, linkSet, scope, rules)
 	a.gatherCommits()
-	a.eachIssue(nil, a.addShipment)
+	a.eachIssue(a.linkedKeys(), a.addShipment)
 	a.warnOfContents()
 	return a, cmp.Or(ctx.Err(), linkSet.Err())
 }
 
-// eachIssue visits, in order, the issues that the range has a link to and some more, if they are of the audited part.
-func (a *Audit) eachIssue(more []issues.Key, visit func(*issues.Issue, fixState)) {
-	keys := slices.AppendSeq(slices.AppendSeq(more, maps.Keys(a.cited)), maps.Keys(a.scope.inSubmodules))
+// linkedKeys lists the issues that the range has a link to.
+func (a *Audit) linkedKeys() []issues.Key {
+	return slices.AppendSeq(slices.Collect(maps.Keys(a.cited)), maps.Keys(a.scope.inSubmodules))
+}
+
+// eachIssue visits some issues in order, if they are of the audited part.
+func (a *Audit) eachIssue(keys []issues.Key, visit func(*issues.Issue, fixState)) {
 	slices.SortFunc(keys, issues.Key.Compare)
 	var list []*issues.Issue
 	for _, key := range slices.Compact(keys) {
@@ -110,7 +124,7 @@ func (a *Audit) eachIssue(more []issues.Key, visit func(*issues.Issue, fixState)
 			list = append(list, issue)
 		}
 	}
-	a.linkSet.PrepareIssues(list)
+	a.prepare(list)
 	for _, issue := range list {
 		if a.ctx.Err() != nil {
 			return
@@ -139,44 +153,6 @@ func anyIn(some []string, set map[string]bool) bool {
 	return slices.ContainsFunc(some, func(s string) bool { return set[s] })
 }
 
-func (a *Audit) fixState(issue *issues.Issue) fixState {
-	f, known := a.fixStates[issue.Key]
-	if known {
-		return f
-	}
-	// A revert that names its target by subject alone is found only from its own side.
-	linked := slices.Concat(a.linkSet.OfIssue(issue), a.cited[issue.Key])
-	slices.SortStableFunc(linked, func(a, b links.Link) int { return cmp.Compare(a.Commit, b.Commit) })
-	linked = slices.CompactFunc(linked, func(a, b links.Link) bool { return a.Commit == b.Commit })
-	work := slices.DeleteFunc(slices.Clone(linked), func(l links.Link) bool { return l.Relation == links.Mentions })
-	inPart := slices.DeleteFunc(slices.Clone(work), func(l links.Link) bool { return !a.scope.part.hasCommit(a.History.Commit(l.Commit)) })
-	// A line in the release notes must not pass for a fix that was made elsewhere.
-	inPart = a.withoutIfMore(inPart, isBookkeeping)
-	f = a.fixStateOf(inPart)
-	// Nor must a test that outlived its fix, or came ahead of it.
-	if !wantsTests(issue) && a.all(slices.Concat(f.shipped, f.earlier), changesOnlyTests) {
-		f = a.fixStateOf(a.withoutIfMore(inPart, changesOnlyTests))
-	}
-	f.outsidePart = len(work) > 0 && len(inPart) == 0
-	if at := slices.IndexFunc(linked, func(l links.Link) bool { return l.Relation == links.Mentions }); at >= 0 {
-		f.mention = a.History.ID(linked[at].Commit)
-	}
-	a.addSubmoduleFix(issue.Key, &f)
-	a.fixStates[issue.Key] = f
-	return f
-}
-
-// withoutIfMore leaves out the links to commits of some sort that no person recorded, unless that leaves no fix.
-func (a *Audit) withoutIfMore(linked []links.Link, isOfSort func(*index.Commit) bool) []links.Link {
-	rest := slices.DeleteFunc(slices.Clone(linked), func(l links.Link) bool {
-		return l.Source != links.FromDecision && l.Relation.IsFix() && isOfSort(a.History.Commit(l.Commit))
-	})
-	if slices.ContainsFunc(rest, func(l links.Link) bool { return l.Relation.IsFix() }) {
-		return rest
-	}
-	return linked
-}
-
 func (a *Audit) addShipment(issue *issues.Issue, f fixState) {
 	if !f.inEffect() {
 		return
@@ -186,7 +162,7 @@ func (a *Audit) addShipment(issue *issues.Issue, f fixState) {
 		Issue: issue, Parent: a.parent(issue), Planned: a.isPlanned(issue), Before: f.earlier,
 	}
 	if len(f.shipped) > 0 {
-		s.Commits, s.FollowUp, s.TestsOnly = a.Name(f.shipped...), a.isFollowUp(issue, f), a.all(f.shipped, changesOnlyTests) && !wantsTests(issue)
+		s.Commits, s.FollowUp, s.TestsOnly = a.Name(f.shipped...), a.isFollowUp(issue, f), a.all(f.shipped, release.ChangesOnlyTests) && !release.WantsTests(issue)
 		a.Shipped = append(a.Shipped, s)
 	} else {
 		s.Commits = a.Name(f.earlier...)
@@ -197,7 +173,7 @@ func (a *Audit) addShipment(issue *issues.Issue, f fixState) {
 // isFollowUp reports an issue that was fixed before the range. One that the tracker has only in this version was merely begun.
 func (a *Audit) isFollowUp(issue *issues.Issue, f fixState) bool {
 	return len(f.earlier) > 0 && issue.Outcome() != issues.Open && (!a.isPlanned(issue) || anyIn(issue.FixVersions, a.scope.older)) &&
-		(wantsTests(issue) || !a.all(f.earlier, changesOnlyTests))
+		(release.WantsTests(issue) || !a.all(f.earlier, release.ChangesOnlyTests))
 }
 
 // Doubted lists the issues for which a commit is sought.

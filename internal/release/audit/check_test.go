@@ -21,12 +21,19 @@ func TestEveryKindOfFinding(t *testing.T) {
 	p.fixed("APP-7", "1.2")
 	p.issue("APP-8", "Duplicate", "1.1")
 	p.fixed("APP-123", "1.0")
+	p.fixed("APP-9", "1.1")
+	p.fixed("APP-10", "1.0.1")
+	p.Git("switch", "-qc", "1.0.x")
+	hotfix := p.Commit("APP-10 Fix")
+	p.release("v1.0.1")
+	p.Git("switch", "-q", "main")
+	half := p.Commit("APP-9 Fix")
 	good, undone := p.Commit("APP-1 Fix"), p.Commit("APP-4 Fix")
 	revert, open, early := p.Do("revert", undone), p.Commit("APP-5 Fix"), p.Commit("APP-7 Fix")
 	typo, bare := p.Commit("APP-132 Fix"), p.Commit("Tidy the parser")
 	p.release("v1.1")
-	late := p.Commit("APP-3 Fix")
-	r := p.want("v1.1", "shipped APP-1 "+good, "shipped APP-5 "+open, "shipped APP-7 "+early,
+	late, rest := p.Commit("APP-3 Fix"), p.Commit("APP-9 Fix the rest")
+	r := p.want("v1.1", "shipped APP-9 "+half, "partly APP-9 "+rest, "lost APP-10 "+hotfix, "shipped APP-1 "+good, "shipped APP-5 "+open, "shipped APP-7 "+early,
 		"no-commit APP-2", "not-in-range APP-3 "+late, "reverted APP-4 "+undone+" "+revert, "still-open APP-5 "+open, "still-open APP-6",
 		"wrong-version APP-7 "+early, "not-a-fix APP-8", "unknown-key APP-132 "+typo, "no-issue "+bare)
 
@@ -39,10 +46,10 @@ func TestEveryKindOfFinding(t *testing.T) {
 	if !slices.Equal(slices.Compact(kinds), finding.Kinds) || !r.Fails || len(r.Warnings) > 0 {
 		t.Errorf("the order is %v, with the warnings %q", kinds, r.Warnings)
 	}
-	if want := (Totals{Commits: 8, LinkedCommits: 5, FixedIssues: 4, LinkedIssues: 1}); r.Totals != want {
+	if want := (Totals{Commits: 9, LinkedCommits: 6, FixedIssues: 5, LinkedIssues: 2}); r.Totals != want {
 		t.Errorf("%+v, want %+v", r.Totals, want)
 	}
-	if got, want := p.want("", "no-commit APP-2", "no-commit APP-123").Totals, (Totals{FixedIssues: 6, LinkedIssues: 4}); got != want {
+	if got, want := p.want("", "no-commit APP-2", "no-commit APP-123").Totals, (Totals{FixedIssues: 8, LinkedIssues: 6}); got != want {
 		t.Errorf("of all versions: %+v, want %+v", got, want)
 	}
 
@@ -50,10 +57,10 @@ func TestEveryKindOfFinding(t *testing.T) {
 	if r := p.audit("v1.1"); r.Findings[0].Kind != finding.NoIssue || r.Findings[1].Fails {
 		t.Error("what fails the build is to come first")
 	}
-	p.decided = "waive APP-2\nwaive APP-3 kind=no-commit\nwaive APP-4\nwaive APP-5 kind=still-open\nwaive APP-6\nwaive APP-8\n" +
+	p.decided = "waive APP-2\nwaive APP-3 kind=no-commit\nwaive APP-4\nwaive APP-5 kind=still-open\nwaive APP-6\nwaive APP-8\nwaive APP-9\nwaive APP-10\n" +
 		"waive " + early + "\nreject APP-132 " + typo + "\nlink APP-1 " + typo + "\nwaive " + bare
-	r = p.want("v1.1", "shipped APP-1 "+good+" "+typo, "shipped APP-5 "+open, "shipped APP-7 "+early, "not-in-range APP-3 "+late)
-	if r.Totals.Waived != 7 || r.Fails {
+	r = p.want("v1.1", "shipped APP-9 "+half, "shipped APP-1 "+good+" "+typo, "shipped APP-5 "+open, "shipped APP-7 "+early, "not-in-range APP-3 "+late)
+	if r.Totals.Waived != 9 || r.Fails {
 		t.Errorf("%d waived", r.Totals.Waived)
 	}
 }

@@ -2,17 +2,14 @@ package audit
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
 	"github.com/git-easylink/git-easylink/index"
-	"github.com/git-easylink/git-easylink/internal/record/decisions"
+	"github.com/git-easylink/git-easylink/internal/release"
 	"github.com/git-easylink/git-easylink/internal/text/cite"
 	"github.com/git-easylink/git-easylink/internal/text/paths"
-	"github.com/git-easylink/git-easylink/issues"
 )
 
 // Why a commit needs no issue.
@@ -33,14 +30,8 @@ const (
 
 const versionNumber = `v?\d+(\.\d+)+[\w.+-]*`
 
-// pattern is compiled when it is first used, since most commands use none of these.
-func pattern(choices ...string) func(string) bool {
-	compiled := sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)` + strings.Join(choices, "|")) })
-	return func(text string) bool { return compiled().MatchString(text) }
-}
-
 var (
-	isReleaseChore = pattern(
+	isReleaseChore = release.Pattern(
 		`^\[(maven-release-plugin|gradle release plugin|artifactory-release|release)\]`,
 		`^(chore|build|ci)(\((release|deps|deps-dev)\)!?:|(\(\w+\))?: (release|bump|publish)\b)`,
 		`^\W*((new |version |releas(e|ed|ing):? |tag(ged|ging)? |publish |cut )*)`+versionNumber+`( release)?\W*$`,
@@ -51,34 +42,26 @@ var (
 		`^release `+versionNumber+`:`,
 	)
 	// IsBot reports an author, as "Name <address>", that is a program.
-	IsBot = pattern(`\[bot\]`, `(^|[ <._-])(ro)?bot( <|@)`, `\b(dependabot|renovate|greenkeeper|github-actions|teamcity|buildbot)\b[^<]*<`,
+	IsBot = release.Pattern(`\[bot\]`, `(^|[ <._-])(ro)?bot( <|@)`, `\b(dependabot|renovate|greenkeeper|github-actions|teamcity|buildbot)\b[^<]*<`,
 		`^(asf |apache )?jenkins( (ci|user|build\w*|server))? <`)
 	// How authors say that a commit has no issue.
-	isExempt = pattern(`\bno[-_]?(jira|issue|ticket)\b`, `^\W*no (jira|issue|ticket)\W`, `^(\[(minor|trivial)\]|(minor|trivial):)`, `^ninja[ :-]`)
+	isExempt = release.Pattern(`\bno[-_]?(jira|issue|ticket)\b`, `^\W*no (jira|issue|ticket)\W`, `^(\[(minor|trivial)\]|(minor|trivial):)`, `^ninja[ :-]`)
 	// How authors say that a commit changes no behaviour. "Refactor the pool" is not enough: much hides behind that.
-	isCleanup = pattern(
+	isCleanup = release.Pattern(
 		`^(docs?|doco|documentation|javadocs?|style|tests?|test cleanup|refactor(ing)?|ref|cleanup|ci|chore|lint)(\([^)]*\))?:`,
 		`^fix\((style|docs?|tests?|lint|ci)\):`, `^(fix|correct|improv|updat|add)\w* (the )?(documentation|docs?)( (for|of|on)\b|\W*$)`,
 		`^(minor|trivial|small|tiny|cosmetic) (code )?(refactor|clean ?up|tidy|doc|typo|style|format|renam)`,
 		`\b(javadocs?|godocs?|docstrings?|(doc|code|class) comments?)( examples?)?\W*$`,
 	)
-	// What users feel, whatever else the subject says.
-	isWeighty = pattern(`\b(cve-\d|vulnerab|exploit|security (fix|hole|issue)|breaking[ -]change\b|deprecates?\b|upgrad|bump|dependenc|deps\b)`, `^\w+(\([^)]*\))?!:`)
 	// A build file also holds the product's dependencies and platforms, so the subject must speak of the build itself.
-	isAboutBuild = pattern(`\b(ci|travis|jenkins|ide|eclipse|intellij|plugins?|gradle|maven|ant|makefile|warnings?|signing|lint\w*|checkstyle|findbugs|spotbugs|rat|coverage|tests?|(file )?permissions)\b`,
+	isAboutBuild = release.Pattern(`\b(ci|travis|jenkins|ide|eclipse|intellij|plugins?|gradle|maven|ant|makefile|warnings?|signing|lint\w*|checkstyle|findbugs|spotbugs|rat|coverage|tests?|(file )?permissions)\b`,
 		`\bbuild (files?|scripts?|fix|server|failures?|refactor\w*)\b`, `\b(snapshot|nightly) builds?\b`, `\btasks?\b`, `\b(fix|the|main) build\b`, `^build(\([^)]*\))?:`)
-	isFeature    = pattern(`^feat\w*(\([^)]*\))?:`)
-	isAboutTests = pattern(`\btest`, `(?-i:[a-z\d]Test)`, `\b[dj]test`, `\bjunit`, `\bflak`)
-	// Files that tell of changes and make none.
-	isChangelog = pattern(`^(change_?log|changes|news|history|release[-_]?notes)(\.(md|txt|rst|adoc|html|xml))?$`)
 
 	// A subject of only these words, with one of the first kind, is a cleanup.
 	cosmeticWords = strings.Fields("unused typo typos spelling misspelling misspellings grammar wording formatting reformat reformatting " +
 		"whitespace indentation gofmt checkstyle lint copyright")
 	fillerWords = strings.Fields("fix fixed fixes fixing correct corrected update updated remove removed add added missing import imports a an the some few " +
 		"more minor small in of and so on code comment comments doc docs help text error errors mistake mistakes changes warnings year years trailing")
-	markupExtensions = strings.Fields(".md .markdown .rst .adoc .asciidoc .apt .textile")
-	legalNames       = strings.Fields("readme license licence notice authors contributors contributing copying codeowners owners maintainers")
 )
 
 // fold says why a commit needs no issue, or is "". The title is that of its pull request, if it has one.
@@ -90,7 +73,7 @@ func (a *Audit) fold(c *index.Commit, title string) string {
 		return Ignored
 	case IsBot(authorOf(c)):
 		return ByBot
-	case isReleaseChore(subject), isBookkeeping(c), a.namesOwnVersion(subject):
+	case isReleaseChore(subject), release.IsBookkeeping(c), a.namesOwnVersion(subject):
 		return ReleaseChore
 	case c.FileCount == 0 && !a.scope.pathsUnknown:
 		return Empty
@@ -103,7 +86,7 @@ func (a *Audit) fold(c *index.Commit, title string) string {
 	switch {
 	case isExempt(subject):
 		return exempt
-	case saysCleanup(subject), title != "" && saysCleanup(title) && !isFeature(subject) && !strings.HasPrefix(strings.ToLower(subject), "fix"):
+	case saysCleanup(subject), title != "" && saysCleanup(title) && !release.IsFeature(subject) && !strings.HasPrefix(strings.ToLower(subject), "fix"):
 		return Cleanup
 	}
 	return ""
@@ -111,15 +94,15 @@ func (a *Audit) fold(c *index.Commit, title string) string {
 
 func foldByPaths(c *index.Commit, subject string) string {
 	kinds := map[paths.Kind]bool{}
-	isAside := changesOnly(c, func(file string) bool {
-		kind := kindOf(file)
+	isAside := release.ChangesOnly(c, func(file string) bool {
+		kind := release.KindOf(file)
 		kinds[kind] = true
 		isHidden := strings.HasPrefix(file, ".") || strings.HasPrefix(path.Base(file), ".")
-		return kind != paths.Source && (kind != paths.Build || isHidden || isAboutBuild(subject) && !isWeighty(subject))
+		return kind != paths.Source && (kind != paths.Build || isHidden || isAboutBuild(subject) && !release.IsWeighty(subject))
 	})
 	switch {
 	// A product may have a command that is called test.
-	case !isAside || kinds[paths.Test] && isFeature(subject):
+	case !isAside || kinds[paths.Test] && release.IsFeature(subject):
 		return ""
 	case len(kinds) == 1 && kinds[paths.Test]:
 		return OnlyTests
@@ -129,30 +112,9 @@ func foldByPaths(c *index.Commit, subject string) string {
 	return OnlyTooling
 }
 
-// kindOf is paths.KindOf, but takes for source whatever may be: to fold a true change costs more than to show a chore.
-func kindOf(file string) paths.Kind {
-	kind, name := paths.KindOf(file), strings.ToLower(path.Base(file))
-	if kind == paths.Generated {
-		kind = paths.KindOf(path.Dir(file) + "/file")
-	}
-	top, _, _ := strings.Cut(strings.TrimPrefix(file, "src/"), "/")
-	switch extension := path.Ext(name); {
-	case slices.Contains(markupExtensions, extension):
-		return paths.Docs
-	case kind == paths.Test || kind == paths.Build:
-		return kind
-	case kind == paths.Changelog, paths.KindOf(top+"/file") == paths.Docs,
-		slices.Contains(legalNames, strings.TrimSuffix(name, ".txt")), top == "examples" || top == "samples":
-		return paths.Docs
-	case top == "gradle":
-		return paths.Build
-	}
-	return paths.Source
-}
-
 func saysCleanup(subject string) bool {
 	if isCleanup(subject) {
-		return !isWeighty(subject)
+		return !release.IsWeighty(subject)
 	}
 	// As "(closes #12)".
 	subject, _, _ = strings.Cut(subject, " (")
@@ -171,28 +133,4 @@ func saysCleanup(subject string) bool {
 func (a *Audit) namesOwnVersion(subject string) bool {
 	name, number, _ := strings.Cut(subject, " ")
 	return a.scope.isOwnVersion != nil && !strings.Contains(number, " ") && a.scope.isOwnVersion(name, number)
-}
-
-func isBookkeeping(c *index.Commit) bool {
-	return changesOnly(c, func(name string) bool {
-		return name == decisions.Name || name == ".easylinkconfig" || isChangelog(path.Base(name))
-	})
-}
-
-// changesOnlyTests also takes a test that comes with a line in a build file, if the message says that it adds a test.
-func changesOnlyTests(c *index.Commit) bool {
-	tests := 0
-	return changesOnly(c, func(file string) bool {
-		kind := kindOf(file)
-		if kind == paths.Test {
-			tests++
-		}
-		return kind == paths.Test || kind == paths.Build && isAboutTests(cite.Headline(c.Message)) && !isWeighty(cite.Headline(c.Message))
-	}) && tests > 0 && !isFeature(c.Message)
-}
-
-// wantsTests reports an issue that tests alone can fix, as a flaky one.
-func wantsTests(issue *issues.Issue) bool {
-	return isAboutTests(issue.Title) || isAboutTests(issue.Type) || slices.ContainsFunc(issue.Labels, isAboutTests) ||
-		slices.ContainsFunc(issue.Components, isAboutTests)
 }

@@ -8,6 +8,8 @@ import (
 
 	"github.com/git-easylink/git-easylink/index"
 	"github.com/git-easylink/git-easylink/internal/record/finding"
+	"github.com/git-easylink/git-easylink/internal/record/links"
+	"github.com/git-easylink/git-easylink/internal/release"
 	"github.com/git-easylink/git-easylink/issues"
 )
 
@@ -20,14 +22,17 @@ func (a *Audit) checkIssue(issue *issues.Issue, f fixState) {
 	}
 	// An issue whose source gave no state counts as fixed by the version that it names.
 	claimed := planned && outcome != issues.Open && outcome != issues.Declined && !hasLabel(issue, a.rules.Labels)
-	reverted := !f.inEffect() && (f.undoneInRange || claimed && len(f.withdrawn) > 0)
-	if reverted {
-		a.report(Finding{Kind: finding.Reverted, issue: issue, commits: f.withdrawn, Detail: a.withdrawal(f)})
-	}
+	reverted := a.checkWithdrawal(issue, f, claimed)
 	if claimed {
 		a.checkClaim(issue, f)
 	}
-	onlyTests := a.all(f.shipped, changesOnlyTests) && !wantsTests(issue)
+	if outcome == issues.Unknown && a.stored[issue.Key] != nil && !hasLabel(issue, a.rules.Labels) {
+		a.stateless = append(a.stateless, issue.Key)
+	}
+	if claimed && !f.inEffect() || !a.checkLoss(issue, f) {
+		a.checkWhole(issue, f, claimed || outcome == issues.Fixed && len(issue.FixVersions) == 0 && len(f.shipped) > 0)
+	}
+	onlyTests := a.all(f.shipped, release.ChangesOnlyTests) && !release.WantsTests(issue)
 	switch {
 	case outcome == issues.Open && onlyTests && !planned:
 		a.foldAway(issue.Key, f.shipped, "only a test for an open issue")
@@ -50,6 +55,15 @@ func (a *Audit) foldAway(key issues.Key, commits []index.Pos, reason string) {
 	for _, id := range a.Name(commits...) {
 		a.Folded = append(a.Folded, Folded{id, key, reason})
 	}
+}
+
+// checkWithdrawal reports a fix that the range took out, or that the release is said to have and has lost before.
+func (a *Audit) checkWithdrawal(issue *issues.Issue, f fixState, isClaimed bool) bool {
+	reverted := !f.inEffect() && (f.undoneInRange || isClaimed && len(f.withdrawn) > 0)
+	if reverted && (isClaimed || !a.onlyIgnoredPaths(f.withdrawn)) {
+		a.report(Finding{Kind: finding.Reverted, issue: issue, commits: f.withdrawn, Detail: a.withdrawal(f)})
+	}
+	return reverted
 }
 
 func (a *Audit) withdrawal(f fixState) string {
@@ -81,11 +95,12 @@ func (a *Audit) checkClaim(issue *issues.Issue, f fixState) {
 		if len(f.droppedBy) > 0 {
 			detail = fmt.Sprintf("the merge %.10s brought in none of its change", a.History.ID(f.droppedBy[0]))
 		}
+		detail = cmp.Or(a.checker.Reason(f.fix, f.atEnd), detail)
 		a.report(Finding{Kind: finding.NotInRange, issue: issue, commits: f.elsewhere, Detail: detail})
 	case a.settleInSibling(issue), slices.ContainsFunc(a.family(issue), a.isFixed):
 		a.Totals.LinkedIssues++
 	default:
-		a.report(Finding{Kind: finding.NoCommit, issue: issue, Next: a.nextStep(issue, f)})
+		a.report(Finding{Kind: finding.NoCommit, issue: issue, Next: a.nextStep(issue)})
 	}
 }
 
@@ -102,7 +117,7 @@ func (a *Audit) settleInSibling(issue *issues.Issue) bool {
 }
 
 // nextStep says what to try for an issue with no commit.
-func (a *Audit) nextStep(issue *issues.Issue, f fixState) string {
+func (a *Audit) nextStep(issue *issues.Issue) string {
 	name := commandName(issue.Key)
 	for _, d := range a.linkSet.LostOf(issue.Key) {
 		if successor := a.linkSet.Successor(d); successor != index.None {
@@ -119,8 +134,10 @@ func (a *Audit) nextStep(issue *issues.Issue, f fixState) string {
 			return fmt.Sprintf("The tracker ties it to %s; if that one's fix is also this one's, run git easylink link %s %.10s.", other.Key, name, id)
 		}
 	}
-	if f.mention != "" {
-		return fmt.Sprintf("%.10s mentions it; if that is the fix, run git easylink link %s %.10[1]s.", f.mention, name)
+	for _, link := range a.linkSet.OfIssue(issue) {
+		if link.Relation == links.Mentions {
+			return fmt.Sprintf("%.10s mentions it; if that is the fix, run git easylink link %s %.10[1]s.", a.History.ID(link.Commit), name)
+		}
 	}
 	return fmt.Sprintf("Try git easylink find %s, or find --text with its symptom. If it needed no commit here, run git easylink waive %[1]s -m REASON.", name)
 }
@@ -173,7 +190,7 @@ func (a *Audit) checkVersion(issue *issues.Issue, f fixState) {
 	}
 	// A test is mended long after its fix, or comes ahead of it, and neither changes what the release does.
 	followUp := a.isFollowUp(issue, f)
-	if a.all(f.shipped, changesOnlyTests) && (!wantsTests(issue) || followUp || anyIn(versions, a.scope.older)) {
+	if a.all(f.shipped, release.ChangesOnlyTests) && (!release.WantsTests(issue) || followUp || anyIn(versions, a.scope.older)) {
 		a.foldAway(issue.Key, f.shipped, "only a test for an issue of another version")
 		return
 	}

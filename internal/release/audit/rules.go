@@ -9,6 +9,7 @@ import (
 
 	"github.com/git-easylink/git-easylink/index"
 	"github.com/git-easylink/git-easylink/internal/record/finding"
+	"github.com/git-easylink/git-easylink/internal/release"
 	"github.com/git-easylink/git-easylink/internal/text/cite"
 	"github.com/git-easylink/git-easylink/issues"
 )
@@ -47,7 +48,7 @@ func (p Paths) match(path string, isFolder bool) gitignore.MatchResult {
 
 // coverAll reports a commit that changes only these paths.
 func (p Paths) coverAll(c *index.Commit) bool {
-	return changesOnly(c, func(path string) bool { return p.match(path, false) == gitignore.Exclude })
+	return release.ChangesOnly(c, func(path string) bool { return p.match(path, false) == gitignore.Exclude })
 }
 
 func (p Paths) coverFolder(path string) bool { return p.match(path, true) == gitignore.Exclude }
@@ -65,10 +66,6 @@ func authorOf(c *index.Commit) string { return c.Author + " <" + c.AuthorEmail +
 
 func matches(patterns []*regexp.Regexp, text string) bool {
 	return slices.ContainsFunc(patterns, func(p *regexp.Regexp) bool { return p.MatchString(text) })
-}
-
-func changesOnly(c *index.Commit, wanted func(path string) bool) bool {
-	return c.FileCount > 0 && c.FileCount == len(c.Files) && !slices.ContainsFunc(c.Files, func(f index.File) bool { return !wanted(f.Path) })
 }
 
 // hasLabel reports an issue with one of some names as its type, a label or a component.

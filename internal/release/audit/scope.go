@@ -23,8 +23,10 @@ type Scope struct {
 	Versions []string // the tracker's, the audited one first; none if the tracker has no version for the range
 	Assumed  []string // what the user left unsaid, a sentence each
 	Warnings []string // about the settings
+	SyncErr  error    // why the issues could not be brought up to date
 
 	start, end   index.Pos // start is None for all that end descends from
+	isTagged     bool      // end is a release
 	unlinked     bool      // every fixed issue, in place of a release
 	part         part
 	pathsUnknown bool // the clone has no trees
@@ -134,6 +136,7 @@ func Resolve(ctx context.Context, repo *git.Repo, linkSet *links.Set, request Re
 		return nil, err
 	}
 	r.scope.start, r.scope.end, r.scope.Range = start.commit, end.commit, end.name
+	r.scope.isTagged = end.isRelease()
 	if start.commit != index.None {
 		r.scope.Range = start.name + ".." + end.name
 	}

@@ -126,7 +126,7 @@ func (g *generator) run() {
 		case g.commits == nil || roll < 4 && len(g.issues) < mostIssues:
 			key := fmt.Sprint("APP-", len(g.issues)+1)
 			g.fixed(issues.Key(key))
-			words := strings.NewReplacer("KEY", key, "WHAT", fmt.Sprint("Mend part ", step), "PULL", fmt.Sprint(100+step))
+			words := strings.NewReplacer("KEY", key, "WHAT", fmt.Sprint("Mend item ", step), "PULL", fmt.Sprint(100+step))
 			g.commits = append(g.commits, g.Commit(words.Replace(g.oneOf(fixWordings)), key))
 		case roll < 8:
 			g.apply("cherry-pick", g.oneOf(pickWordings))

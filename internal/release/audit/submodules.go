@@ -10,6 +10,7 @@ import (
 	"github.com/git-easylink/git-easylink/index"
 	"github.com/git-easylink/git-easylink/internal/git"
 	"github.com/git-easylink/git-easylink/internal/record/links"
+	"github.com/git-easylink/git-easylink/internal/release"
 	"github.com/git-easylink/git-easylink/issues"
 )
 
@@ -32,7 +33,7 @@ func (a *Audit) addSubmoduleFix(key issues.Key, f *fixState) {
 	if !fix.applies {
 		// The commit that moved it may cite the issue, and fixes nothing by that.
 		f.shipped = slices.DeleteFunc(f.shipped, func(p index.Pos) bool {
-			return changesOnly(a.History.Commit(p), func(path string) bool { return path == fix.path })
+			return release.ChangesOnly(a.History.Commit(p), func(path string) bool { return path == fix.path })
 		})
 		f.withdrawn, f.undoneInRange = append(f.withdrawn, fix.pointer), true
 	} else if !slices.Contains(f.shipped, fix.pointer) {

@@ -13,7 +13,7 @@ import (
 
 // Unchecked is something that an audit could not tell. A report with any is no clean bill.
 type Unchecked struct {
-	Reason string `json:"reason"` // no-version, unstored-issues, lost-decision or submodule; later releases may add more
+	Reason string `json:"reason"` // not-synced, no-version, no-state, unstored-issues, lost-decision or submodule; later releases may add more
 	Detail string `json:"detail"` // what was not checked, in a sentence
 	Remedy string `json:"remedy"` // how to have it checked, in a sentence
 	Fails  bool   `json:"fails"`
@@ -24,6 +24,8 @@ func (u Unchecked) Sentences() string { return u.Detail + " " + u.Remedy }
 
 // Why something was not checked.
 const (
+	notSynced      = "not-synced"
+	noState        = "no-state"
 	noVersion      = "no-version"
 	unstoredIssues = "unstored-issues"
 	lostDecision   = "lost-decision"
@@ -36,6 +38,14 @@ func (a *Audit) addUnchecked(reason, detail, remedy string) {
 }
 
 func (a *Audit) listUnchecked() {
+	if err := a.scope.SyncErr; err != nil {
+		a.addUnchecked(notSynced, fmt.Sprintf("The issues could not be synced, so the tracker may have more: %v.", err),
+			"Mend that, or give --no-sync to accept the stored issues as they are.")
+	}
+	if len(a.stateless) > 0 {
+		a.addUnchecked(noState, fmt.Sprintf("It is not known whether these issues are resolved: %s.", nameSome(a.stateless)),
+			"Import them again with their status or resolution.")
+	}
 	if u := a.scope.unmatched; u != nil {
 		a.addUnchecked(u.Reason, u.Detail, u.Remedy)
 	}

@@ -2,6 +2,7 @@ package audit
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
@@ -49,14 +50,19 @@ func (a *Audit) warnOfContents() {
 		a.Warnings = append(a.Warnings, fmt.Sprintf("The stored issues lack %s, for which a commit's subject stands in; sync, or import them.",
 			term.Count(len(a.unstored), "cited key")))
 	}
-	var withdrawn []issues.Key
-	for key, f := range a.fixStates {
-		if f.wasInStart && !f.inEffect() {
+	var withdrawn, partial []issues.Key
+	for _, key := range slices.SortedFunc(maps.Keys(a.fixStates), issues.Key.Compare) {
+		if f := a.fixStates[key]; f.wasInStart && !f.inEffect() {
 			withdrawn = append(withdrawn, key)
+		} else if _, commits := a.partlyOf(a.issue(key), *f, true); len(f.shipped) > 0 && commits != nil && a.issue(key).Outcome() != issues.Open {
+			partial = append(partial, key)
 		}
 	}
-	if slices.SortFunc(withdrawn, issues.Key.Compare); len(withdrawn) > 0 {
+	if len(withdrawn) > 0 {
 		a.Warnings = append(a.Warnings, fmt.Sprintf("The release takes back what had shipped for %s; its users may want to know.", nameSome(withdrawn)))
+	}
+	if len(partial) > 0 {
+		a.Warnings = append(a.Warnings, fmt.Sprintf("The release has only a part of the fix of %s; git easylink contains says what it lacks.", nameSome(partial)))
 	}
 }
 

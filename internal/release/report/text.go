@@ -8,7 +8,6 @@ import (
 
 	"github.com/mattn/go-runewidth"
 
-	"github.com/git-easylink/git-easylink/internal/record/finding"
 	"github.com/git-easylink/git-easylink/internal/release/audit"
 	"github.com/git-easylink/git-easylink/internal/text/term"
 )
@@ -112,7 +111,7 @@ func (s *screen) finding(f audit.Finding) {
 		if s.paragraph(term.Dim, "      ", f.Remarks()); s.all {
 			s.commits(f.Commits)
 		}
-	case f.Kind == finding.NoIssue:
+	case f.Key == "":
 		s.commit("  ", f.Commits[0])
 		s.paragraph(term.Dim, "      ", f.Remarks())
 	default:

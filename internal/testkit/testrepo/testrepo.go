@@ -78,6 +78,21 @@ func (r *Repo) Commit(message string, paths ...string) string {
 	return r.Do("commit", "-q", "-m", message)
 }
 
+// Edit replaces text in a file, which starts as twenty numbered lines, and stages it.
+func (r *Repo) Edit(file, old, replacement string) *Repo {
+	r.t.Helper()
+	content, err := os.ReadFile(filepath.Join(r.Dir, file))
+	for line := 1; err != nil && line <= 20; line++ {
+		content = fmt.Appendf(content, "%s line %d.\n", filepath.Base(file), line)
+	}
+	if !strings.Contains(string(content), old) {
+		r.t.Fatalf("%s lacks %q", file, old)
+	}
+	r.Write(file, strings.Replace(string(content), old, replacement, 1))
+	r.Git("add", file)
+	return r
+}
+
 // Write puts a file into the work tree.
 func (r *Repo) Write(path, content string) {
 	r.t.Helper()

@@ -1,150 +1,124 @@
-// Command releasecheck holds the releases that find names for 200 fixes against git tag --contains over the fixes'
-// commits and their twins. It prints each disagreement with its cause, and then the counts. The clone needs its issues.
+// Command releasecheck holds what contains answers for every fixed issue against git apply --check. It doubts a yes if
+// a commit of the fix still applies to the release, and any other answer if all of them apply in reverse.
+// It prints each doubt, and then the counts. The clone needs its issues.
 //
-//	go run ./internal/tools/releasecheck CLONE
+//	go run ./internal/tools/releasecheck CLONE RELEASE
 package main
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"log"
 	"maps"
-	"math/rand/v2"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/git-easylink/git-easylink/easylink"
-	"github.com/git-easylink/git-easylink/index"
-	"github.com/git-easylink/git-easylink/internal/record/links"
 	"github.com/git-easylink/git-easylink/internal/release"
-	"github.com/git-easylink/git-easylink/internal/release/catalog"
+	"github.com/git-easylink/git-easylink/internal/text/paths"
 	"github.com/git-easylink/git-easylink/issues"
-	"github.com/git-easylink/git-easylink/rank"
 )
 
-const sampleSize = 200
-
 func main() {
-	if len(os.Args) != 2 {
-		log.Fatal("usage: releasecheck CLONE")
+	if len(os.Args) != 3 {
+		log.Fatal("usage: releasecheck CLONE RELEASE")
 	}
-	if err := run(context.Background(), os.Args[1]); err != nil {
+	if err := run(context.Background(), os.Args[1], os.Args[2]); err != nil {
 		log.Fatal(err)
 	}
 }
 
-type checker struct {
-	ctx      context.Context
-	dir      string
-	engine   *easylink.Repository
-	releases *catalog.Catalog
-}
-
-func run(ctx context.Context, dir string) error {
-	h, err := index.Open(ctx, dir, index.Options{})
+func run(ctx context.Context, dir, revision string) error {
+	result, err := answers(ctx, dir, revision)
 	if err != nil {
 		return err
 	}
-	c := checker{ctx: ctx, dir: dir, releases: catalog.New(h, nil)}
-	if c.engine, err = easylink.Open(ctx, dir, easylink.Options{}); err != nil {
+	scratch, err := os.MkdirTemp("", "releasecheck")
+	if err != nil {
 		return err
 	}
-	var keys []issues.Key
-	for issue, err := range c.engine.Issues(ctx) {
-		if err != nil {
-			return err
-		}
-		if issue.Outcome() == issues.Fixed {
-			keys = append(keys, issue.Key)
-		}
+	defer os.RemoveAll(scratch)
+	t := tree{dir, filepath.Join(scratch, "index")}
+	if _, err := t.git(nil, "read-tree", result.Commit); err != nil {
+		return err
 	}
-	counts, checked := map[string]int{}, 0
-	for _, i := range rand.New(rand.NewPCG(1, 0)).Perm(len(keys)) {
-		result, err := c.check(keys[i])
-		if err != nil {
-			return err
+	counts := map[string]int{}
+	for _, fix := range result.Issues {
+		outcome := string(fix.State)
+		if doubt := t.doubt(fix); doubt != "" {
+			outcome += ", doubted"
+			fmt.Println(fix.Issue, fix.State, doubt)
 		}
-		if result != "" {
-			counts[result]++
-			if checked++; checked == sampleSize {
-				break
-			}
-		}
+		counts[outcome]++
 	}
-	for _, result := range slices.Sorted(maps.Keys(counts)) {
-		fmt.Printf("%4d %s\n", counts[result], result)
+	for _, outcome := range slices.Sorted(maps.Keys(counts)) {
+		fmt.Printf("%5d %s\n", counts[outcome], outcome)
 	}
 	return nil
 }
 
-// check returns "agreed", the causes of a disagreement, or "" for an issue with no fix on record.
-func (c checker) check(key issues.Key) (string, error) {
-	answer, err := c.engine.Find(c.ctx, easylink.FindRequest{Issue: string(key), Ranking: easylink.Ranking{Method: rank.VSM, Limit: 1}})
-	if err != nil || answer.Verdict != easylink.VerdictRecorded {
-		return "", err
-	}
-	var fixes, twins []string
-	for _, link := range answer.Recorded {
-		if link.Relation.IsFix() {
-			fixes, twins = append(fixes, link.Commit), append(twins, link.Twins...)
-		}
-	}
-	containing, err := c.releasesWith(slices.Concat(fixes, twins))
+func answers(ctx context.Context, dir, revision string) (*easylink.Containment, error) {
+	engine, err := easylink.Open(ctx, dir, easylink.Options{})
 	if err != nil {
-		return "", err
+		return nil, err
 	}
-	var expected, causes []string
-	for _, r := range c.releases.FirstOfEachLine(c.releases.Main, func(p index.Pos) bool { return containing[p] }) {
-		if expected = append(expected, r.Text); slices.Contains(answer.Releases, r.Text) {
-			continue
-		}
-		got, err := c.engine.Contains(c.ctx, easylink.ContainsRequest{Revision: r.Text, Issues: []string{string(key)}})
+	defer engine.Close()
+	request := easylink.ContainsRequest{Revision: revision}
+	for issue, err := range engine.Issues(ctx) {
 		if err != nil {
-			return "", err
+			return nil, err
 		}
-		withOwn, err := c.releasesWith(fixes)
-		if err != nil {
-			return "", err
+		if issue.Outcome() == issues.Fixed {
+			request.Issues = append(request.Issues, string(issue.Key))
 		}
-		causes = append(causes, causeOf(got.Issues[0], withOwn[r.Commit]))
 	}
-	if slices.Equal(expected, answer.Releases) {
-		return "agreed", nil
-	}
-	slices.Sort(causes)
-	result := "differs: " + strings.Join(slices.Compact(causes), ", ")
-	fmt.Printf("%s %s\n\tgit:  %v\n\tours: %v\n", key, result, expected, answer.Releases)
-	return result, nil
+	return engine.Contains(ctx, request)
 }
 
-// releasesWith asks git which releases have any of some commits.
-func (c checker) releasesWith(commits []string) (map[index.Pos]bool, error) {
-	args := []string{"-C", c.dir, "tag"}
-	for _, id := range commits {
-		args = append(args, "--contains", id)
-	}
-	out, err := exec.CommandContext(c.ctx, "git", args...).Output()
-	containing := map[index.Pos]bool{}
-	for tag := range strings.FieldsSeq(string(out)) {
-		if r, ok := c.releases.Tagged(tag); ok {
-			containing[r.Commit] = true
-		}
-	}
-	return containing, err
+// tree is a release's files, in an index of their own.
+type tree struct{ dir, index string }
+
+func (t tree) git(input []byte, args ...string) ([]byte, error) {
+	cmd := exec.Command("git", args...)
+	cmd.Dir, cmd.Stdin, cmd.Env = t.dir, bytes.NewReader(input), append(os.Environ(), "GIT_INDEX_FILE="+t.index)
+	return cmd.Output()
 }
 
-func causeOf(fix release.ContainedFix, hasLinkedCommit bool) string {
-	switch {
-	case !hasLinkedCommit:
-		return "only a twin that is on record for another issue"
-	case len(fix.Reverts) > 0:
-		return "a revert"
-	case len(fix.DroppedBy) > 0:
-		return "a merge that brought in no change"
-	case fix.State == links.Partly:
-		return "only some of its commits"
+func (t tree) doubt(fix release.ContainedFix) string {
+	if fix.State == release.Present {
+		for _, id := range fix.Commits {
+			if patch := t.patch(id); t.applies(patch) && !t.applies(patch, "--reverse") {
+				return id[:10] + " still applies"
+			}
+		}
+		return ""
 	}
-	return "unexplained"
+	all := slices.Concat(fix.Missing, fix.Commits)
+	if len(all) == 0 || slices.ContainsFunc(all, func(id string) bool { return !t.applies(t.patch(id), "--reverse") }) {
+		return ""
+	}
+	return all[0][:10] + " applies in reverse"
+}
+
+// patch is what a commit does to the source files that it edits. It is empty if there are none.
+func (t tree) patch(id string) []byte {
+	names, _ := t.git(nil, "diff-tree", "-r", "-z", "--name-only", "--no-commit-id", "--diff-filter=M", id)
+	files := slices.DeleteFunc(strings.Split(string(names), "\x00"), func(file string) bool { return file == "" || paths.KindOf(file) != paths.Source })
+	if len(files) == 0 {
+		return nil
+	}
+	patch, _ := t.git(nil, append([]string{"--literal-pathspecs", "diff-tree", "-p", "--no-commit-id", id, "--"}, files...)...)
+	return patch
+}
+
+func (t tree) applies(patch []byte, options ...string) bool {
+	if len(patch) == 0 {
+		return false
+	}
+	_, err := t.git(patch, append([]string{"apply", "--check", "--cached"}, options...)...)
+	return err == nil
 }
