@@ -93,14 +93,19 @@ func (a *Answer) recordIssues(linkSet *links.Set, commit index.Pos) error {
 var fileLine = regexp.MustCompile(`^(.+?):([0-9]{1,9})(:[0-9]+)?:?$`)
 
 // commitID resolves a revision, or FILE:LINE to the commit that last changed that line.
-func (c *call) commitID(name string, offline bool) (string, error) {
-	id, err := c.repo.Resolve(c.ctx, name)
+func (c *call) commitID(name string, files fileSource) (string, error) {
 	m := fileLine.FindStringSubmatch(name)
-	if err == nil || m == nil {
-		return id, KindNotFound.mark(err)
+	if files.commit == "" {
+		if id, err := c.repo.Resolve(c.ctx, name); err == nil || m == nil {
+			return id, KindNotFound.mark(err)
+		}
+	} else if m == nil {
+		return "", KindNotFound.errorf("%q names no line", name)
+	} else if !c.isFile(files, m[1]) {
+		return "", KindNotFound.errorf("%.10s has no file %s; with --at, give the path that the file had there", files.commit, m[1])
 	}
 	number, _ := strconv.Atoi(m[2])
-	lines, err := c.blame(git.BlameOptions{Path: m[1], Spans: []git.Span{{First: number, Last: number}}}, offline)
+	lines, err := c.blame(git.BlameOptions{Path: m[1], Spans: []git.Span{{First: number, Last: number}}}, files)
 	switch {
 	case err != nil:
 		return "", fmt.Errorf("%s:%d is neither a commit nor a line that git can trace: %w", m[1], number, err)
@@ -118,7 +123,7 @@ func (c *call) orCloneError(err error) error {
 
 // askedCommit finds a revision, or the commit that last changed FILE:LINE.
 func (c *call) askedCommit(history *index.History, name string) (index.Pos, error) {
-	id, err := c.commitID(name, false)
+	id, err := c.commitID(name, fileSource{})
 	if err != nil {
 		return index.None, err
 	}

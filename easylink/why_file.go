@@ -42,11 +42,11 @@ const mostFilesOfAMove = 40
 // git sees a move only in a block of some size, so the lines around a span are traced with it.
 const linesAround = 20
 
-func (c *call) whyFile(request WhyRequest, path string, span git.Span) (*FileAnswer, error) {
+func (c *call) whyFile(request WhyRequest, files fileSource, path string, span git.Span) (*FileAnswer, error) {
 	var lines []git.Line
 	var tracing errgroup.Group
 	tracing.Go(func() (err error) {
-		lines, err = c.blame(git.BlameOptions{Path: path, Spans: widened(span), Origin: true}, request.Offline)
+		lines, err = c.blame(git.BlameOptions{Path: path, Spans: widened(span), Origin: true}, files)
 		return err
 	})
 	stated, err := c.statedLinks()
@@ -140,10 +140,11 @@ func (run *Run) takes(line git.Line, from *origin) bool {
 }
 
 // blame is the one thing that may download file contents, as git blame does in a partial clone.
-func (c *call) blame(options git.BlameOptions, offline bool) ([]git.Line, error) {
+func (c *call) blame(options git.BlameOptions, files fileSource) ([]git.Line, error) {
+	options.Commit = files.commit
 	lines, err := c.repo.Blame(c.ctx, options)
 	if errors.Is(err, git.ErrLacksContent) {
-		if offline {
+		if files.offline {
 			return nil, KindNotReady.errorf("%s: %w; run git blame on it once, which downloads them", options.Path, err)
 		}
 		c.notify("This is a partial clone, so git is downloading the earlier versions of %s from its remote.", options.Path)

@@ -95,6 +95,20 @@ func (s Syntax) Parse(text string) (Key, error) {
 		text, strings.Join(s.Projects, ", "), makeKey(s.Projects[0], key.Number()))
 }
 
+// ParsePull reads a pull request as a user names it: by its URL, as "!12" on GitLab, or by a number that may be an issue's too.
+func (s Syntax) ParsePull(text string) (number int, isSure bool) {
+	name := strings.TrimSpace(text)
+	for ref := range cite.Scan(name) {
+		if ref.Pull && s.isOurs(ref.Repository) || ref.Pull && s.project() == "" {
+			return ref.Number, true
+		}
+	}
+	if key, err := s.Parse(name); err == nil && key.Project() == "" && s.GitLab == "" && !strings.Contains(name, "/issues/") {
+		return key.Number(), false
+	}
+	return 0, false
+}
+
 // key returns the present key of an issue in one of our projects.
 func (s Syntax) key(project string, number int) (Key, bool) {
 	if present, renamed := s.Aliases[project]; renamed {

@@ -24,10 +24,11 @@ reformatting and moves, and honours blame.ignoreRevsFile.
 Examples:
    git easylink why HEAD~3
    git easylink why v2.3.0..v2.4.0
-   git easylink why src/session.go:600-620
+   git easylink why src/session.go:600-620 --at v2.3.0
    git rev-list -20 HEAD | git easylink why --stdin --json`,
 		Flags: slices.Concat(answerFlags(), []cli.Flag{
 			stdinFlag(),
+			&cli.StringFlag{Name: "at", Usage: "read the file as `REVISION` has it, such as the version in a stack trace"},
 			&cli.BoolFlag{Name: "no-guess", Usage: "show what is on record, and guess nothing", DisableDefaultText: true},
 		}, llmFlags("have an LLM judge the guesses for a commit")),
 		Action: inRepository(orDryRun(why)),
@@ -48,7 +49,7 @@ func why(in *invocation) error {
 	}
 	noGuess := in.flags.Bool("no-guess")
 	return in.answerAll(func(ctx context.Context, subject string) (reply, error) {
-		e, err := in.engine.Why(ctx, easylink.WhyRequest{Subject: subject, Limit: limit, NoGuess: noGuess, Judging: judging})
+		e, err := in.engine.Why(ctx, easylink.WhyRequest{Subject: subject, At: in.flags.String("at"), Limit: limit, NoGuess: noGuess, Judging: judging})
 		return reply{e, func(style term.Style) []byte {
 			p := &page{style: style}
 			switch {

@@ -30,9 +30,10 @@ type Line struct {
 // Span is the lines from First to Last. A Last of 0 is the end of the file.
 type Span struct{ First, Last int }
 
-// BlameOptions say what to trace in a file: that of the work tree, or of HEAD where there is none.
+// BlameOptions say what to trace in a file: that of a commit, or of the work tree, or of HEAD where there is none.
 type BlameOptions struct {
 	Path     string
+	Commit   string // its id; may be empty
 	Spans    []Span // none for the whole file
 	Origin   bool   // look through changes of white space, and moves within the file
 	Download bool   // let a partial clone fetch the versions that it lacks
@@ -40,6 +41,9 @@ type BlameOptions struct {
 
 // Blame returns lines in order, each with the commit that last changed it. It honours blame.ignoreRevsFile.
 func (r *Repo) Blame(ctx context.Context, options BlameOptions) ([]Line, error) {
+	if options.Commit != "" {
+		return r.blame(ctx, options, options.Commit)
+	}
 	return r.blame(ctx, options)
 }
 

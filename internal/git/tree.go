@@ -13,6 +13,12 @@ type Entry struct {
 	Size    int64
 }
 
+// HasFile reports a file of a commit, by its path from the folder in which git runs.
+func (r *Repo) HasFile(ctx context.Context, commit, path string) bool {
+	out, _ := r.Output(ctx, "--literal-pathspecs", "ls-tree", commit, "--", path)
+	return strings.HasPrefix(string(out), "100") && !strings.HasSuffix(path, "/") && strings.Count(string(out), "\n") == 1
+}
+
 // HeadEntry describes a path in HEAD without reading it. A branch with no commits has none.
 func (r *Repo) HeadEntry(ctx context.Context, path string) (Entry, error) {
 	out, err := r.Output(ctx, "ls-tree", "--long", "--full-tree", "HEAD", "--", path)

@@ -80,3 +80,20 @@ func (s *Set) FollowUps(p index.Pos) (commits []index.Pos) {
 	slices.Sort(commits)
 	return slices.Compact(commits)
 }
+
+// OfPull returns the title and the commits of one of our pull requests, as the history or the tracker has them.
+func (s *Set) OfPull(number int) (title string, commits []index.Pos) {
+	if s.isIssue(number) {
+		return "", nil
+	}
+	if landings := s.landingsOf(number); len(landings) > 0 {
+		first := slices.MinFunc(landings, s.defaultFirst)
+		title, commits = cite.Title(s.History.Commit(first).Message), s.Work(first)
+	} else {
+		commits = s.trackedPull(number)
+	}
+	if title == "" && commits != nil {
+		title = cite.Title(s.History.Commit(commits[0]).Message)
+	}
+	return title, commits
+}

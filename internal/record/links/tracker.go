@@ -1,6 +1,7 @@
 package links
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 
@@ -22,6 +23,11 @@ func (s *Set) stored(key issues.Key) *issues.Issue {
 		s.fail(err)
 	}
 	return issue
+}
+
+// storedOrBare gives an issue that is not stored with only its key.
+func (s *Set) storedOrBare(key issues.Key) *issues.Issue {
+	return cmp.Or(s.stored(key), &issues.Issue{Key: key})
 }
 
 // CurrentKey returns the key that an issue has now, if it was moved between our projects.

@@ -14,8 +14,8 @@ func followVerb(tokens []token) int {
 	return 0
 }
 
-// blamed returns the names that follow words such as "a regression introduced by".
-func blamed(tokens []token) (names []Name) {
+// namesBlamed returns the names that follow words such as "a regression introduced by".
+func namesBlamed(tokens []token) (names []Name) {
 	for at := 0; at+2 < len(tokens) && len(names) < maxNames; at++ {
 		if !blameVerbs[tokens[at].word] {
 			continue
@@ -33,16 +33,22 @@ func blamed(tokens []token) (names []Name) {
 }
 
 // FollowedUp returns the names of the commits that a message says it completes or mends: "Follow-up to #12",
-// "fixup! SUBJECT", "a leak introduced in 3f9c2ab", or the trailer "Fixes: 3f9c2ab".
+// "fixup! SUBJECT", and those that it blames.
 func FollowedUp(message string) (names []Name) {
 	if hasWordStart(message, "follow", "addendum", "amends", "fixup") {
 		names = namesAfter(tokenize(message), followVerb)
 	}
-	if hasWordStart(message, "introduced", "caused", "broken", "regress") {
-		names = append(names, blamed(tokenize(message))...)
-	}
 	if original, ok := strings.CutPrefix(Subject(message), "fixup! "); ok {
 		names = append(names, Name{Subject: Gist(original)})
+	}
+	return distinct(append(names, Blamed(message)...))
+}
+
+// Blamed returns the names of the commits that a message gives as the cause of what it mends:
+// "a leak introduced in 3f9c2ab", or the trailer "Fixes: 3f9c2ab".
+func Blamed(message string) (names []Name) {
+	if hasWordStart(message, "introduced", "caused", "broken", "regress") {
+		names = namesBlamed(tokenize(message))
 	}
 	for key, value := range trailers(message) {
 		if id, _, _ := strings.Cut(value, " "); key == "fixes" && IsID(id) {
