@@ -69,7 +69,7 @@ type Commit struct {
 // Window is a few lines of a diff, of which at least one was changed.
 type Window struct {
 	Path  string   `json:"path"`
-	Line  int      `json:"line"`  // where it starts, in the file after the commit
+	Line  int      `json:"line"`  // where it starts, in the file after the commit; 0 if that is gone
 	Lines []string `json:"lines"` // each after "+", "-" or " ", without the indentation that all share
 }
 

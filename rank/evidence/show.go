@@ -71,6 +71,9 @@ func (c Commit) Changes(width int) iter.Seq2[term.Ink, string] {
 	return func(yield func(term.Ink, string) bool) {
 		for _, w := range c.Windows {
 			place := fmt.Sprintf("%s:%d", term.Line(w.Path), w.Line)
+			if w.Line == 0 {
+				place = term.Line(w.Path) + ", deleted"
+			}
 			if over := runewidth.StringWidth(place) - width; over > 0 {
 				place = runewidth.TruncateLeft(place, over+1, "…")
 			}
