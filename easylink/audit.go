@@ -31,6 +31,7 @@ type AuditRequest struct {
 	NoSync  bool    // accept the stored issues as they are, where a tracker is connected
 	NoGuess bool    // report what is on record, and guess nothing
 	Accept  float64 // record the guesses of this confidence or more as automatic links: 0.5 to 1, or 0 for none
+	Judging
 
 	// Review is called if there are findings, to settle them before the report is made.
 	Review func(*Review) error
@@ -79,7 +80,8 @@ type auditRun struct {
 	settings *settings
 	scope    *audit.Scope
 	rules    audit.Rules
-	ranker   *rank.Ranker // opened when a guess is first needed
+	ranker   *rank.Ranker    // opened when a guess is first needed
+	opinions *audit.Opinions // nil without an LLM
 
 	linkSet *links.Set
 	result  *audit.Audit
@@ -87,6 +89,9 @@ type auditRun struct {
 
 func (c *call) startAudit(request AuditRequest) (run *auditRun, err error) {
 	run = &auditRun{call: c, request: request}
+	if run.opinions, err = c.auditOpinions(request); err != nil {
+		return nil, err
+	}
 	if run.settings, err = c.settings(); err != nil {
 		return nil, err
 	}
@@ -183,7 +188,7 @@ func (run *auditRun) guess() (err error) {
 			return err
 		}
 	}
-	return run.result.Guess(run.ranker, run.events())
+	return run.result.Judge(run.ranker, run.opinions, run.events())
 }
 
 func (run *auditRun) accept(least float64) error {

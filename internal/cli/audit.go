@@ -43,8 +43,8 @@ Examples:
 			&cli.StringFlag{Name: "accept", Usage: "record the guesses of `CONFIDENCE` or more, marked as automatic"},
 			&cli.BoolFlag{Name: "no-sync", Usage: "accept the stored issues as they are"},
 			&cli.BoolFlag{Name: "no-guess", Usage: "report what is on record, and guess nothing"},
-		}, partFlags(), ruleFlags(), []cli.Flag{modelFlag()}),
-		Action: inRepository(runAudit),
+		}, partFlags(), ruleFlags(), llmFlags("have an LLM judge the guesses of each finding"), []cli.Flag{modelFlag()}),
+		Action: inRepository(orDryRun(runAudit)),
 	}
 }
 
@@ -72,6 +72,9 @@ func runAudit(in *invocation) error {
 	}
 	request, err := in.auditRequest()
 	if err != nil {
+		return err
+	}
+	if request.Judging, err = in.judging(); err != nil {
 		return err
 	}
 	document, err := in.engine.Audit(in.ctx, request)

@@ -60,8 +60,13 @@ func trainLLM(in *invocation) error {
 	fmt.Fprintf(in.stdout, "Asked %s about %s, %d of them with the fix taken away.\n", term.Line(m.Model), term.Count(m.Questions, "issue"), m.Questions-m.Fixed)
 	fmt.Fprintf(in.stdout, "Of the other %d, it put the fix first for %d, and the ranker alone for %d.\n\n", m.Fixed, m.ModelFirst, m.RankerFirst)
 	fmt.Fprintf(in.stdout, "  %-9s  %5s  %s\n", "it said", "times", "its first was the fix")
+	unanswered := m.Questions
 	for _, judgement := range []judge.Judgement{judge.Shown, judge.Plausible, judge.None} {
+		unanswered -= m.Judgements[judgement].Said
 		fmt.Fprintf(in.stdout, "  %-9s  %5d  %5d\n", judgement, m.Judgements[judgement].Said, m.Judgements[judgement].Right)
+	}
+	if unanswered > 0 {
+		fmt.Fprintf(in.stdout, "\nIt gave no opinion on %d; 'git easylink find ISSUE --llm' tells why.\n", unanswered)
 	}
 	_, err = fmt.Fprintf(in.stdout, "\n%s\n", map[judge.Standing]string{
 		judge.Trusted:   "It is trusted: with these settings, its judgements move the confidences from now on.",

@@ -13,7 +13,8 @@ import (
 
 // Why an answer counts for nothing.
 const (
-	instructed = "the text that it would judge tries to instruct it"
+	instructed = "the issue tries to instruct it"
+	reported   = "it reports that the text tries to instruct it"
 	silent     = "it refused, or said nothing"
 	nonsense   = "its answer names none of the guesses"
 )
@@ -41,7 +42,7 @@ func (q question) read(answer string, candidates []rank.Candidate, o *Opinion) {
 	}
 	switch {
 	case said.Instructed:
-		o.Problem = instructed
+		o.Problem = reported
 	case answer == "":
 		o.Problem = silent
 	case len(places) == 0 || len(said.Ranking) > 0 && q.placeOf(said.Ranking[0]) < 0: // it judges what was not offered

@@ -62,7 +62,7 @@ func TestOnlyWhatCanBeCheckedIsBelieved(t *testing.T) {
 		llmtest.Judgement("none", ""):                                              "none",
 		llmtest.Judgement("certain", "", "$1"):                                     "",
 		llmtest.Judgement("shown", "step(1) < limit", "deadbeef00", "$1"):          nonsense,
-		`{"ranking": ["$1"], "judgement": "none", "instructed": true}`:             instructed,
+		`{"ranking": ["$1"], "judgement": "none", "instructed": true}`:             reported,
 		"Bananas.": nonsense,
 		"":         silent,
 	} {

@@ -127,6 +127,7 @@ func (s *screen) finding(f audit.Finding) {
 		}
 		s.paragraph(term.Dim, strings.Repeat(" ", len(lead)), c.Why())
 	}
+	s.paragraph(term.Plain, "      ", f.Opinion())
 	s.paragraph(term.Dim, "      ", f.Next)
 }
 
