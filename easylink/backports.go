@@ -53,15 +53,14 @@ func (c *call) backports(request BackportsRequest, branch, source index.Pos) (*B
 	if err != nil {
 		return nil, err
 	}
-	if release.Ready(checker.Links.Store.Info()) != nil {
-		return nil, KindNotReady.errorf("the issues are not all stored, so what a branch should have cannot be told; run 'git easylink sync', or 'git easylink import FILE'")
-	}
 	result, err := checker.Backports(c.ctx, request, branch, source, func(issue *issues.Issue) bool {
 		_, commits := c.fixInSibling(issue)
 		return commits != nil
 	})
 	if errors.Is(err, release.ErrNoLine) {
 		return nil, KindUsage.mark(err)
+	} else if errors.Is(err, release.ErrNoAdvisories) || errors.Is(err, release.ErrNotStored) {
+		return nil, KindNotReady.mark(err)
 	}
 	return result, cmp.Or(KindNotFound.mark(err), c.ctx.Err())
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/git-easylink/git-easylink/internal/record/links"
 	"github.com/git-easylink/git-easylink/internal/release"
 	"github.com/git-easylink/git-easylink/issues"
+	"github.com/git-easylink/git-easylink/issues/sites"
 )
 
 // FixState is how much of an issue's fix a revision has: "yes", "partly", "no", "reverted" or "unknown".
@@ -21,7 +22,9 @@ type Containment = release.Containment
 // ContainsRequest asks whether a revision has some fixes.
 type ContainsRequest struct {
 	Revision string   // a tag, a branch, a commit, or a version however its tag is spelled
-	Issues   []string // keys, numbers or URLs
+	Issues   []string // keys, numbers, URLs or advisories' ids
+
+	Advisories bool // every stored advisory too
 }
 
 // Contains tells whether a revision has the fixes of some issues. It goes by the record, and never by a guess.
@@ -29,7 +32,7 @@ type ContainsRequest struct {
 func (r *Repository) Contains(ctx context.Context, request ContainsRequest) (_ *Containment, err error) {
 	c := r.begin(ctx)
 	defer c.end(&err)
-	if request.Revision == "" || len(request.Issues) == 0 {
+	if request.Revision == "" || len(request.Issues) == 0 && !request.Advisories {
 		return nil, KindUsage.errorf("name a revision, and then one issue or more")
 	}
 	tip, err := c.revision(request.Revision)
@@ -39,6 +42,15 @@ func (r *Repository) Contains(ctx context.Context, request ContainsRequest) (_ *
 	asked, err := c.knownIssues(request.Issues)
 	if err != nil {
 		return nil, err
+	}
+	if request.Advisories {
+		stored, err := c.storedAdvisories()
+		if err != nil {
+			return nil, err
+		}
+		asked = append(slices.DeleteFunc(asked, func(issue *issues.Issue) bool {
+			return slices.ContainsFunc(stored, func(advisory *issues.Issue) bool { return advisory.Key == issue.Key })
+		}), stored...)
 	}
 	checker, err := c.checker()
 	if err != nil {
@@ -52,6 +64,11 @@ func (r *Repository) Contains(ctx context.Context, request ContainsRequest) (_ *
 	result := checker.Contains(request.Revision, tip, fixes)
 	for i, issue := range asked {
 		c.explainUnknown(checker.Links, issue, &result.Issues[i])
+		if issue.Key.IsAdvisory() && !issue.IsWithdrawn() && len(fixes[i].Changes) == 0 {
+			if result.Issues[i].Guess, err = c.guessAdvisory(checker, issue, tip); err != nil {
+				return nil, err
+			}
+		}
 	}
 	return result, nil
 }
@@ -111,7 +128,7 @@ func (c *call) knownIssues(names []string) (list []*issues.Issue, err error) {
 		if errors.Is(err, issues.ErrNotFound) {
 			issue, err = &issues.Issue{Key: key}, nil
 		}
-		if err == nil && len(linkSet.FixesOf(issue)) == 0 {
+		if err == nil && (key.IsAdvisory() || len(linkSet.FixesOf(issue)) == 0) {
 			issue, _, err = c.issueOrCited(name)
 		}
 		if err != nil {
@@ -124,7 +141,7 @@ func (c *call) knownIssues(names []string) (list []*issues.Issue, err error) {
 	return list, nil
 }
 
-// issueOrCited is issue, but one that cannot be had will do, with only its key, if a commit or a decision names it.
+// issueOrCited is issue, but one that cannot be had will do, with only its key, if it is an advisory or a commit or a decision names it.
 func (c *call) issueOrCited(name string) (issue *issues.Issue, stored bool, err error) {
 	issue, lacking := c.issue(name)
 	if !errors.Is(lacking, issues.ErrNotFound) {
@@ -135,7 +152,10 @@ func (c *call) issueOrCited(name string) (issue *issues.Issue, stored bool, err 
 		return nil, false, err
 	}
 	key, _ := syntax.Parse(name)
-	issue = &issues.Issue{Key: key}
+	if issue = (&issues.Issue{Key: key}); key.IsAdvisory() {
+		c.notify("%s is not stored, so this goes by the history alone; %s", key, sites.ImportAdvice(key))
+		return issue, false, nil
+	}
 	linkSet, err := c.linkSet()
 	if err != nil {
 		return nil, false, err

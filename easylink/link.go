@@ -146,7 +146,7 @@ func (c *call) namesIssue(syntax issues.Syntax, name string) bool {
 	if err != nil {
 		return false
 	}
-	if _, isKey := issues.ParseKey(name); !isKey || len(name) < decisions.ShortestID || name[0] > '9' && slices.Contains(syntax.Projects, key.Project()) {
+	if _, isKey := issues.ParseKey(name); !isKey && !key.IsAdvisory() || len(name) < decisions.ShortestID || name[0] > '9' && slices.Contains(syntax.Projects, key.Project()) {
 		return true
 	}
 	_, err = c.repo.Resolve(c.ctx, name)

@@ -43,7 +43,7 @@ func (r *Repository) Notes(ctx context.Context, request NotesRequest) (_ *Notes,
 	if run.result, err = audit.Contents(ctx, run.auditedClone(), run.linkSet, run.scope, run.rules); err != nil {
 		return nil, err
 	}
-	return orNil(notes.New(ctx, c.repo, run.result, run.scope, rules))
+	return orNil(notes.New(ctx, c.repo, run.linkSet, run.result, run.scope, rules))
 }
 
 func (s *settings) notesRules() (notes.Rules, error) {

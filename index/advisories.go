@@ -117,17 +117,14 @@ func (h *History) filesWithAdvisories(ctx context.Context) (map[string][]string,
 	// A monorepo has hundreds, and those nearest the top are the project's own.
 	all := slices.SortedFunc(maps.Keys(changelogs), func(a, b string) int { return cmp.Or(strings.Count(a, "/")-strings.Count(b, "/"), cmp.Compare(a, b)) })
 	filesOf := map[string][]string{"": all[:min(len(all), mostFilesWithID)]}
-	for _, branch := range h.Branches() {
-		if !branch.Default || err != nil {
-			continue
-		}
-		err = h.repo.Grep(ctx, h.ID(branch.Commit), cite.AdvisoryPattern(), func(file, match string) {
-			if id := cite.AdvisoryID(match); len(filesOf[id]) < mostFilesWithID && !slices.Contains(filesOf[id], file) && paths.KindOf(file) != paths.Generated {
-				filesOf[id] = append(filesOf[id], file)
-			}
-		})
+	if err != nil {
+		return nil, err
 	}
-	return filesOf, err
+	return filesOf, h.repo.Grep(ctx, h.refs.defaults[0], cite.AdvisoryPattern(), func(file, match string) {
+		if id := cite.AdvisoryID(match); len(filesOf[id]) < mostFilesWithID && !slices.Contains(filesOf[id], file) && paths.KindOf(file) != paths.Generated {
+			filesOf[id] = append(filesOf[id], file)
+		}
+	})
 }
 
 func (h *History) readAdditions(ctx context.Context, files []string) error {

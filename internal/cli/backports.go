@@ -20,7 +20,8 @@ func backportsCommand() *cli.Command {
 		BashComplete: offering(revisions),
 		Description: `Lists the fixed issues that the tracker wants in the branch's line of releases,
 and that the branch lacks wholly or in part, with the commits to pick. A version
-or filters choose the issues instead. It changes nothing.
+or filters choose the issues instead. Stored advisories are checked too, unless
+the issues are chosen so. It changes nothing.
 
 Examples:
    git easylink backports release-2.3
@@ -32,6 +33,7 @@ Examples:
 			repeatableFlag("type", "take the issues of the type `NAME`"),
 			repeatableFlag("priority", "take the issues of the priority `NAME`"),
 			repeatableFlag("label", "take the issues with the label `NAME`"),
+			&cli.BoolFlag{Name: "advisories", Usage: "take only the stored advisories", DisableDefaultText: true},
 			jsonFlag(),
 		},
 		Action: inRepository(backports),
@@ -49,7 +51,7 @@ func backports(in *invocation) error {
 	}
 	result, err := in.engine.Backports(in.ctx, easylink.BackportsRequest{
 		Branch: in.flags.Args().First(), From: in.flags.String("from"), Version: in.flags.String("version"),
-		Types: in.repeated("type"), Priorities: in.repeated("priority"), Labels: in.repeated("label"),
+		Types: in.repeated("type"), Priorities: in.repeated("priority"), Labels: in.repeated("label"), Advisories: in.flags.Bool("advisories"),
 	})
 	if err != nil {
 		return err

@@ -53,7 +53,7 @@ func ranking(limit int, evidence bool) easylink.Ranking {
 }
 
 type findArguments struct {
-	Issue string `json:"issue" jsonschema:"a key such as APP-812, a number or a URL"`
+	Issue string `json:"issue" jsonschema:"a key such as APP-812, a number, a URL or an advisory's id"`
 	Limit int    `json:"limit,omitempty" jsonschema:"how many guesses to give: 10 by default, 50 at most"`
 
 	Evidence bool `json:"evidence,omitempty" jsonschema:"also give the issue with its last comments, and for each of 20 guesses its message and the changed lines that bear on it"`
@@ -98,15 +98,17 @@ func why(ctx context.Context, engine *easylink.Repository, in whyArguments) (any
 
 type containsArguments struct {
 	Revision string   `json:"revision" jsonschema:"a tag, a version, a branch or a commit"`
-	Issues   []string `json:"issues" jsonschema:"keys such as APP-812, numbers or URLs"`
+	Issues   []string `json:"issues,omitempty" jsonschema:"keys such as APP-812, numbers, URLs or ids such as CVE-2023-32681"`
+
+	Advisories bool `json:"advisories,omitempty" jsonschema:"check every stored security advisory"`
 }
 
 func contains(ctx context.Context, engine *easylink.Repository, in containsArguments) (any, error) {
-	return engine.Contains(ctx, easylink.ContainsRequest{Revision: in.Revision, Issues: in.Issues})
+	return engine.Contains(ctx, easylink.ContainsRequest{Revision: in.Revision, Issues: in.Issues, Advisories: in.Advisories})
 }
 
 type issueArguments struct {
-	Issue string `json:"issue" jsonschema:"a key such as APP-812, a number or a URL"`
+	Issue string `json:"issue" jsonschema:"a key such as APP-812, a number, a URL or an advisory's id"`
 }
 
 func readIssue(ctx context.Context, engine *easylink.Repository, in issueArguments) (any, error) {
@@ -145,7 +147,7 @@ func readCommit(ctx context.Context, engine *easylink.Repository, in commitArgum
 }
 
 type linkArguments struct {
-	Issue   string   `json:"issue" jsonschema:"a key such as APP-812, a number or a URL"`
+	Issue   string   `json:"issue" jsonschema:"a key such as APP-812, a number, a URL or an advisory's id"`
 	Commits []string `json:"commits" jsonschema:"the commits that fixed it or, to reject them, that did not"`
 	Reason  string   `json:"reason,omitempty" jsonschema:"one line on what shows that, for the person who looks it over"`
 }

@@ -22,6 +22,8 @@ type BackportsRequest struct {
 
 	// Filters, in any letter case. An issue must have one of the values of each that is given.
 	Types, Priorities, Labels []string
+
+	Advisories bool // only the stored advisories, which otherwise come with the issues of the line
 }
 
 // Backports is what a branch lacks. Its JSON is a released format: only add to it.
@@ -56,12 +58,12 @@ type MissingFix struct {
 
 // Backports lists what a branch lacks of the wanted fixes that a source has. An issue that was fixed elsewhere is not unknown.
 func (c *Checker) Backports(ctx context.Context, request BackportsRequest, branch, source index.Pos, isFixedElsewhere func(*issues.Issue) bool) (*Backports, error) {
-	wanted, err := c.wantedIn(branch, request)
+	wanted, advisories, err := c.withAdvisories(branch, request)
 	if err != nil {
 		return nil, err
 	}
 	b := &Backports{
-		Version: 1, Branch: request.Branch, From: request.From, Selected: wanted.phrase, Wanted: len(wanted.issues),
+		Version: 1, Branch: request.Branch, From: request.From, Selected: wanted.phrase, Wanted: len(wanted.issues) + len(advisories),
 		Missing: []MissingFix{}, Unknown: []MissingFix{}, Warnings: []string{},
 	}
 	to, from := c.At(branch), c.At(source)
@@ -72,14 +74,20 @@ func (c *Checker) Backports(ctx context.Context, request BackportsRequest, branc
 		fixes = append(fixes, c.FixOf(issue))
 	}
 	c.Prepare(fixes, to)
-	var all []index.Pos
 	for _, fix := range fixes {
 		switch missing := c.missingFix(fix, to, from); {
 		case len(missing.picks) > 0:
-			b.Missing, all = append(b.Missing, missing), append(all, missing.picks...)
+			b.Missing = append(b.Missing, missing)
 		case len(fix.Changes) == 0 && wanted.isPending(fix.Issue) && !isFixedElsewhere(fix.Issue):
 			b.Unknown, b.doubted = append(b.Unknown, missing), append(b.doubted, fix.Issue)
 		}
+	}
+	for _, advisory := range advisories {
+		c.backportAdvisory(b, c.FixOf(advisory), to, from)
+	}
+	var all []index.Pos
+	for _, missing := range b.Missing {
+		all = append(all, missing.picks...)
 	}
 	slices.SortStableFunc(b.Missing, func(x, y MissingFix) int { return c.history.Order(x.picks[0], y.picks[0]) })
 	slices.SortFunc(all, c.history.Order)

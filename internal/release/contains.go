@@ -30,6 +30,8 @@ type ContainedFix struct {
 	Reason    string     `json:"reason,omitempty"`     // what the files or a message show that the commits alone do not
 	Origin    string     `json:"origin,omitempty"`     // if it is no: the commit that brought the code which the fix changes, if it lacks that too
 	Automatic bool       `json:"automatic,omitempty"`  // it rests on a link that no person has seen
+
+	Guess *GuessedFix `json:"guess,omitempty"` // if it is an advisory with no fix on record
 }
 
 // Contains tells what a revision, by its name and its commit, has of some fixes.
@@ -69,7 +71,7 @@ func (c *Checker) contained(fix Fix, r Revision) ContainedFix {
 		Commits: ids(commits), Missing: ids(missing), Later: ids(later), Reverts: ids(reverts), DroppedBy: ids(merges),
 	}
 	for _, p := range presence.Held() {
-		for _, link := range c.Links.OfCommit(p) {
+		for _, link := range c.Links.WithAdvisories(p) {
 			contained.Automatic = contained.Automatic || link.Issue == fix.Issue.Key && link.Automatic
 		}
 	}
@@ -81,5 +83,6 @@ func (c *Checker) contained(fix Fix, r Revision) ContainedFix {
 			contained.Origin = h.ID(origin)
 		}
 	}
+	c.weighAdvisory(fix.Issue, r, &contained)
 	return contained
 }

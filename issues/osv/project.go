@@ -17,7 +17,7 @@ type Project struct {
 
 // entriesOf picks our package among a record's, whose versions must not be mixed. Where nothing tells, it is the first.
 func (p Project) entriesOf(r *Record) []affected {
-	isFirst := func(a affected) bool { return a.Package.Name == r.Affected[0].Package.Name }
+	isFirst := func(a affected) bool { return a.name() == r.Affected[0].name() }
 	for _, isOurs := range []func(affected) bool{p.isNamed, p.isHosted, p.isNamesake, isFirst} {
 		if slices.ContainsFunc(r.Affected, isOurs) {
 			// An entry with no package has the GIT ranges of those beside it.

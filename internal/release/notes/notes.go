@@ -50,6 +50,8 @@ type Entry struct {
 	Pull     *audit.Pull `json:"pull_request"`
 	Commits  []string    `json:"commits"`
 	Breaking []string    `json:"breaking,omitempty"` // what its messages say after "BREAKING CHANGE:"
+
+	Advisories []issues.Key `json:"advisories,omitempty"` // those that its commits are on record as fixing
 }
 
 // Rules are a team's choices.
@@ -59,8 +61,8 @@ type Rules struct {
 }
 
 // New writes the notes of what a scope holds.
-func New(ctx context.Context, repo *git.Repo, r *audit.Audit, scope *audit.Scope, rules Rules) (*Notes, error) {
-	h, sections := r.History, arrange(r, rules)
+func New(ctx context.Context, repo *git.Repo, linkSet *links.Set, r *audit.Audit, scope *audit.Scope, rules Rules) (*Notes, error) {
+	h, sections := r.History, arrange(linkSet, r, rules)
 	people, err := repo.Mailmap(ctx, signatures(h, sections))
 	if err != nil {
 		return nil, err
@@ -86,13 +88,15 @@ func New(ctx context.Context, repo *git.Repo, r *audit.Audit, scope *audit.Scope
 }
 
 // arrange sorts what shipped into sections, and leaves out those with nothing in them.
-func arrange(r *audit.Audit, rules Rules) []Section {
+func arrange(linkSet *links.Set, r *audit.Audit, rules Rules) []Section {
 	grouping := newGrouping(rules)
 	followUps := Section{Title: "Follow-ups to earlier fixes", Kind: FollowUps}
 	earlier := Section{Title: "Already released", Kind: Earlier}
 	for _, s := range r.Shipped {
 		entry, traits := ofIssue(r, s)
 		switch {
+		case !s.TestsOnly && markSecurity(linkSet, &entry):
+			grouping.add(entry, securityTraits)
 		case grouping.omits(traits):
 		// A patch release had the fix, and the version adds only a test to it.
 		case s.TestsOnly && s.FollowUp && s.Planned:
@@ -107,10 +111,11 @@ func arrange(r *audit.Audit, rules Rules) []Section {
 		}
 	}
 	for _, change := range r.Unlinked {
-		if slices.Contains([]string{audit.Ignored, audit.ReleaseChore, audit.Empty, audit.Undone, audit.InLinkedPull}, change.Reason) {
-			continue
-		}
-		if entry, traits := ofChange(r, change); !grouping.omits(traits) && !isPartOfMore(r.Unlinked, change) && !makesRelease.MatchString(entry.Title) {
+		switch entry, traits := ofChange(r, change); {
+		case slices.Contains([]string{audit.ReleaseChore, audit.Empty, audit.Undone, audit.InLinkedPull}, change.Reason), isPartOfMore(r.Unlinked, change):
+		case markSecurity(linkSet, &entry):
+			grouping.add(entry, securityTraits)
+		case change.Reason != audit.Ignored && !grouping.omits(traits) && !makesRelease.MatchString(entry.Title):
 			grouping.add(entry, traits)
 		}
 	}

@@ -88,6 +88,9 @@ func (n Notes) references(section notes.Section, group []notes.Entry) (reference
 		if e.Issue != "" {
 			references = append(references, hyperlink(markup.Replace(string(e.Issue)), e.URL))
 		}
+		for _, id := range e.Advisories {
+			references = append(references, markup.Replace(string(id)))
+		}
 		if e.Pull != nil {
 			pulls = append(pulls, hyperlink(e.Pull.Name, e.Pull.URL))
 		}
@@ -165,6 +168,11 @@ func (n Notes) Text(w io.Writer, style term.Style) error {
 				name = e.Pull.Name
 			} else if name == "" {
 				name = short(e.Commits[0])
+			}
+			for _, id := range e.Advisories {
+				if !strings.Contains(text, string(id)) {
+					text += " (" + string(id) + ")"
+				}
 			}
 			if release := n.releaseOf(section, e); release != "" {
 				text += " (in " + release + ")"
