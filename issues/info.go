@@ -21,13 +21,11 @@ type Sync struct {
 	Since    time.Time `json:"since,omitzero"`    // by the tracker's clock, all earlier changes are stored
 	Highest  int       `json:"highest,omitempty"` // on a forge, the highest number of an issue or pull request
 	Partway  bool      `json:"partway,omitempty"` // the last sync has moved Since, and not reached the end
-	// Discussions says that Since holds for comments, relations and affected versions too. A store without it has none.
-	Discussions bool `json:"discussions,omitempty"`
 	// LacksComments says that some were left out for want of a token. A sync with one starts afresh.
 	LacksComments bool `json:"lacks_comments,omitempty"`
 
 	// What follows shows the changes that leave an issue's date as it was.
-	Listed  time.Time         `json:"listed,omitzero"`   // when the last pull of all issues began
+	Listed  time.Time         `json:"listed,omitzero"`   // when the last pull of all issues began; if zero, one is due
 	Names   map[string]string `json:"names,omitempty"`   // of versions, labels and the like, by id
 	Surplus int               `json:"surplus,omitempty"` // how many more issues the tracker then counted than were stored
 	Former  string            `json:"former,omitempty"`  // an earlier Source, which may have shown issues that this one does not

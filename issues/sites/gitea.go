@@ -122,16 +122,3 @@ func giteaSite(place Place) *url.URL {
 	site, _ := web.ParseBase(strings.TrimSuffix(strings.TrimRight(place.API, "/"), forge.GiteaAPIPath))
 	return site
 }
-
-// withGiteaSite gives a remote on the configured Gitea that server's web address, which the remote may not show.
-func (c Clone) withGiteaSite(remote forge.Remote) forge.Remote {
-	place := locateGitea(c)
-	switch site := giteaSite(place); {
-	case site == nil || place.Address == "":
-	case remote.Path == "":
-		return forge.Remote{Site: site.String(), Path: place.Address, Gitea: true}
-	case remote.Host == site.Hostname() || remote.IsSSH && strings.EqualFold(remote.Path, place.Address) && !runsGitHub(remote):
-		return forge.Remote{Site: site.String(), Path: giteaAt(remote).Address, Gitea: true}
-	}
-	return remote
-}

@@ -187,18 +187,3 @@ func findGitLab(c Clone, remote forge.Remote) (place Place, answers bool) {
 	}
 	return Place{Address: remote.Path, API: remote.Site}, false
 }
-
-// withGitLabSite gives a remote on the configured GitLab that server's web address, which the remote may not show.
-func (c Clone) withGitLabSite(remote forge.Remote) forge.Remote {
-	place := locateGitLab(c)
-	site, err := web.ParseBase(siteOf(place.API))
-	switch {
-	case place.Address == "" || place.Implied || err != nil:
-		remote.GitLab = runsGitLab(remote)
-	case remote.Path == "":
-		remote = forge.Remote{Site: site.String(), Path: place.Address, GitLab: true}
-	case remote.Host == site.Hostname() || remote.IsSSH && strings.EqualFold(remote.Path, place.Address) && !runsGitHub(remote):
-		remote = forge.Remote{Site: site.String(), Path: below(site.String(), remote).Address, GitLab: true}
-	}
-	return remote
-}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/git-easylink/git-easylink/internal/web"
 	"github.com/git-easylink/git-easylink/issues/forge"
 )
 
@@ -45,5 +46,26 @@ func (c Clone) CommitURLs() func(id string) string {
 	return c.Forge().CommitURL
 }
 
-// Forge returns the repository that the clone was made from, or the zero Remote.
-func (c Clone) Forge() forge.Remote { return c.withGiteaSite(c.withGitLabSite(c.remote())) }
+// Forge returns the repository that the clone was made from, or the zero Remote. On a
+// configured GitLab or Gitea it has that server's web address, which the remote may not show.
+func (c Clone) Forge() forge.Remote {
+	remote := c.remote()
+	service, place := c.forge()
+	site := giteaSite(place)
+	if service.name == GitLab {
+		site, _ = web.ParseBase(siteOf(place.API))
+	}
+	if site == nil || place.Implied || service.name == GitHub {
+		remote.GitLab = runsGitLab(remote)
+		return remote
+	}
+	home := forge.Remote{Site: site.String(), Path: place.Address, GitLab: service.name == GitLab, Gitea: service.name == Gitea}
+	switch {
+	case remote.Path == "":
+	case remote.Host == site.Hostname() || remote.IsSSH && strings.EqualFold(remote.Path, place.Address) && !runsGitHub(remote):
+		home.Path = below(home.Site, remote).Address
+	default:
+		return remote
+	}
+	return home
+}

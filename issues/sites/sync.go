@@ -12,7 +12,7 @@ import (
 // Sync pulls new and changed issues from a tracker, and says what it could not give.
 func (c Clone) Sync(site *Site, full bool) (issues.Tally, error) {
 	state := c.Store.Info().Syncs[site.Projects[0]]
-	if state.Finished.IsZero() || !state.Discussions {
+	if state.Finished.IsZero() || state.Listed.IsZero() {
 		c.notifyIfAny(site.Slowness())
 	}
 	var progress *term.Progress

@@ -124,7 +124,7 @@ func TestStoreOfTheFirstReleaseGainsDiscussionsOnce(t *testing.T) {
 		r.mustSync()
 		links, state := []issues.Link{{Commit: "3f9c2ab", Fixes: true, Source: "a link"}}, r.store.Info().Syncs[r.projects[0]]
 		linked := must(r.store.Get(r.Key(1)))
-		linked.Links, linked.LinksFetched, state.Discussions = links, true, false
+		linked.Links, linked.LinksFetched, state.Listed = links, true, time.Time{}
 		must(r.store.Save(t.Context(), issues.Pull{Issues: []*issues.Issue{linked}, Syncs: map[string]issues.Sync{r.projects[0]: state}}))
 		r.Discuss(usualDiscussion)
 		if tally, got := r.mustSync(), must(r.store.Get(r.Key(1))); tally.Changed != 8 || !slices.Equal(got.Links, links) || tracker.HasAllLinks(r.client(), got) {

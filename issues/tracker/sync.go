@@ -107,10 +107,10 @@ func (s *syncer) prepare(ctx context.Context) error {
 		switch s.states[project] = state; {
 		case s.options.Full:
 			s.restart(state, time.Time{}, "")
-		case !state.Discussions || state.LacksComments && !s.isAnonymous():
-			s.restart(state, time.Time{}, "some lack their comments")
 		case state.Listed.IsZero():
-			s.restart(state, beginning, "renamed versions were not looked for until now")
+			s.restart(state, time.Time{}, "an earlier release stored them")
+		case state.LacksComments && !s.isAnonymous():
+			s.restart(state, time.Time{}, "some lack their comments")
 		}
 		if state.Finished.IsZero() {
 			unproven = append(unproven, project)
@@ -139,7 +139,7 @@ func (s *syncer) restart(state *issues.Sync, since time.Time, reason string) {
 		s.reason = cmp.Or(s.reason, reason)
 	}
 	if since.IsZero() {
-		state.Discussions, state.LacksComments = true, false
+		state.LacksComments = false
 	}
 	state.Since, state.Finished, state.Listed = since, time.Time{}, time.Now().UTC()
 }
