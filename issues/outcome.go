@@ -54,8 +54,6 @@ func IsKnownStatus(name string) bool {
 }
 
 // Whole names, as letters spells them, in the languages that Jira is most used in.
-//
-//nolint:misspell // other languages
 const (
 	openStatuses = " new active assigned confirmed unconfirmed submitted proposed backlog doing " +
 		"offen neu zuerledigen inarbeit inbearbeitung ouvert ouverte nouveau àfaire encours abierta abierto porhacer tareasporhacer encurso " +
@@ -82,7 +80,6 @@ func isClosed(status string) bool {
 	return hasAny(status, "closed", "resolved", "done", "fixed", "complete") && !hasAny(status, "unresolved") || isOneOf(status, closedStatuses)
 }
 
-//nolint:misspell // other languages
 func declines(reason string) bool {
 	return strings.HasPrefix(reason, "not") || isOneOf(reason, declinedNames) || hasAny(reason, "duplica", "wont", "willnot", "cannot", "cantrepro", "invalid",
 		"incomplete", "later", "abandon", "autoclosed", "informationprovided", "workaround", "worksfor", "declined",

@@ -73,8 +73,7 @@ func TestGiteaFromAPushToAPublishedLink(t *testing.T) {
 	// The issues of 1.2, which have no commits, now belong to this release.
 	s.server.Rename("1.1", "1.0.5")
 	s.server.Rename("1.2", "1.1")
-	s.says(`again, since "1.\d" was renamed`, "sync")
-	audit(1, "#2")
+	audit(1, `again, since "1.\d" was renamed.*#2`)
 }
 
 func TestARemoteOnCodebergNeedsNoInit(t *testing.T) {

@@ -60,7 +60,7 @@ func unescape(cell string) string {
 var gitLabNumber = regexp.MustCompile(`/(?:issues|work_items)/(\d{1,9})$`)
 
 // asGitLab gives an issue the spelling that a sync would.
-func (t *table) asGitLab(issue *issues.Issue, row []string) {
+func (t *table) asGitLab(issue *issues.Issue) {
 	if m := gitLabNumber.FindStringSubmatch(issue.URL); m != nil && t.options.Columns["key"] == "" {
 		issue.Key, _ = issues.ParseKey(m[1]) // in a file that has kept only the server-wide id
 	}

@@ -256,7 +256,7 @@ func (t *table) convert(key issues.Key, row []string) *issues.Issue {
 	}
 	switch t.product {
 	case gitLab:
-		t.asGitLab(issue, row)
+		t.asGitLab(issue)
 	case linear:
 		t.asLinear(issue, row)
 	case azure:

@@ -31,12 +31,12 @@ func (c *Client) Changes(ctx context.Context, _ []string, since time.Time, each 
 	if err != nil {
 		return err
 	}
-	recommented, err := c.withOtherComments(ctx, since)
+	doubted, err := c.withOtherComments(ctx, since)
 	if err != nil {
 		return err
 	}
 	// These come first, as no later sync would list them again.
-	for _, key := range slices.Sorted(maps.Keys(recommented)) {
+	for _, key := range slices.Sorted(maps.Keys(doubted)) {
 		if _, isListed := changed[key.Number()]; isListed {
 			continue
 		}
@@ -52,7 +52,7 @@ func (c *Client) Changes(ctx context.Context, _ []string, since time.Time, each 
 	ordered := slices.SortedFunc(maps.Values(changed), func(a, b rawIssue) int { return cmp.Or(a.Updated.Compare(b.Updated.Time), a.Number-b.Number) })
 	for at, raw := range ordered {
 		var stored *issues.Issue
-		if key := tracker.Numbered(raw.Number); since.Unix() > 0 && !recommented[key] {
+		if key := tracker.Numbered(raw.Number); since.Unix() > 0 && !doubted[key] {
 			stored = tracker.Stored(c.config.Store, key, raw.Created.Time)
 		}
 		issue, err := c.complete(ctx, &raw, stored)
