@@ -29,7 +29,9 @@ type Answer struct {
 
 	// For Find.
 	*Shipping
-	Lost []LostDecision `json:"lost,omitempty"` // the issue's links whose commit is gone
+	CausedBy []Match        `json:"caused_by,omitempty"` // the issues or commits that brought the fault about
+	Caused   []Match        `json:"caused,omitempty"`    // the faults that its fix brought about, each with the commit that mends it
+	Lost     []LostDecision `json:"lost,omitempty"`      // the issue's links whose commit is gone
 
 	// How the discussion ended, unless a fix is on record or likely: the last comment, after any that came with the closing.
 	LastComments []issues.Comment `json:"last_comments,omitempty"`

@@ -44,6 +44,9 @@ func (r *Repository) Find(ctx context.Context, request FindRequest) (_ *Answer, 
 	if _, err := c.history(); err != nil {
 		return nil, err
 	}
+	if a, err := f.findPull(request.Issue); a != nil || err != nil {
+		return a, err
+	}
 	issue, stored, err := c.issueOrCited(request.Issue)
 	if err != nil {
 		return nil, err

@@ -1,6 +1,9 @@
 package easylink
 
 import (
+	"fmt"
+	"slices"
+
 	"github.com/git-easylink/git-easylink/index"
 	"github.com/git-easylink/git-easylink/internal/record/links"
 	"github.com/git-easylink/git-easylink/issues"
@@ -29,9 +32,65 @@ func (c *call) addRecord(a *Answer, linkSet *links.Set, issue *issues.Issue) err
 			a.record(Match{CommitInfo: s.Describe(link.Commit), Repository: s.name}, link)
 		}
 	}
+	a.CausedBy, a.Caused = blameMatches(linkSet, linkSet.CausesOf(issue)), blameMatches(linkSet, linkSet.EffectsOf(issue))
 	_, shipping, err := c.shipping(linkSet, issue)
 	a.Shipping, a.Lost = shipping, lostLinks(linkSet, linkSet.LostOf(issue.Key))
 	return err
+}
+
+func blameMatches(linkSet *links.Set, list []links.Blame) (matches []Match) {
+	for _, blame := range list {
+		var m Match
+		if blame.Issue != nil {
+			m = issueMatch(blame.Issue)
+		}
+		if m.Source = blame.Source; blame.Commit != index.None {
+			m.CommitInfo = linkSet.Describe(blame.Commit)
+		}
+		matches = append(matches, m)
+	}
+	return matches
+}
+
+// findPull answers with the commits of the pull request that a name stands for, or with nil.
+func (f *finder) findPull(name string) (*Answer, error) {
+	syntax, err := f.syntax()
+	number, isSure := syntax.ParsePull(name)
+	if err != nil || number == 0 {
+		return nil, err
+	}
+	linkSet, err := f.linkSet()
+	if err != nil {
+		return nil, err
+	}
+	title, commits := linkSet.OfPull(number)
+	pull := &issues.Issue{Key: issues.Key(fmt.Sprint("#", number)), Title: title}
+	if commits == nil && isSure {
+		return nil, KindNotFound.errorf("no commit here says that it lands %s; if it was merged, run git fetch, or name its commit to why", name)
+	} else if commits == nil {
+		return nil, nil
+	}
+	// Some write an issue's number where a forge puts a pull request's.
+	if !isSure {
+		if _, err := f.issue(name); err == nil {
+			return nil, nil
+		}
+	}
+	checker, err := f.checkerOf(linkSet)
+	if err != nil {
+		return nil, err
+	}
+	a := newAnswer(f.Method, rank.Result{Verdict: rank.None})
+	a.Issue = &IssueInfo{Key: pull.Key, Title: title, State: "pull request"}
+	for _, link := range linkSet.OfChanges(commits) {
+		m := Match{CommitInfo: linkSet.Describe(link.Commit)}
+		if link.Source = FromMessage; link.Relation.IsFix() && !slices.Contains(commits, link.Commit) {
+			link.Relation = Backport
+		}
+		a.record(m, link)
+	}
+	a.Shipping = checker.Shipping(checker.FixBy(pull, commits))
+	return a, nil
 }
 
 // findUnstored answers for an issue of which only the key is known, which leaves nothing to guess from.

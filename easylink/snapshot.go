@@ -88,7 +88,8 @@ func (c *call) statedLinks() (*links.Set, error) {
 	stated, err := c.owner.linkSets.get(c, source[*links.Set]{
 		key: [...]any{history, fresh.Store},
 		current: func(s *links.Set) bool {
-			return s.Err() == nil && reflect.DeepEqual(s.Syntax, fresh.Syntax) && reflect.DeepEqual(s.Decisions, fresh.Decisions)
+			return s.Err() == nil && reflect.DeepEqual(s.Syntax, fresh.Syntax) && reflect.DeepEqual(s.Decisions, fresh.Decisions) &&
+				slices.Equal(s.ForeignTips, fresh.ForeignTips)
 		},
 		open: func() (*links.Set, error) { return fresh, nil },
 	})
@@ -107,8 +108,12 @@ func (c *call) linkSetOf(history *index.History) (*links.Set, error) {
 	if err != nil {
 		return nil, err
 	}
+	foreign, err := c.clone().ForeignTips(syntax)
+	if err != nil {
+		return nil, err
+	}
 	decided, err := c.decisions(syntax)
-	return &links.Set{History: history, Syntax: syntax, Store: store, Decisions: decided}, err
+	return &links.Set{History: history, Syntax: syntax, Store: store, Decisions: decided, ForeignTips: foreign}, err
 }
 
 // syntax says which references are this repository's issues.

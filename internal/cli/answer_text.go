@@ -40,6 +40,7 @@ func (a answer) text(style term.Style, everyGuess bool) []byte {
 		p.recorded(a.Recorded)
 	}
 	p.shippingLines(a)
+	p.causes(a)
 	if a.isSearch() {
 		p.similar(a, everyGuess)
 	}

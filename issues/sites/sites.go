@@ -162,6 +162,8 @@ func (c Clone) Syntax(store *issues.Store) (syntax issues.Syntax, err error) {
 	// Issues that were imported from a self-managed server are cited in its words too.
 	if remote := c.remote(); place.Address == "" && runsGitLab(remote) {
 		syntax.GitLab = remote.Path
+	} else if place.Address == "" {
+		syntax.GitHub = remote.Path
 	}
 	// A remote may be a fork, or have a former name. The issues' own addresses say whose numbers they are.
 	repository, err := store.Repository()

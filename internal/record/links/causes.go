@@ -10,9 +10,16 @@ import (
 
 // Blame is one end of a record that the work on one issue brought about another's fault. It has an issue, a commit or both.
 type Blame struct {
-	Issue  issues.Key
-	Commit index.Pos // the first of that issue's fixes, or None
+	Issue  *issues.Issue // only its key, if it is not stored
+	Commit index.Pos     // the first of that issue's fixes, or None
 	Source string
+}
+
+func (b Blame) key() issues.Key {
+	if b.Issue == nil {
+		return ""
+	}
+	return b.Issue.Key
 }
 
 const fromRelation = "a link in the tracker"
@@ -95,7 +102,7 @@ func (s *Set) mayHaveCaused(cause *issues.Issue, fix index.Pos, fault *issues.Is
 }
 
 func (s *Set) blameOf(issue *issues.Issue, source string) Blame {
-	blame := Blame{issue.Key, index.None, source}
+	blame := Blame{issue, index.None, source}
 	if fixes := s.FixesOf(issue); len(fixes) > 0 {
 		blame.Commit = s.History.Change(fixes[0])
 	}
@@ -105,14 +112,14 @@ func (s *Set) blameOf(issue *issues.Issue, source string) Blame {
 func (s *Set) blameOfCommit(p index.Pos, source string) Blame {
 	blame := Blame{Commit: s.History.Change(p), Source: source}
 	if keys := s.FixedBy(p); len(keys) > 0 {
-		blame.Issue = keys[0]
+		blame.Issue = s.storedOrBare(keys[0])
 	}
 	return blame
 }
 
 // addBlame leaves out what is listed already, and a fix that mends an earlier one of its own issue.
 func addBlame(list []Blame, blame Blame, of *issues.Issue) []Blame {
-	if blame.Issue == of.Key || slices.ContainsFunc(list, func(b Blame) bool { return b.Issue == blame.Issue && (b.Issue != "" || b.Commit == blame.Commit) }) {
+	if blame.key() == of.Key || slices.ContainsFunc(list, func(b Blame) bool { return b.key() == blame.key() && (b.Issue != nil || b.Commit == blame.Commit) }) {
 		return list
 	}
 	return append(list, blame)

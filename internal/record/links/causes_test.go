@@ -24,7 +24,7 @@ func TestCausesAreKnownFromBothEnds(t *testing.T) {
 	set := p.linkSet()
 	spell := func(list []Blame) (text string) {
 		for _, b := range list {
-			if text += " " + string(b.Issue); b.Commit != index.None {
+			if text += " " + string(b.key()); b.Commit != index.None {
 				text += "@" + set.History.ID(b.Commit)
 			}
 		}

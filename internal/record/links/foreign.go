@@ -10,7 +10,12 @@ import (
 )
 
 // isForeign reports a commit in whose message a bare "#12" is another repository's number.
-func (s *Set) isForeign(p index.Pos) bool { return s.Foreign || s.IsImported(p) }
+func (s *Set) isForeign(p index.Pos) bool {
+	h := s.History
+	return s.Foreign || s.IsImported(p) ||
+		!h.OnDefault(p) && slices.ContainsFunc(s.plain().ForeignTips, func(id string) bool { return h.Lookup(id) != index.None && h.IsAncestor(p, h.Lookup(id)) }) &&
+			!slices.ContainsFunc(h.Branches(), func(branch index.Ref) bool { return h.IsAncestor(p, branch.Commit) })
+}
 
 // IsImported reports a commit of another repository's history, as a subtree or a second remote brings it.
 // Such a commit does not descend from the first one of the default branch.

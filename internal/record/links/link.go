@@ -53,6 +53,8 @@ type Set struct {
 	Decisions []decisions.Decision
 	Foreign   bool // the history is that of another repository on the forge, so a bare "#12" in it is not the tracker's
 
+	ForeignTips []string // the branches of other projects' remotes, by id; the same holds for what only they have
+
 	patches *patch.Comparer // nil leaves out what only patches can tell
 	base    *Set            // the same without patches, if it has them
 

@@ -24,7 +24,7 @@ func covers(list []decisions.Decision, kind finding.Kind) bool {
 // WithoutWaivers returns a set with the other decisions alone, and without patches.
 func (s *Set) WithoutWaivers() *Set {
 	rest := slices.DeleteFunc(slices.Clone(s.Decisions), func(d decisions.Decision) bool { return d.Verb == decisions.Waive })
-	return &Set{History: s.History, Syntax: s.Syntax, Store: s.Store, Decisions: rest, Foreign: s.Foreign}
+	return &Set{History: s.History, Syntax: s.Syntax, Store: s.Store, Decisions: rest, Foreign: s.Foreign, ForeignTips: s.plain().ForeignTips}
 }
 
 // Slips lists the kinds of finding, short of a fix that a release lacks, which the issue or commit of a waiver may have
