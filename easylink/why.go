@@ -12,6 +12,7 @@ import (
 
 	"github.com/git-easylink/git-easylink/internal/git"
 	"github.com/git-easylink/git-easylink/internal/text/term"
+	"github.com/git-easylink/git-easylink/issues"
 	"github.com/git-easylink/git-easylink/rank"
 )
 
@@ -99,6 +100,10 @@ func (r *Repository) Why(ctx context.Context, request WhyRequest) (_ *Explanatio
 	}
 	if c.isFile(files, path) {
 		explained.File, err = c.whyFile(request, files, path, span)
+		return orNil(explained, err)
+	}
+	if key, _ := (issues.Syntax{}).Parse(subject); key.IsAdvisory() && !strings.Contains(subject, "..") {
+		explained.Answer, err = c.whyAdvisory(subject, limit)
 		return orNil(explained, err)
 	}
 	if request.At != "" {

@@ -35,6 +35,11 @@ func (c *call) whyCommit(id string, limit int, noGuess bool, model *askedModel) 
 			return nil, err
 		}
 	}
+	if !noGuess {
+		if result, err = c.withAdvisories(result, linkSet, commit); err != nil {
+			return nil, err
+		}
+	}
 	result, said, err := c.judgedCommit(model, linkSet.History, commit, result)
 	if err != nil {
 		return nil, err
@@ -51,6 +56,9 @@ func (c *call) whyCommit(id string, limit int, noGuess bool, model *askedModel) 
 func (c *call) hasIssues(linkSet *links.Set, commits ...index.Pos) bool {
 	if linkSet.Store.Info().Count() > 0 {
 		return true
+	}
+	for range linkSet.Store.Advisories() {
+		return false
 	}
 	c.notify("No issues are stored to guess among; run 'git easylink sync' or 'git easylink import FILE'.")
 	if project := unknownProject(linkSet, commits); project != "" {

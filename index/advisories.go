@@ -3,14 +3,9 @@ package index
 import (
 	"cmp"
 	"context"
-	"maps"
-	"path"
+	"fmt"
 	"slices"
-	"strings"
-	"sync"
 
-	"github.com/git-easylink/git-easylink/internal/git"
-	"github.com/git-easylink/git-easylink/internal/text/changelog"
 	"github.com/git-easylink/git-easylink/internal/text/cite"
 	"github.com/git-easylink/git-easylink/internal/text/paths"
 )
@@ -31,159 +26,53 @@ func hasAdvisory(text, id string) bool {
 	return false
 }
 
-// Addition is a commit's adding an advisory's id to a file.
-type Addition struct {
+// Naming is a commit that has an advisory's id: in its message or, if there is a Path, in a line that it adds.
+type Naming struct {
 	Commit  Pos
 	Path    string
 	Entry   string // the paragraph or the item of a list that has the id
 	Version string // in a change log, that of the heading above it; "" for none
 }
 
-// additions remembers which commits put which ids into the files that have been read.
-type additions struct {
-	mu      sync.Mutex
-	filesOf map[string][]string // by id: the files that have it now; under "", all change logs that there ever were
-	read    map[string]bool     // files
-	net     map[string]map[placedLine]int
+// Phrase says where the id is.
+func (n Naming) Phrase() string {
+	switch {
+	case n.Path == "":
+		return "its message names the advisory"
+	case n.Version == "":
+		return "adds the advisory's id to " + n.Path
+	}
+	return fmt.Sprintf("adds the advisory's id to %s, under %s", n.Path, n.Version)
 }
 
-type placedLine struct {
-	commit Pos
-	path   string
-}
+const mostNamings = 60
 
-// What is read for one advisory.
-const (
-	mostFilesWithID   = 100
-	mostCommitsRead   = 20_000
-	mostAdditions     = 20
-	mostChangelogSize = 4 << 20
-)
-
-// AddingAdvisory lists, oldest first, the commits that added one of some ids to a change log, or to a file that the default
-// branch still has it in. It reads the history of those files, which takes a second or two the first time.
-func (h *History) AddingAdvisory(ctx context.Context, ids []string) (found []Addition, err error) {
-	if h.repo.Blobless() {
-		return nil, nil
+// Namings lists, oldest first, the commits that have any of the ids in a text.
+func (h *History) Namings(ctx context.Context, ids string) ([]Naming, error) {
+	var known []string
+	for id := range cite.Advisories(ids) {
+		known = append(known, id.ID)
 	}
-	a := &h.additions
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	if a.filesOf == nil {
-		if a.filesOf, err = h.filesWithAdvisories(ctx); err != nil {
-			return nil, err
-		}
-		a.read, a.net = map[string]bool{}, map[string]map[placedLine]int{}
-	}
-	for _, id := range append([]string{""}, ids...) {
-		if err := h.readAdditions(ctx, a.filesOf[id]); err != nil {
-			a.filesOf = nil
-			return nil, err
+	found, err := h.addingAdvisory(ctx, known)
+	for _, id := range known {
+		for _, p := range h.NamingAdvisory(id) {
+			found = append(found, Naming{Commit: p})
 		}
 	}
-	for _, id := range ids {
-		isRead := func(file string) bool {
-			return slices.Contains(a.filesOf[""], file) || slices.Contains(a.filesOf[id], file)
-		}
-		inAll := map[Pos]int{}
-		for place, count := range a.net[id] {
-			if isRead(place.path) {
-				inAll[place.commit] += count
-			}
-		}
-		for place, count := range a.net[id] {
-			if count > 0 && inAll[place.commit] > 0 && isRead(place.path) && !h.movesFile(place) {
-				found = append(found, Addition{Commit: place.commit, Path: place.path})
-			}
-		}
-	}
-	slices.SortFunc(found, func(a, b Addition) int { return cmp.Or(cmp.Compare(a.Commit, b.Commit), cmp.Compare(a.Path, b.Path)) })
+	slices.SortFunc(found, compareNamings)
 	found = slices.Compact(found)
-	found = found[:min(len(found), mostAdditions)]
-	return found, h.readEntries(ctx, found, ids)
+	return found[:min(len(found), mostNamings)], err
 }
 
-func (h *History) filesWithAdvisories(ctx context.Context) (map[string][]string, error) {
-	var mu sync.Mutex
-	changelogs := map[string]bool{}
-	_, err := h.Changing(ctx, func(file string) bool {
-		if paths.KindOf(file) == paths.Changelog {
-			mu.Lock()
-			changelogs[file] = true
-			mu.Unlock()
-		}
-		return false
-	})
-	// A monorepo has hundreds, and those nearest the top are the project's own.
-	all := slices.SortedFunc(maps.Keys(changelogs), func(a, b string) int { return cmp.Or(strings.Count(a, "/")-strings.Count(b, "/"), cmp.Compare(a, b)) })
-	filesOf := map[string][]string{"": all[:min(len(all), mostFilesWithID)]}
-	if err != nil {
-		return nil, err
-	}
-	return filesOf, h.repo.Grep(ctx, h.refs.defaults[0], cite.AdvisoryPattern(), func(file, match string) {
-		if id := cite.AdvisoryID(match); len(filesOf[id]) < mostFilesWithID && !slices.Contains(filesOf[id], file) && paths.KindOf(file) != paths.Generated {
-			filesOf[id] = append(filesOf[id], file)
-		}
-	})
+func compareNamings(a, b Naming) int {
+	return cmp.Or(cmp.Compare(a.Commit, b.Commit), cmp.Compare(a.Path, b.Path))
 }
 
-func (h *History) readAdditions(ctx context.Context, files []string) error {
-	a, unread := &h.additions, map[string]bool{}
-	for _, file := range files {
-		if !a.read[file] {
-			unread[file], a.read[file] = true, true
-		}
+// PointedRelease is the version under which a change log first had an id, or else the first release of the first commit to name it, or "".
+func (h *History) PointedRelease(namings []Naming) string {
+	if len(namings) == 0 {
+		return ""
 	}
-	if len(unread) == 0 {
-		return nil
-	}
-	changing, err := h.Changing(ctx, func(file string) bool { return unread[file] })
-	if err != nil {
-		return err
-	}
-	var commits []string
-	for p := Pos(h.Len() - 1); p >= 0 && len(commits) < mostCommitsRead; p-- {
-		if changing.Has(p) {
-			commits = append(commits, h.ID(p))
-		}
-	}
-	return h.repo.ChangedLines(ctx, commits, slices.Collect(maps.Keys(unread)), func(line git.ChangedLine) {
-		for found := range cite.Advisories(line.Text) {
-			if a.net[found.ID] == nil {
-				a.net[found.ID] = map[placedLine]int{}
-			}
-			if place := (placedLine{h.Lookup(line.Commit), line.Path}); line.Added {
-				a.net[found.ID][place]++
-			} else {
-				a.net[found.ID][place]--
-			}
-		}
-	})
-}
-
-// movesFile spots an id that came with a renamed file.
-func (h *History) movesFile(place placedLine) bool {
-	c := h.Commit(place.commit)
-	stem := func(file string) string { return strings.TrimSuffix(path.Base(file), path.Ext(file)) }
-	return c.FileCount > mostChangedFiles || slices.Contains(c.Files, File{Path: place.path, Added: true}) &&
-		slices.ContainsFunc(c.Files, func(f File) bool { return f.Deleted && stem(f.Path) == stem(place.path) })
-}
-
-func (h *History) readEntries(ctx context.Context, found []Addition, ids []string) error {
-	var names []string
-	for _, a := range found {
-		names = append(names, h.ID(a.Commit)+":"+a.Path)
-	}
-	return h.repo.ReadBlobs(ctx, names, mostChangelogSize, func(at int, content []byte) {
-		lines := strings.Split(string(content), "\n")
-		line := slices.IndexFunc(lines, func(line string) bool {
-			return slices.ContainsFunc(ids, func(id string) bool { return hasAdvisory(line, id) })
-		})
-		if line < 0 {
-			return
-		}
-		if found[at].Entry = changelog.Entry(lines, line); paths.IsReleaseNote(found[at].Path) {
-			found[at].Version = changelog.Version(lines, line)
-		}
-	})
+	first := namings[max(0, slices.IndexFunc(namings, func(n Naming) bool { return paths.IsReleaseNote(n.Path) }))]
+	return cmp.Or(first.Version, h.Release(first.Commit))
 }

@@ -30,9 +30,9 @@ func (s *Set) storedOrBare(key issues.Key) *issues.Issue {
 	return cmp.Or(s.stored(key), &issues.Issue{Key: key})
 }
 
-// CurrentKey returns the key that an issue has now, if it was moved between our projects.
+// CurrentKey returns the key that an issue has now, if it was moved between our projects, or that of the advisory which has an alias.
 func (s *Set) CurrentKey(key issues.Key) issues.Key {
-	if len(s.Syntax.Projects) > 1 {
+	if len(s.Syntax.Projects) > 1 || key.IsAdvisory() {
 		if issue := s.stored(key); issue != nil {
 			return issue.Key
 		}
@@ -43,8 +43,10 @@ func (s *Set) CurrentKey(key issues.Key) issues.Key {
 // tracked turns what the tracker knows of an issue into links to commits that the clone has.
 func (s *Set) tracked(issue *issues.Issue) (found []Link) {
 	for _, known := range issue.Links {
-		for _, p := range s.commitsOf(known) {
-			found = merge(found, Link{Issue: issue.Key, Commit: p, Relation: relationOf(issue.IsFixedBy(known)), Source: known.Source})
+		commits := s.commitsOf(known)
+		fixes := issue.IsFixedBy(known) && (!issue.Key.IsAdvisory() || s.fixesAdvisory(issue, known, commits))
+		for _, p := range commits {
+			found = merge(found, Link{Issue: issue.Key, Commit: p, Relation: relationOf(fixes), Source: known.Source})
 		}
 	}
 	return found
