@@ -22,6 +22,8 @@ type Ref struct {
 type refs struct {
 	tips
 
+	lineage lineage
+
 	tagsOnce sync.Once
 	ordered  []Ref
 
@@ -30,7 +32,7 @@ type refs struct {
 	firsts       sync.Map // by product: a func that returns its releasesOf
 }
 
-// Tags lists the tags of commits, oldest first. Whatever the dates say, none comes
+// Tags lists the tags of our commits, oldest first. Whatever the dates say, none comes
 // before a tag that it descends from. The caller must not change them.
 func (h *History) Tags() []Ref {
 	h.refs.tagsOnce.Do(func() { h.refs.ordered = h.orderTags() })
@@ -43,7 +45,7 @@ func (h *History) orderTags() (ordered []Ref) {
 	var tagged []Pos
 	for _, tag := range h.refs.tags {
 		p := g.find(raw(tag.ID))
-		if p == None { // a tag may be of a tree or a blob
+		if p == None || h.isForeignTag(p) { // a tag may be of a tree or a blob
 			continue
 		}
 		if names[p] = append(names[p], tag.Name); len(names[p]) == 1 {

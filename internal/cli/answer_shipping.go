@@ -2,6 +2,8 @@ package cli
 
 import (
 	"slices"
+	"strings"
+	"unicode"
 
 	"github.com/git-easylink/git-easylink/easylink"
 	"github.com/git-easylink/git-easylink/internal/release"
@@ -21,7 +23,7 @@ func (p *page) shippingLines(a answer) {
 			return names
 		}
 		lines = []string{
-			listed("Released in", s.Releases),
+			releasedIn("Released in", s.Releases, s.AllFrom),
 			listed("Unreleased on", branches(release.Present)),
 			listed("Only a part is in", slices.Concat(s.PartlyIn, branches(release.Partly))),
 			listed("Reverted in", slices.Concat(s.RevertedIn, branches(release.Reverted))),
@@ -41,4 +43,24 @@ func (p *page) shippingLines(a answer) {
 	for _, line := range lines {
 		p.WriteString(term.Line(line) + "\n")
 	}
+}
+
+// releasedIn lists the first release of each line. Where many lines have had the fix from their start, it says so by their versions.
+func releasedIn(lead string, tags []string, allFrom string) string {
+	const fewestSaved = 3
+	at := slices.Index(tags, allFrom)
+	if at < 0 || len(tags)-at < fewestSaved {
+		return listed(lead, tags)
+	}
+	var versions []string
+	for _, tag := range tags[:at+1] {
+		versions = append(versions, tag[max(0, strings.IndexFunc(tag, unicode.IsDigit)):])
+	}
+	switch at {
+	case 0:
+		return lead + " all from " + versions[0]
+	case 1:
+		return lead + " " + versions[0] + " and all from " + versions[1]
+	}
+	return listed(lead, versions[:at]) + ", and all from " + versions[at]
 }

@@ -56,16 +56,16 @@ func backports(in *invocation) error {
 	if err != nil {
 		return err
 	}
-	for _, warning := range result.Warnings {
-		in.note("%s", warning)
-	}
 	return in.printReply(reply{result, func(style term.Style) []byte { return backportsText(result, style) }})
 }
 
 func backportsText(b *easylink.Backports, style term.Style) []byte {
 	var out bytes.Buffer
 	heading := func(fix release.MissingFix) {
-		state := map[easylink.FixState]string{release.Partly: "there in part", release.Reverted: "reverted on the branch"}[fix.State]
+		state := map[easylink.FixState]string{
+			release.Partly: "there in part", release.Reverted: "reverted on the branch",
+			release.Present: "there without a follow-up",
+		}[fix.State]
 		facts := term.Line(joinFilled([]string{fix.Type, fix.Priority, state}, ", "))
 		if facts != "" {
 			facts = "  (" + facts + ")"
@@ -87,6 +87,9 @@ func backportsText(b *easylink.Backports, style term.Style) []byte {
 		heading(fix)
 		for i, id := range fix.Commits {
 			fmt.Fprintf(&out, "  %s  %s\n", style.Paint(term.Yellow, id[:10]), term.Fit(term.Line(fix.Subjects[i]), max(style.Width-14, 30)))
+		}
+		if fix.Reason != "" {
+			fmt.Fprintf(&out, "  %s\n", style.Paint(term.Dim, fix.Reason))
 		}
 		fmt.Fprintf(&out, "  %s\n", fix.Command)
 	}

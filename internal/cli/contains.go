@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -20,15 +21,15 @@ func containsCommand() *cli.Command {
 	return &cli.Command{
 		Name:         "contains",
 		Usage:        "tell whether a version has some fixes",
-		ArgsUsage:    "REVISION ISSUE...",
+		ArgsUsage:    "REVISION ISSUE|PULL|COMMIT...",
 		BashComplete: offering(revisions, storedIssues),
-		Description: `Answers yes, partly, no, reverted or unknown for each issue, from the record and
-never from a guess. REVISION is a tag, a branch, a commit or a version. It exits
-with 0 if the revision has the whole of every fix, and otherwise with 1.
+		Description: `Answers yes, partly, no, reverted or unknown for each fix, from the record and the
+files, and never from a guess. REVISION is a tag, a branch, a commit or a version.
+It exits with 0 if the revision has the whole of every fix, and otherwise with 1.
 
 Examples:
    git easylink contains v2.3.1 APP-812
-   git easylink contains release-2.3 APP-812 APP-815 --json`,
+   git easylink contains release-2.3 '#3890' 3f9c2ab --json`,
 		Flags:  []cli.Flag{jsonFlag()},
 		Action: inRepository(contains),
 	}
@@ -49,7 +50,7 @@ func containmentText(result *easylink.Containment, style term.Style) []byte {
 	var out bytes.Buffer
 	keyWidth, stateWidth := 0, 0
 	for _, fix := range result.Issues {
-		keyWidth, stateWidth = max(keyWidth, len(fix.Issue)), max(stateWidth, len(fix.State))
+		keyWidth, stateWidth = max(keyWidth, len(nameOf(fix))), max(stateWidth, len(fix.State))
 	}
 	for _, fix := range result.Issues {
 		ink := term.Red
@@ -57,10 +58,14 @@ func containmentText(result *easylink.Containment, style term.Style) []byte {
 			ink = term.Green
 		}
 		title := term.Fit(term.Line(fix.Title), max(style.Width-keyWidth-stateWidth-4, 30))
-		line := style.Paint(term.Cyan, fmt.Sprintf("%-*s", keyWidth, fix.Issue)) + "  " + style.Paint(ink, fmt.Sprintf("%-*s", stateWidth, fix.State)) + "  " + title
+		line := style.Paint(term.Cyan, fmt.Sprintf("%-*s", keyWidth, nameOf(fix))) + "  " + style.Paint(ink, fmt.Sprintf("%-*s", stateWidth, fix.State)) + "  " + title
 		fmt.Fprintf(&out, "%s\n%*s%s\n", strings.TrimRight(line, " "), keyWidth+2, "", term.Line(joinFilled(containmentFacts(fix), " · ")))
 	}
 	return out.Bytes()
+}
+
+func nameOf(fix release.ContainedFix) string {
+	return cmp.Or(string(fix.Issue), fmt.Sprintf("%.10s", fix.Commit))
 }
 
 func containmentFacts(fix release.ContainedFix) []string {
@@ -68,7 +73,7 @@ func containmentFacts(fix release.ContainedFix) []string {
 	case len(fix.Siblings) > 0:
 		return []string{"no fix is on record here; " + strings.Join(fix.Siblings, ", ") + " has one"}
 	case fix.State == release.Unknown && fix.Reason != "":
-		return []string{fix.Reason, listed("released in", fix.Releases)}
+		return []string{fix.Reason, releasedIn("released in", fix.Releases, fix.AllFrom)}
 	case fix.State == release.Unknown:
 		return []string{"no fix is on record; for guesses, run git easylink find " + strings.TrimPrefix(string(fix.Issue), "#")}
 	}
@@ -79,7 +84,7 @@ func containmentFacts(fix release.ContainedFix) []string {
 	facts := []string{
 		listed(has, short(fix.Commits)), listed("lacks", short(fix.Missing)), listed("taken back by", short(fix.Reverts)),
 		listed("left out by the merge", short(fix.DroppedBy)), listed("later work:", short(fix.Later)), fix.Reason,
-		listed("released in", fix.Releases),
+		releasedIn("released in", fix.Releases, fix.AllFrom),
 	}
 	if fix.Origin != "" {
 		facts = append(facts, fmt.Sprintf("may never have had the fault: the lines that the fix changes came with %.10s, which it lacks too", fix.Origin))

@@ -17,7 +17,8 @@ type Containment struct {
 
 // ContainedFix is what a revision has of one fix. Commits are whole ids, oldest first.
 type ContainedFix struct {
-	Issue     issues.Key `json:"issue"`
+	Issue     issues.Key `json:"issue"`            // or a pull request; empty if a commit was asked about
+	Commit    string     `json:"commit,omitempty"` // the one that was asked about
 	Title     string     `json:"title"`
 	State     State      `json:"state"`
 	Commits   []string   `json:"commits"`              // those of the fix that the revision has, in effect unless it is reverted
@@ -25,6 +26,7 @@ type ContainedFix struct {
 	Reverts   []string   `json:"reverts,omitempty"`    // those that took a part back
 	DroppedBy []string   `json:"dropped_by,omitempty"` // merges that brought a part into the history, and not into the files
 	Releases  []string   `json:"releases,omitempty"`   // unless the state is yes: the first of each line that has it all
+	AllFrom   string     `json:"all_from,omitempty"`   // one of them, if it starts a line and every later release has it too
 	Siblings  []string   `json:"siblings,omitempty"`   // if it is unknown: the sibling clones that have a fix
 	Later     []string   `json:"later,omitempty"`      // tests, documentation and late work for the issue, which it may do without
 	Reason    string     `json:"reason,omitempty"`     // what the files or a message show that the commits alone do not
@@ -76,7 +78,8 @@ func (c *Checker) contained(fix Fix, r Revision) ContainedFix {
 		}
 	}
 	if presence.State != Present {
-		contained.Releases = c.Shipping(fix).Releases
+		shipping := c.Shipping(fix)
+		contained.Releases, contained.AllFrom = shipping.Releases, shipping.AllFrom
 	}
 	if presence.State == Absent {
 		if origin := c.Origin(fix, r); origin != index.None {

@@ -74,9 +74,6 @@ type Set struct {
 	gists       memo[index.Pos, string]
 	namesakes   memo[string, namesakes]
 
-	rootOnce    sync.Once
-	firstCommit index.Pos
-
 	placeOnce sync.Once
 	placed    decided
 

@@ -126,7 +126,7 @@ func (a *Audit) Name(commits ...index.Pos) []string {
 	ids := links.IDs(a.History, commits)
 	for i, id := range ids {
 		if a.Commits[id] == nil {
-			a.Commits[id] = links.Describe(a.History, commits[i])
+			a.Commits[id] = a.linkSet.Describe(commits[i])
 			a.Commits[id].URL = address(a.clone.CommitURL, id)
 		}
 	}
