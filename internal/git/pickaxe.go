@@ -5,9 +5,14 @@ import (
 	"strings"
 )
 
-// FilesChanging lists the files that have a text more or less often in one commit than in another. It downloads nothing.
-func (r *Repo) FilesChanging(ctx context.Context, from, to, text string) ([]File, error) {
-	out, err := r.Output(ctx, "diff-tree", "-r", "-z", "--no-renames", "--no-textconv", "--no-abbrev", "-S"+text, from, to, "--")
+// FilesChanging lists the files of some kinds that have a text more or less often in one commit than in another.
+// It downloads nothing, and fails if the clone lacks one of them.
+func (r *Repo) FilesChanging(ctx context.Context, from, to, text string, extensions []string) ([]File, error) {
+	args := []string{"--no-literal-pathspecs", "diff-tree", "-r", "-z", "--no-renames", "--no-textconv", "--no-abbrev", "-S" + text, from, to, "--"}
+	for _, extension := range extensions {
+		args = append(args, ":(top)*"+extension)
+	}
+	out, err := r.Output(ctx, args...)
 	var changed Commit
 	for fields := strings.Split(string(out), "\x00"); len(fields) > 1 && err == nil; fields = fields[2:] {
 		err = changed.readFile(fields[0], fields[1])

@@ -15,7 +15,7 @@ import (
 
 // The file is 64-bit numbers in order, each a pair's hash with its verdict in the low bits.
 // Raise the version when a verdict would change.
-var cacheFormat = disk.Format{Name: "comparisons", Version: 2, Cache: true}
+var cacheFormat = disk.Format{Name: "comparisons", Version: 3, Cache: true}
 
 const (
 	cacheFile   = "comparisons"

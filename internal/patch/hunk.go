@@ -78,6 +78,7 @@ type passage struct {
 	lines     []line
 	lead, end int  // the hunk's own are lines[lead:end]
 	otherSide int  // how often the file on the hunk's other side has it all the same
+	isSlight  bool // the hunk is one line, which may well live on in an edit of the line beside it
 	tolerant  bool // it is still unique if one line of its context is edited
 }
 
@@ -108,6 +109,7 @@ func newEdit(path string, oldContent, newContent []byte) fileEdit {
 			h.changed = slices.DeleteFunc(wordyOf(h.before.lines), isCommon)
 		}
 		h.weight = max(1, len(wordyOf(removed))+len(h.added))
+		h.before.isSlight = h.weight == 1
 		e.hunks = append(e.hunks, h)
 	}
 	return e
@@ -186,7 +188,7 @@ func (p passage) matches(text []line) bool {
 	edited := -1
 	for i, l := range p.lines {
 		if text[i] != l {
-			if !p.tolerant || edited >= 0 || i >= p.lead && i < p.end {
+			if !p.tolerant || edited >= 0 || i >= p.lead && i < p.end || p.isSlight && (i == p.lead-1 || i == p.end) {
 				return false
 			}
 			edited = i

@@ -3,6 +3,7 @@ package patch
 import (
 	"bytes"
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -50,7 +51,7 @@ func (c *Comparer) keepsNames(pair Pair, lost []string) (bool, error) {
 			return false, err
 		}
 		for _, f := range commit.Files {
-			if paths.KindOf(f.Path) == paths.Source || slices.Contains(edited, f.Path) {
+			if c.mayCarry(f.Path, pair.Part) {
 				blobs = append(blobs, cmp.Or(f.Old, noBlob), cmp.Or(f.New, noBlob))
 			}
 		}
@@ -84,22 +85,28 @@ func (c *Comparer) keepsNames(pair Pair, lost []string) (bool, error) {
 	return kept > 0 && 2*kept >= letters, err
 }
 
+// mayCarry reports a file in which a commit's change may live on: source, or one of the kind that it edits.
+func (c *Comparer) mayCarry(file, commit string) bool {
+	kind := paths.KindOf(file)
+	return kind == paths.Source || slices.ContainsFunc(c.edits[commit], func(e fileEdit) bool { return paths.KindOf(e.path) == kind })
+}
+
 // noBlob is a name that git finds nothing by.
 const noBlob = "^"
 
 // rarest picks the words that tell some lines from the rest of their files: names that are new to those, failing that
-// any new word, and failing that any name.
+// any new word, and failing that names which they seldom use.
 func rarest(words, old map[string]int) []string {
 	var newNames, newWords, names []string
 	for word := range words {
-		const shortestWord, longWord = 4, 10
+		const shortestWord, longWord, mostUses = 4, 10, 2
 		isName := len(word) >= longWord || len(word) >= shortestWord && strings.ContainsFunc(word[1:], func(r rune) bool { return r == '_' || unicode.IsUpper(r) })
 		switch isNew := old[word] == 0; {
 		case isNew && isName:
 			newNames = append(newNames, word)
 		case isNew && len(word) >= shortestWord:
 			newWords = append(newWords, word)
-		case isName:
+		case isName && old[word] <= mostUses:
 			names = append(names, word)
 		}
 	}
@@ -129,15 +136,17 @@ func (c *Comparer) keepsLines(pair Pair, lost []string) (kept bool, _ error) {
 		return false, nil
 	}
 	longest := slices.MaxFunc(lost, func(a, b string) int { return len(a) - len(b) })
-	files, err := c.repo.FilesChanging(c.ctx, pair.Part, pair.Whole, longest[:min(len(longest), 200)])
-	if err != nil && c.repo.Partial() {
+	var extensions []string
+	for _, e := range c.edits[pair.Part] {
+		extensions = append(extensions, path.Ext(e.path))
+	}
+	files, err := c.repo.FilesChanging(c.ctx, pair.Part, pair.Whole, longest[:min(len(longest), 200)], extensions)
+	if err != nil { // what cannot be read shows nothing
 		return false, c.ctx.Err()
-	} else if err != nil {
-		return false, err
 	}
 	var blobs []string
 	for _, f := range files {
-		if f.New != "" && paths.KindOf(f.Path) == paths.Source {
+		if f.New != "" && c.mayCarry(f.Path, pair.Part) {
 			blobs = append(blobs, f.New)
 		}
 	}

@@ -2,6 +2,7 @@ package release
 
 import (
 	"context"
+	"path"
 	"slices"
 
 	"github.com/git-easylink/git-easylink/index"
@@ -70,6 +71,9 @@ func (c *Checker) partOf(fix Fix, change Change, r Revision) Part {
 // confirm looks in the files for a change that the record says a revision has.
 func (c *Checker) confirm(fix Fix, part *Part, r Revision, seen patch.Evidence) {
 	sought := part.Timeline.Change
+	if work := part.Last(func(p index.Pos) bool { return r.Has(p) && !c.isOnlyWords(p) }, true); work != index.None {
+		part.Commit = work
+	}
 	lacksSome := func(seen patch.Evidence) bool {
 		return seen.Is(patch.MuchOut) && seen.Is(patch.SomeIn) && ChangesSource(c.history.Commit(sought))
 	}
@@ -80,12 +84,13 @@ func (c *Checker) confirm(fix Fix, part *Part, r Revision, seen patch.Evidence) 
 		}
 		isUntouched := seen.Is(patch.MostlyOut) && (arrived.Is(patch.AllOut) || arrived.Is(patch.MostlyOut) && !c.editSameFile(sought, part.Commit))
 		switch isVouched := c.Links.IsDecidedFix(part.Commit, fix.Issue.Key); {
-		case !isVouched && (isUntouched || !seen.Is(patch.SomeIn) && c.isOnlyWords(*part, r)):
+		case !isVouched && (isUntouched || !seen.Is(patch.SomeIn) && c.isOnlyWords(part.Commit) && ChangesSource(c.history.Commit(sought))):
 			part.State = Unknown
 			return
-		case !isVouched && lacksSome(arrived) && seen.Is(patch.MuchOut):
+		case !isVouched && arrived.Is(patch.MuchOut) && lacksSome(seen):
 			part.State = Partly
 			return
+		case !isVouched && lacksSome(arrived) && seen.Is(patch.MostlyOut): // and that has gone too
 		case arrived.Is(patch.MuchOut), !seen.Is(patch.SomeIn | patch.MuchOut): // the branch has a patch of its own
 			sought, seen = part.Commit, c.seen(part.Commit, r.Tip)
 		}
@@ -111,13 +116,10 @@ func (c *Checker) isTakenAlong(part Part, held []index.Pos, r Revision) bool {
 		!seen.Is(patch.Readable) && slices.ContainsFunc(held, func(p index.Pos) bool { return c.Links.HasPatch(p, part.Timeline.Change) })
 }
 
-// isOnlyWords reports that a change is to the source, while what stands for it in a revision changes none.
-func (c *Checker) isOnlyWords(part Part, r Revision) bool {
-	h := c.history
-	return ChangesSource(h.Commit(part.Timeline.Change)) &&
-		!slices.ContainsFunc(part.Within(r.Has), func(e links.Event) bool {
-			return e.Applies && (h.IsMerge(e.Commit) || h.Commit(e.Commit).FileCount > 0 && !IsAside(h.Commit(e.Commit), nil))
-		})
+// isOnlyWords reports a commit that changes nothing, or only tests and documentation.
+func (c *Checker) isOnlyWords(p index.Pos) bool {
+	commit := c.history.Commit(p)
+	return !c.history.IsMerge(p) && (commit.FileCount == 0 || IsAside(commit, nil))
 }
 
 // fixes reports a commit that is itself a part of a fix, such as a second attempt.
@@ -265,4 +267,11 @@ func (c *Checker) Undone(ctx context.Context, start, end Revision, isWanted func
 		}
 	}
 	return undone, err
+}
+
+func (c *Checker) editSameFile(a, b index.Pos) bool {
+	others := c.Links.Edited(b)
+	return slices.ContainsFunc(c.history.Commit(a).Files, func(f index.File) bool {
+		return slices.ContainsFunc(others, func(other string) bool { return path.Base(other) == path.Base(f.Path) })
+	})
 }

@@ -1,7 +1,6 @@
 package release
 
 import (
-	"path"
 	"slices"
 
 	"github.com/git-easylink/git-easylink/index"
@@ -19,7 +18,7 @@ type Fix struct {
 // Change is one of a fix's commits, with its copies and reverts.
 type Change struct {
 	links.Timeline
-	Aside   bool // only tests or documentation, of a fix that has more
+	Aside   bool // only tests, documentation or a message, of a fix that has more
 	Late    bool // other work that cites the issue, long after that was done with
 	Retry   bool // its message says that an earlier attempt failed
 	Partial bool // its message says that it is only a part of the fix
@@ -54,23 +53,26 @@ func (c *Checker) FixBy(name *issues.Issue, commits []index.Pos) Fix {
 
 func (c *Checker) fixFrom(issue *issues.Issue, linked []links.Link) Fix {
 	h, fix := c.history, Fix{Issue: issue}
-	var first *Change // that is no aside
 	for _, t := range c.Links.Timelines(c.withoutBookkeeping(linked)) {
-		commit := h.Commit(t.Change)
-		change := Change{Timeline: t, Aside: IsAside(commit, issue), Retry: cite.SaysEarlierFailed(commit.Message)}
-		change.Partial = slices.ContainsFunc(linked, func(l links.Link) bool { return l.Commit == t.Change && l.Part })
-		if first == nil && !change.Aside {
-			first = &change
+		// What a pick onto the default branch lost is a part of the change too.
+		if origin := h.Lookup(h.Origin(t.Change)); slices.ContainsFunc(t.Events, func(e links.Event) bool { return e.Commit == origin && e.Applies }) &&
+			(!ChangesSource(h.Commit(t.Change)) || c.Links.HasPatch(origin, t.Change) && !c.Links.HasPatch(t.Change, origin)) {
+			t.Change = origin
 		}
+		commit := h.Commit(t.Change)
+		isEmpty := commit.FileCount == 0 && !h.IsMerge(t.Change)
+		change := Change{Timeline: t, Aside: isEmpty || IsAside(commit, issue), Retry: cite.SaysEarlierFailed(commit.Message)}
+		change.Partial = slices.ContainsFunc(linked, func(l links.Link) bool { return l.Commit == t.Change && l.Part })
 		fix.Changes = append(fix.Changes, change)
 	}
+	isLongAfter := func(change, first Change) bool {
+		return !issue.Resolved.IsZero() && h.Time(change.Events[0].Commit) > max(issue.Resolved.Unix(), h.Time(first.Change))+lateSeconds
+	}
+	first := slices.IndexFunc(fix.Changes, func(change Change) bool { return !change.Aside && !isLongAfter(change, fix.Changes[0]) })
 	for i := range fix.Changes {
-		change, since := &fix.Changes[i], fix.Changes[0]
-		if change.Aside = change.Aside && first != nil; first != nil {
-			since = *first
-		}
-		isLong := !issue.Resolved.IsZero() && h.Time(change.Events[0].Commit) > max(issue.Resolved.Unix(), h.Time(since.Change))+lateSeconds
-		change.Late = isLong && (change.Aside || !change.Retry && !c.editSameFile(since.Change, change.Change))
+		change, since := &fix.Changes[i], fix.Changes[max(first, 0)]
+		change.Aside = change.Aside && first >= 0
+		change.Late = isLongAfter(*change, since) && !change.Retry
 	}
 	return fix
 }
@@ -84,11 +86,4 @@ func (c *Checker) withoutBookkeeping(linked []links.Link) []links.Link {
 		return work
 	}
 	return linked
-}
-
-func (c *Checker) editSameFile(a, b index.Pos) bool {
-	others := c.Links.Edited(b)
-	return slices.ContainsFunc(c.history.Commit(a).Files, func(f index.File) bool {
-		return slices.ContainsFunc(others, func(other string) bool { return path.Base(other) == path.Base(f.Path) })
-	})
 }

@@ -49,6 +49,8 @@ type Part struct {
 // IsHeld reports a change of which the revision has all or some.
 func (p Part) IsHeld() bool { return p.State == Present || p.State == Partly }
 
+func (p Part) isHeldWork() bool { return p.IsHeld() && !p.Aside }
+
 // Presence tells what a revision has of a fix. The record proposes, and the revision's files settle it.
 //
 // The whole fix is what the main lines of development have of it, so a change that only one other branch needed is
@@ -65,19 +67,19 @@ func (c *Checker) presence(fix Fix, r, whole Revision) (p Presence) {
 		}
 	}
 	follows := func(earlier index.Pos) bool {
-		return slices.ContainsFunc(held, func(later index.Pos) bool { return c.history.IsAncestor(earlier, later) })
+		return slices.ContainsFunc(p.Parts, func(later Part) bool { return later.isHeldWork() && c.history.IsAncestor(earlier, later.Commit) })
 	}
 	isAnyInWhole := slices.ContainsFunc(fix.Changes, func(change Change) bool { return change.InEffect(whole.Has) })
 	for i, part := range p.Parts {
 		switch {
 		case part.State == Present:
 		case part.State == Partly, part.State == Unknown:
-			part.Lacking = true
+			part.Lacking = part.TakenBy == index.None || !follows(part.TakenBy)
 		case c.isTakenAlong(part, held, r):
 		case part.InEffect(whole.Has) && (held == nil || r.Tip == index.None || c.partOf(fix, part.Change, whole).IsHeld()):
 			part.Lacking = true
 		case part.TakenBy != index.None:
-			part.Lacking = !follows(part.TakenBy) && (held == nil || part.State == Reverted)
+			part.Lacking = !follows(part.TakenBy) && (part.State == Reverted || !slices.ContainsFunc(p.Parts, Part.isHeldWork))
 		default:
 			part.Lacking = !isAnyInWhole && !slices.ContainsFunc(part.Events, links.Event.IsRevert) &&
 				(held == nil || slices.ContainsFunc(held, func(had index.Pos) bool { return c.history.IsAncestor(had, part.Timeline.Change) }))
@@ -94,9 +96,9 @@ func (p Presence) sum(fix Fix) State {
 	switch {
 	case len(p.Parts) == 0:
 		return Unknown
-	case has(Part.IsHeld) && !lacksEssential && !p.isSaidPartial(fix):
+	case has(Part.isHeldWork) && !lacksEssential && !p.isSaidPartial(fix):
 		return Present
-	case has(func(part Part) bool { return part.IsHeld() && (!part.Aside || !lacksEssential) }):
+	case has(Part.isHeldWork):
 		return Partly
 	case has(func(part Part) bool { return part.State == Unknown }):
 		return Unknown
@@ -108,7 +110,7 @@ func (p Presence) sum(fix Fix) State {
 
 // isSaidPartial reports a fix whose every commit calls itself a part. Several of them may make the whole of a resolved issue's.
 func (p Presence) isSaidPartial(fix Fix) bool {
-	parts := slices.DeleteFunc(slices.Clone(p.Parts), func(part Part) bool { return !part.IsHeld() || part.Aside })
+	parts := slices.DeleteFunc(slices.Clone(p.Parts), func(part Part) bool { return !part.isHeldWork() })
 	return len(parts) > 0 && !slices.ContainsFunc(parts, func(part Part) bool { return !part.Partial }) &&
 		(len(parts) == 1 || fix.Issue.Outcome() != issues.Fixed)
 }

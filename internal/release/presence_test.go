@@ -93,6 +93,14 @@ func TestABackportMustShowInTheFiles(t *testing.T) {
 	p.wantStates("APP-1", "own yes", "empty unknown")
 }
 
+func TestAPickOntoTheDefaultBranchMustShowInTheFilesToo(t *testing.T) {
+	p := newProject(t, "pool.c", "menu.c")
+	fix := p.branch("topic").edit("menu.c", "line 3.", "three()").fix()
+	p.Git("switch", "-q", "main")
+	p.edit("menu.c", "line 3.", "three()").commit("APP-1 Close idle sockets\n\n(cherry picked from commit " + fix + ")")
+	p.wantStates("APP-1", "topic yes", "main partly "+fix)
+}
+
 func TestTheRestOfAFixMayBeOnAnotherMainLine(t *testing.T) {
 	for _, ref := range []string{"refs/heads/develop", "refs/remotes/upstream/main"} {
 		t.Run(ref, func(t *testing.T) {
@@ -112,8 +120,8 @@ func TestALateSecondAttemptIsAPartOfTheFix(t *testing.T) {
 	p.issues = []*issues.Issue{{Key: "APP-1", Resolved: p.Now}, {Key: "APP-2", Resolution: "Fixed"}}
 	p.Now = p.Now.AddDate(0, 0, 200)
 	second := p.edit("menu.c", "line 3.", "three").commit("APP-1 Really close idle sockets")
-	third := p.edit("pool.c", "line 3.", "three").commit("APP-1 Close them on a timeout")
-	p.wantStates("APP-1", first+" partly "+second, second+" partly "+third, "main yes")
+	other := p.edit("pool.c", "line 3.", "three").commit("APP-1 Count them too")
+	p.wantStates("APP-1", first+" partly "+second, second+" yes "+other, "main yes")
 	part := p.edit("menu.c", "line 15.", "fifteen").commit("Widen the menu\n\nPartially fixes APP-2")
 	p.wantStates("APP-2", "main partly "+part)
 	p.decided = "link APP-2 " + part

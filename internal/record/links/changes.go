@@ -87,16 +87,22 @@ func (c *changes) those(commits []index.Pos, applying bool) (kept []index.Pos) {
 // recordedSources finds what a commit reverts, what it has among other changes, and the twin that it follows.
 func (c *changes) recordedSources(p index.Pos) []index.Pos {
 	applies := c.applies[p]
-	sources := slices.Concat(c.those(c.Undoes(p), !applies), c.those(c.carried(p), applies))
+	sources := slices.Concat(c.those(c.Undoes(p), !applies), c.pieces(p))
 	twins := c.those(c.Twins(p), applies)
 	// A squash that is a twin of its first commit follows that one, whichever is on the default branch.
-	if pieces := slices.DeleteFunc(slices.Clone(twins), func(q index.Pos) bool { return c.those(c.carried(q), applies) != nil }); len(pieces) > 0 {
+	if pieces := slices.DeleteFunc(slices.Clone(twins), func(q index.Pos) bool { return c.pieces(q) != nil }); len(pieces) > 0 {
 		twins = pieces
 	}
 	if first := slices.MinFunc(twins, c.mainFirst); first != p {
 		sources = append(sources, first)
 	}
 	return sources
+}
+
+// pieces lists the issue's commits that p has among other changes. One that was written after a fix is a copy of a part of it.
+func (c *changes) pieces(p index.Pos) []index.Pos {
+	isFix := slices.ContainsFunc(c.directOf(p), func(l Link) bool { return l.Relation.IsFix() })
+	return c.those(slices.DeleteFunc(c.carried(p), func(q index.Pos) bool { return isFix && c.History.Commit(q).Authored > c.History.Time(p) }), c.applies[p])
 }
 
 // adaptedFrom finds the changes of which a commit is its branch's own version. Nothing but the issue ties them:
