@@ -22,8 +22,9 @@ type Answer struct {
 	Method      rank.Method        `json:"method"`
 	Verdict     rank.Verdict       `json:"verdict"`
 	Recorded    []Match            `json:"recorded"`
-	Candidates  []Match            `json:"candidates"`       // guesses, the best first
-	Similar     []SimilarIssue     `json:"similar,omitzero"` // for Find and Search by the fused method, the likeliest first
+	Candidates  []Match            `json:"candidates"`        // guesses, the best first
+	Similar     []SimilarIssue     `json:"similar,omitzero"`  // for Find and Search by the fused method, the likeliest first
+	Affects     *Affected          `json:"affects,omitempty"` // for a Search that names a version
 	LLM         *LLMAnswer         `json:"llm,omitempty"`
 	Evidence    *evidence.Evidence `json:"evidence,omitempty"`
 

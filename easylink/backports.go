@@ -24,7 +24,7 @@ func (r *Repository) Backports(ctx context.Context, request BackportsRequest) (_
 	if request.Branch == "" {
 		return nil, KindUsage.errorf("name the branch to backport to")
 	}
-	branch, err := c.revision(request.Branch)
+	branch, err := c.branch(request.Branch)
 	if err != nil {
 		return nil, err
 	}
@@ -67,7 +67,7 @@ func (c *call) backports(request BackportsRequest, branch, source index.Pos) (*B
 
 func (c *call) backportSource(from string) (name string, tip index.Pos, err error) {
 	if from != "" {
-		tip, err = c.revision(from)
+		tip, err = c.branch(from)
 		return from, tip, err
 	}
 	history, err := c.history()

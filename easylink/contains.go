@@ -1,12 +1,10 @@
 package easylink
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
 
-	"github.com/git-easylink/git-easylink/index"
 	"github.com/git-easylink/git-easylink/internal/record/links"
 	"github.com/git-easylink/git-easylink/internal/release"
 	"github.com/git-easylink/git-easylink/issues"
@@ -22,12 +20,12 @@ type Containment = release.Containment
 // ContainsRequest asks whether a revision has some fixes.
 type ContainsRequest struct {
 	Revision string   // a tag, a branch, a commit, or a version however its tag is spelled
-	Issues   []string // keys, numbers, URLs or advisories' ids
+	Issues   []string // issues by key, number or URL, advisories, pull requests or commits
 
 	Advisories bool // every stored advisory too
 }
 
-// Contains tells whether a revision has the fixes of some issues. It goes by the record, and never by a guess.
+// Contains tells whether a revision has the fixes of some issues. It goes by the record and the files, and never by a guess.
 // An issue that is neither stored nor cited, nor to be had from the tracker, is an error.
 func (r *Repository) Contains(ctx context.Context, request ContainsRequest) (_ *Containment, err error) {
 	c := r.begin(ctx)
@@ -39,7 +37,12 @@ func (r *Repository) Contains(ctx context.Context, request ContainsRequest) (_ *
 	if err != nil {
 		return nil, err
 	}
-	asked, err := c.knownIssues(request.Issues)
+	c.noteUpstream(request.Revision, tip)
+	names, changes, err := c.namedChanges(request.Issues)
+	if err != nil {
+		return nil, err
+	}
+	asked, err := c.knownIssues(names)
 	if err != nil {
 		return nil, err
 	}
@@ -61,7 +64,7 @@ func (r *Repository) Contains(ctx context.Context, request ContainsRequest) (_ *
 	for _, issue := range asked {
 		fixes = append(fixes, checker.FixOf(issue))
 	}
-	result := checker.Contains(request.Revision, tip, fixes)
+	result := checker.Contains(request.Revision, tip, append(fixes, changes...))
 	for i, issue := range asked {
 		c.explainUnknown(checker.Links, issue, &result.Issues[i])
 		if issue.Key.IsAdvisory() && !issue.IsWithdrawn() && len(fixes[i].Changes) == 0 {
@@ -71,6 +74,38 @@ func (r *Repository) Contains(ctx context.Context, request ContainsRequest) (_ *
 		}
 	}
 	return result, nil
+}
+
+// namedChanges sets the pull requests and commits among some names apart from the issues.
+func (c *call) namedChanges(names []string) (rest []string, changes []release.Fix, err error) {
+	checker, err := c.checker()
+	if err != nil {
+		return nil, nil, err
+	}
+	linkSet := checker.Links
+	for _, name := range names {
+		pull, commits, err := c.pullNamed(linkSet, name)
+		if err != nil {
+			return nil, nil, err
+		} else if pull != nil {
+			changes = append(changes, checker.FixBy(pull, commits))
+			continue
+		}
+		var id string
+		if !c.namesIssue(linkSet.Syntax, name) {
+			id, _ = c.repo.Resolve(c.ctx, name) // what is neither gets the error of an issue
+		}
+		if id == "" {
+			rest = append(rest, name)
+			continue
+		}
+		p, err := placeOf(linkSet.History, id)
+		if err != nil {
+			return nil, nil, err
+		}
+		changes = append(changes, checker.FixAt(p))
+	}
+	return rest, changes, nil
 }
 
 // explainUnknown says where else an issue's fix may be.
@@ -86,30 +121,6 @@ func (c *call) explainUnknown(linkSet *links.Set, issue *issues.Issue, fix *rele
 			fix.Siblings = append(fix.Siblings, sibling.name)
 		}
 	}
-}
-
-// revision finds a commit as git names it, a branch that only origin has, or a version's tag.
-func (c *call) revision(name string) (index.Pos, error) {
-	history, err := c.history()
-	if err != nil {
-		return index.None, err
-	}
-	id, err := c.repo.Resolve(c.ctx, name)
-	if err == nil {
-		return placeOf(history, id)
-	}
-	if id, err = c.repo.Resolve(c.ctx, "refs/remotes/origin/"+name); err == nil {
-		return placeOf(history, id)
-	}
-	releases, err := c.releases()
-	if err != nil {
-		return index.None, err
-	}
-	if release, ok := releases.Named(name); ok {
-		return release.Commit, nil
-	}
-	return index.None, cmp.Or(c.ctx.Err(),
-		KindNotFound.errorf("%q is no branch, tag, commit or released version here; check the spelling, or run git fetch --tags", name))
 }
 
 // knownIssues reads the issues that the user named, each once. The tracker is asked only for those with no fix on record.

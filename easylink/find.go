@@ -65,7 +65,8 @@ func (r *Repository) Find(ctx context.Context, request FindRequest) (_ *Answer, 
 type finder struct {
 	*call
 	Ranking
-	llm *askedModel // nil for none
+	llm     *askedModel // nil for none
+	affects string      // the user's version, in a search
 }
 
 func (c *call) newFinder(ranking Ranking) (f *finder, err error) {
@@ -100,6 +101,9 @@ func (f *finder) find(q rank.Query) (*Answer, error) {
 		return nil, err
 	}
 	q.Method, q.Limit, q.Links = retrieval(f.Method), f.llm.depth(f.Limit), linkSet
+	if f.affects != "" {
+		q.Limit *= 3 // most of what a search finds, the version may have
+	}
 	if q.Issue.Key != "" {
 		record := pendingRecord{linkSet, sync.OnceFunc(func() { linkSet.OfIssue(q.Issue) })}
 		go record.wait()
@@ -119,6 +123,10 @@ func (f *finder) find(q rank.Query) (*Answer, error) {
 	if err != nil {
 		return nil, err
 	}
+	affected, err := f.setApart(linkSet, &result)
+	if err != nil {
+		return nil, err
+	}
 	result, said, err := f.judged(linkSet.History, q, result)
 	if err != nil {
 		return nil, err
@@ -126,7 +134,7 @@ func (f *finder) find(q rank.Query) (*Answer, error) {
 	result.Candidates = result.Candidates[:min(f.Limit, len(result.Candidates))]
 	a, issue := newAnswer(f.Method, result), q.Issue
 	a.Issue = &IssueInfo{issue.Key, issue.Title, issue.State(), issue.Resolved, issue.Outcome()}
-	a.LLM = said
+	a.LLM, a.Affects = said, affected
 	if issue.Key != "" {
 		if err := f.addRecord(a, linkSet, issue); err != nil {
 			return nil, err

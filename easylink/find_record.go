@@ -1,7 +1,6 @@
 package easylink
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/git-easylink/git-easylink/index"
@@ -55,33 +54,23 @@ func blameMatches(linkSet *links.Set, list []links.Blame) (matches []Match) {
 // findPull answers with the commits of the pull request that a name stands for, or with nil.
 func (f *finder) findPull(name string) (*Answer, error) {
 	syntax, err := f.syntax()
-	number, isSure := syntax.ParsePull(name)
-	if err != nil || number == 0 {
+	if number, _ := syntax.ParsePull(name); err != nil || number == 0 {
 		return nil, err
 	}
 	linkSet, err := f.linkSet()
 	if err != nil {
 		return nil, err
 	}
-	title, commits := linkSet.OfPull(number)
-	pull := &issues.Issue{Key: issues.Key(fmt.Sprint("#", number)), Title: title}
-	if commits == nil && isSure {
-		return nil, KindNotFound.errorf("no commit here says that it lands %s; if it was merged, run git fetch, or name its commit to why", name)
-	} else if commits == nil {
-		return nil, nil
-	}
-	// Some write an issue's number where a forge puts a pull request's.
-	if !isSure {
-		if _, err := f.issue(name); err == nil {
-			return nil, nil
-		}
+	pull, commits, err := f.pullNamed(linkSet, name)
+	if pull == nil {
+		return nil, err
 	}
 	checker, err := f.checkerOf(linkSet)
 	if err != nil {
 		return nil, err
 	}
 	a := newAnswer(f.Method, rank.Result{Verdict: rank.None})
-	a.Issue = &IssueInfo{Key: pull.Key, Title: title, State: "pull request"}
+	a.Issue = &IssueInfo{Key: pull.Key, Title: pull.Title, State: "pull request"}
 	for _, link := range linkSet.OfChanges(commits) {
 		m := Match{CommitInfo: linkSet.Describe(link.Commit)}
 		if link.Source = FromMessage; link.Relation.IsFix() && !slices.Contains(commits, link.Commit) {

@@ -14,7 +14,8 @@ import (
 
 // SearchRequest asks for the commits that match free text.
 type SearchRequest struct {
-	Text string // a symptom, an error or a pasted trace; of more than 64 KB, the start and the end are read
+	Text    string // a symptom, an error or a pasted trace; of more than 64 KB, the start and the end are read
+	Affects string // the version that shows the fault; the fixes that it has are set apart
 	Scope
 	Ranking
 }
@@ -36,6 +37,7 @@ func (r *Repository) Search(ctx context.Context, request SearchRequest) (_ *Answ
 	if err != nil {
 		return nil, err
 	}
+	f.affects = request.Affects
 	return f.find(rank.Query{Issue: &issues.Issue{Title: text}, Among: among})
 }
 

@@ -64,3 +64,21 @@ func releasedIn(lead string, tags []string, allFrom string) string {
 	}
 	return listed(lead, versions[:at]) + ", and all from " + versions[at]
 }
+
+// alreadyIn lists what a search found that the user's version has.
+func (p *page) alreadyIn(a answer, everyGuess bool) {
+	if a.Affects == nil {
+		return
+	}
+	had := answer{&easylink.Answer{Issue: a.Issue, Method: a.Method, Candidates: a.Affects.Candidates, Similar: a.Affects.Similar}}
+	guesses, similar := had.Candidates, had.similarWorthShowing(everyGuess)
+	if !everyGuess {
+		guesses = had.worthShowing()
+	}
+	if len(guesses)+len(similar) > 0 {
+		p.gap()
+		p.WriteString(term.Line(a.Affects.Revision) + " has these already:\n")
+		p.similarRows(similar)
+		p.guesses(guesses)
+	}
+}

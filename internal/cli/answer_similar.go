@@ -70,6 +70,10 @@ func (p *page) similar(a answer, everyGuess bool) {
 		return
 	}
 	p.WriteString("\n" + a.similarLead() + "\n")
+	p.similarRows(shown)
+}
+
+func (p *page) similarRows(shown []easylink.SimilarIssue) {
 	p.labelWidth = len("100%")
 	for _, s := range shown {
 		ink := term.Dim
@@ -94,6 +98,8 @@ func (p *page) similar(a answer, everyGuess bool) {
 // searchLead introduces the commits that a search found.
 func (a answer) searchLead(guesses []easylink.Match) string {
 	switch known := len(a.Similar) > 0 && a.Similar[0].Confidence >= rank.UnsureFrom; {
+	case len(guesses) == 0 && a.Affects != nil:
+		return "Nothing that " + term.Line(a.Affects.Revision) + " lacks is much like it."
 	case len(a.Candidates) == 0:
 		return "No commit matches."
 	case len(guesses) == 0:

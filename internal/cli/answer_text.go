@@ -57,6 +57,7 @@ func (a answer) text(style term.Style, everyGuess bool) []byte {
 		p.wrapped("", term.Dim, "If none of these is the fix, -n 20 shows more.")
 	}
 	p.opinion(a, len(guesses))
+	p.alreadyIn(a, everyGuess)
 	p.lastComments(a)
 	if !a.isSearch() {
 		p.similar(a, everyGuess)

@@ -208,3 +208,20 @@ func TestAuditAcceptsTheSurestGuessesAsAutomatic(t *testing.T) {
 		t.Errorf("a person's word leaves the mark:\n%s", saved)
 	}
 }
+
+func TestAnAuditSyncsFirstOrIsUnchecked(t *testing.T) {
+	r, jira := newRelease(t), faketracker.New(t, faketracker.Cloud, 4)
+	r.env = jira.Env()
+	r.run("init", "--jira", jira.URL, "--project", "APP")
+	r.run("sync")
+	audit := []string{"audit", "v1.1", "--no-guess", "--fail-on", "not-in-range"}
+	jira.Edit("APP-3", func(issue *faketracker.Issue) { issue.FixVersions = []string{"1.1"}; jira.Resolve(issue, r.Now) })
+	r.run(append(audit, "--no-sync")...)
+	if stdout, _, status := r.try(audit...); status != exitFindings || !strings.Contains(stdout, "not-in-range") {
+		t.Errorf("exit status %d\n%s", status, stdout)
+	}
+	r.env = []string{"JIRA_USER=someone", "JIRA_API_TOKEN=wrong"}
+	if stdout, _, _ := r.try("audit", "v1.1", "--no-guess", "--format", "csv"); !strings.Contains(stdout, "unchecked,true,,,,\"The issues could not be synced") {
+		t.Error(stdout)
+	}
+}

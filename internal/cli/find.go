@@ -32,6 +32,7 @@ Examples:
    git easylink find APP-812 --llm --llm-url http://localhost:11434 --llm-model llama3.1`,
 		Flags: slices.Concat([]cli.Flag{
 			&cli.StringFlag{Name: "text", Usage: "search for `WORDS` in place of an issue; - reads them from standard input"},
+			&cli.StringFlag{Name: "affects", Usage: "with --text, set apart the fixes that `VERSION` has already"},
 			withChoices(&cli.StringFlag{Name: "method", Value: string(rank.Fused), Usage: "rank by `METHOD`: fused, vsm, vector, or easylink (vector, then an LLM)"}, "fused", "vsm", "vector", "easylink"),
 			&cli.BoolFlag{Name: "evidence", Usage: "also show the issue, and the changed lines that bear on it", DisableDefaultText: true},
 			stdinFlag(),
@@ -51,11 +52,14 @@ func find(in *invocation) error {
 	if err != nil {
 		return err
 	}
+	affects := strings.TrimSpace(in.flags.String("affects"))
 	switch text := strings.TrimSpace(in.flags.String("text")); {
+	case in.flags.IsSet("affects") && (text == "" || affects == ""):
+		return misuse(in.flags, "--affects takes a version, and goes with --text; for an issue, run git easylink contains VERSION ISSUE")
 	case text != "" && in.hasQuestions():
 		return misuse(in.flags, "--text takes one argument and no issue; put the words in quotes, and a path after --path")
 	case text != "":
-		found, err := in.search(easylink.SearchRequest{Text: text, Scope: scope, Ranking: ranking})
+		found, err := in.search(easylink.SearchRequest{Text: text, Affects: affects, Scope: scope, Ranking: ranking})
 		if err != nil {
 			return err
 		}

@@ -50,3 +50,9 @@ func (r *Repo) Resolve(ctx context.Context, revision string) (string, error) {
 	}
 	return id, nil
 }
+
+// Upstream names the branch that a local one follows, or is "".
+func (r *Repo) Upstream(ctx context.Context, branch string) string {
+	out, _ := r.Output(ctx, "rev-parse", "--verify", "--quiet", "--abbrev-ref", "--end-of-options", branch+"@{upstream}")
+	return strings.TrimSpace(string(out))
+}

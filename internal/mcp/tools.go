@@ -64,19 +64,20 @@ func find(ctx context.Context, engine *easylink.Repository, in findArguments) (a
 }
 
 type searchArguments struct {
-	Text  string   `json:"text" jsonschema:"a symptom in words, an error message or a whole stack trace"`
-	Range string   `json:"range,omitempty" jsonschema:"only commits in this range, such as v1.0..main"`
-	Since string   `json:"since,omitempty" jsonschema:"only commits from this date on, such as 2024-03-01"`
-	Until string   `json:"until,omitempty" jsonschema:"only commits up to this date"`
-	Paths []string `json:"paths,omitempty" jsonschema:"only commits that change these files or folders"`
-	Limit int      `json:"limit,omitempty" jsonschema:"how many commits to give: 10 by default, 50 at most"`
+	Text    string   `json:"text" jsonschema:"a symptom in words, an error message or a whole stack trace"`
+	Affects string   `json:"affects,omitempty" jsonschema:"the version that shows the fault; the fixes that it has already are set apart"`
+	Range   string   `json:"range,omitempty" jsonschema:"only commits in this range, such as v1.0..main"`
+	Since   string   `json:"since,omitempty" jsonschema:"only commits from this date on, such as 2024-03-01"`
+	Until   string   `json:"until,omitempty" jsonschema:"only commits up to this date"`
+	Paths   []string `json:"paths,omitempty" jsonschema:"only commits that change these files or folders"`
+	Limit   int      `json:"limit,omitempty" jsonschema:"how many commits to give: 10 by default, 50 at most"`
 
 	Evidence bool `json:"evidence,omitempty" jsonschema:"also give for each of 20 guesses its message and the changed lines that bear on it"`
 }
 
 func search(ctx context.Context, engine *easylink.Repository, in searchArguments) (any, error) {
 	scope := easylink.Scope{Range: in.Range, Since: in.Since, Until: in.Until, Paths: in.Paths}
-	answer, err := engine.Search(ctx, easylink.SearchRequest{Text: in.Text, Scope: scope, Ranking: ranking(in.Limit, in.Evidence)})
+	answer, err := engine.Search(ctx, easylink.SearchRequest{Text: in.Text, Affects: in.Affects, Scope: scope, Ranking: ranking(in.Limit, in.Evidence)})
 	if err != nil {
 		return nil, err
 	}

@@ -162,7 +162,7 @@ func (c *Checker) picks(fix Fix, presence Presence, to, from Revision) (picks []
 		if !from.Has(p) || h.IsMerge(p) || slices.Contains(work, p) {
 			return
 		}
-		followUp := c.FixBy(&issues.Issue{}, []index.Pos{p})
+		followUp := c.FixAt(p)
 		if work = append(work, p); c.Presence(followUp, from).State == Present && c.Presence(followUp, to).State != Present {
 			picks = append(picks, p)
 		}

@@ -69,7 +69,7 @@ func (c *Checker) contained(fix Fix, r Revision) ContainedFix {
 	}
 	ids := func(commits []index.Pos) []string { return links.IDs(h, sorted(commits)) }
 	contained := ContainedFix{
-		Issue: fix.Issue.Key, Title: fix.Issue.Title, State: presence.State, Reason: c.Reason(fix, presence),
+		Issue: fix.Issue.Key, Commit: fix.commit, Title: fix.Issue.Title, State: presence.State, Reason: c.Reason(fix, presence),
 		Commits: ids(commits), Missing: ids(missing), Later: ids(later), Reverts: ids(reverts), DroppedBy: ids(merges),
 	}
 	for _, p := range presence.Held() {

@@ -13,6 +13,9 @@ import (
 type Fix struct {
 	Issue   *issues.Issue
 	Changes []Change // oldest first
+
+	isIssue bool
+	commit  string // that it was asked for by
 }
 
 // Change is one of a fix's commits, with its copies and reverts.
@@ -39,7 +42,9 @@ func (c *Checker) FixOf(issue *issues.Issue, more ...links.Link) Fix {
 		}
 	}
 	slices.SortFunc(linked, func(a, b links.Link) int { return int(a.Commit - b.Commit) })
-	return c.fixFrom(issue, linked)
+	fix := c.fixFrom(issue, linked)
+	fix.isIssue = true
+	return fix
 }
 
 // FixBy makes a fix of some commits, such as a pull request's, with their copies and reverts.
@@ -48,6 +53,13 @@ func (c *Checker) FixBy(name *issues.Issue, commits []index.Pos) Fix {
 	for i := range fix.Changes {
 		fix.Changes[i].Aside = false
 	}
+	return fix
+}
+
+// FixAt is FixBy for one commit, or for those that a merge brought in.
+func (c *Checker) FixAt(p index.Pos) Fix {
+	fix := c.FixBy(&issues.Issue{Title: cite.Headline(c.history.Commit(p).Message)}, c.Links.Work(p))
+	fix.commit = c.history.ID(p)
 	return fix
 }
 

@@ -137,12 +137,12 @@ func (p Presence) Missed() []Part {
 
 // Reason says what the files or a message show that the fix's commits and reverts alone do not. It may be empty.
 func (c *Checker) Reason(fix Fix, p Presence) string {
-	id, key := func(p index.Pos) string { return c.history.ID(p)[:10] }, strings.TrimPrefix(string(fix.Issue.Key), "#")
+	id := func(p index.Pos) string { return c.history.ID(p)[:10] }
 	var phrases []string
 	for _, part := range p.Missed() {
 		switch change := id(part.Timeline.Change); {
 		case part.State == Unknown:
-			phrases = append(phrases, fmt.Sprintf("%s stands for %s, but the files lack that change%s", id(part.Commit), change, linkAdvice(key, id(part.Commit))))
+			phrases = append(phrases, fmt.Sprintf("%s stands for %s, but the files lack that change%s", id(part.Commit), change, fix.linkAdvice(id(part.Commit))))
 		case part.State == Partly && part.TakenBy == index.None:
 			phrases = append(phrases, fmt.Sprintf("%s has only some of the change of %s", id(part.Commit), change))
 		case part.State == Partly:
@@ -151,14 +151,14 @@ func (c *Checker) Reason(fix Fix, p Presence) string {
 	}
 	if at := slices.IndexFunc(p.Parts, Part.IsHeld); p.State == Partly && len(p.Missed()) == 0 {
 		commit := id(p.Parts[at].Commit)
-		return fmt.Sprintf("%s says that it is only a part%s", commit, linkAdvice(key, commit))
+		return fmt.Sprintf("%s says that it is only a part%s", commit, fix.linkAdvice(commit))
 	}
 	return strings.Join(phrases, "; ")
 }
 
-func linkAdvice(key, commit string) string {
-	if key == "" {
+func (f Fix) linkAdvice(commit string) string {
+	if !f.isIssue {
 		return ""
 	}
-	return fmt.Sprintf("; if it is the whole fix here, run git easylink link %s %s", key, commit)
+	return fmt.Sprintf("; if it is the whole fix here, run git easylink link %s %s", strings.TrimPrefix(string(f.Issue.Key), "#"), commit)
 }

@@ -20,6 +20,7 @@ var (
 		`((the )?(fix(es)?|changes?|commits?|patch(es)?)( (for|of|from))?\W*)?$`)
 	keyList = regexp.MustCompile(`^\S*([\s,&]+(and\s+)?\S*[-#]\d+)*`)
 
+	addendumWords      = regexp.MustCompile(`(?i)\b(addendum|follow[- ]?up|rework)`)
 	conventionalRevert = regexp.MustCompile(`^revert(\([^)]*\))?!?:`)
 	// After "Revert", these announce a change of its own, or the undoing of a detail.
 	partWords = regexp.MustCompile(`(?i)^(back )?to\b|\bto v?\d|\b(part(s|ial\w*|ly)?|some|one|accident\w*|unintend\w*|unintention\w*|unrelated|unnecessary|mistaken\w*)\b`)
@@ -231,8 +232,9 @@ func (s *Set) replaces(p, first index.Pos) bool {
 	sharesIssue := slices.ContainsFunc(s.directOf(p), func(own Link) bool {
 		return slices.ContainsFunc(s.directOf(first), func(l Link) bool { return l.Issue == own.Issue && l.Relation.IsFix() && own.Relation.IsFix() })
 	})
-	return sharesIssue && len(s.Undoes(p)) == 1 &&
-		!cite.SpeaksOfReverting(cite.Subject(s.History.Commit(p).Message)) && s.verdict(first, p).Is(patch.AddsMore)
+	subject := cite.Subject(s.History.Commit(p).Message)
+	return sharesIssue && len(s.Undoes(p)) == 1 && !cite.SpeaksOfReverting(subject) &&
+		(s.verdict(first, p).Is(patch.AddsMore) || addendumWords.MatchString(subject) && !s.verdict(p, first).Is(patch.Undoes))
 }
 
 // undoneInSubject returns the issues that a subject says it takes back.

@@ -83,7 +83,7 @@ func (a *Audit) checkUnlinkedLosses(commits []index.Pos) {
 	}
 	for i, seen := range a.linkSet.InFiles(sought...) {
 		if p := commits[i]; seen.Is(patch.MostlyOut) && release.ChangesSource(a.History.Commit(p)) &&
-			a.checker.Presence(a.checker.FixBy(&issues.Issue{}, []index.Pos{p}), a.inStart).State == release.Present {
+			a.checker.Presence(a.checker.FixAt(p), a.inStart).State == release.Present {
 			a.report(Finding{Kind: finding.Lost, commits: []index.Pos{p}, Detail: a.lossDetail()})
 		}
 	}
