@@ -1,7 +1,7 @@
 package bench
 
 import (
-	"math"
+	"cmp"
 	"runtime"
 	"slices"
 
@@ -28,34 +28,54 @@ const auditLegend = "A guess counts from a confidence of 0.9. False alarms: on i
 func audit(t *trial, m Method) (Result, error) {
 	hidden, links := t.hideLinks()
 	cases := slices.Concat(hidden, corpus.Sample(t.Declined, t.Issues, t.Seed))
-	ranker, guesses := t.ranker(m), make([]guess, len(cases))
-	all := make([]scores, len(cases))
+	isUnfixed := func(c corpus.Case) bool { return corpus.Drawn(c.Issue.Key, unfixedShare, t.Seed+1) }
+	ranker, lists := t.ranker(m), make([][]rank.Candidate, len(cases))
 	err := t.each(t.Name+" by "+m.Name, len(cases), runtime.GOMAXPROCS(0), func(i int) error {
-		c, q := cases[i], t.query(cases[i])
-		q.Links, q.Limit, q.InBatch = links, 1, true
-		unfixed := corpus.Drawn(c.Issue.Key, unfixedShare, t.Seed+1)
-		if unfixed {
-			q.Among = t.Unfixed(c, q.Among)
+		q := t.query(cases[i])
+		if q.Links, q.Limit = links, rank.Competing; isUnfixed(cases[i]) {
+			q.Among = t.Unfixed(cases[i], q.Among)
 		}
 		result, err := ranker.Find(t.ctx, q)
-		g := firstGuess(result, func(candidate rank.Candidate) bool { return t.IsFix(c, candidate.Commit) })
-		switch guesses[i] = g; {
-		case len(c.Fixes) == 0:
-			all[i] = scores{"declined_alarms": indicator(g.isSure())}
-		case unfixed:
-			all[i] = g.withPrecision(scores{"false_alarms": indicator(g.isSure())})
-		default:
-			all[i] = g.withPrecision(scores{"recall": indicator(g.isSure() && g.right), "p@1": indicator(g.right)})
-		}
+		lists[i] = result.Candidates
 		return err
 	})
 	if err != nil {
 		return Result{}, err
 	}
+	// The declined issues are a check of their own, and would be in no audit.
+	best := bestByIssue(t.History, slices.Concat(lists[:len(hidden)]...))
+	guesses, all := make([]guess, len(cases)), make([]scores, len(cases))
+	for i, c := range cases {
+		if first, has := best[c.Issue.Key]; has {
+			lists[i] = []rank.Candidate{first}
+		}
+		g := firstGuess(rank.Result{Candidates: lists[i]}, func(candidate rank.Candidate) bool { return t.IsFix(c, candidate.Commit) })
+		switch guesses[i] = g; {
+		case len(c.Fixes) == 0:
+			all[i] = scores{"declined_alarms": indicator(g.isSure())}
+		case isUnfixed(c):
+			all[i] = g.withPrecision(scores{"false_alarms": indicator(g.isSure())})
+		default:
+			all[i] = g.withPrecision(scores{"recall": indicator(g.isSure() && g.right), "p@1": indicator(g.right)})
+		}
+	}
 	result := t.summarise([][]scores{all})
 	result.Issues, result.guesses = len(hidden), guesses[:len(hidden)]
 	result.calibrate()
 	return result, nil
+}
+
+// bestByIssue is each issue's best guess, once the issues have competed for the commits as they do in an audit.
+func bestByIssue(h *index.History, guesses []rank.Candidate) map[issues.Key]rank.Candidate {
+	best := map[issues.Key]rank.Candidate{}
+	for _, claims := range rank.Compete(h, guesses) {
+		for _, c := range claims {
+			if known, has := best[c.Issue.Key]; !has || cmp.Or(cmp.Compare(c.Confidence, known.Confidence), cmp.Compare(known.Commit, c.Commit)) > 0 {
+				best[c.Issue.Key] = c
+			}
+		}
+	}
+	return best
 }
 
 // hideLinks returns the cases whose links are hidden, and the links that are left.
@@ -66,44 +86,4 @@ func (t *trial) hideLinks() ([]corpus.Case, rank.Links) {
 	isHidden := func(key issues.Key, _ index.Pos) bool { return corpus.Drawn(key, hiddenShare, t.Seed) }
 	hidden := slices.DeleteFunc(slices.Clone(t.Cases), func(c corpus.Case) bool { return !isHidden(c.Issue.Key, index.None) })
 	return corpus.Sample(hidden, t.Issues, t.Seed), t.Hiding(isHidden)
-}
-
-// guess is a result's first candidate.
-type guess struct {
-	confidence float64
-	right      bool
-}
-
-func firstGuess(result rank.Result, isRight func(rank.Candidate) bool) guess {
-	if len(result.Candidates) == 0 {
-		return guess{}
-	}
-	return guess{result.Candidates[0].Confidence, isRight(result.Candidates[0])}
-}
-
-func (g guess) isSure() bool { return g.confidence >= rank.LikelyFrom }
-
-func (g guess) withPrecision(s scores) scores {
-	if g.isSure() {
-		s["precision"] = indicator(g.right)
-	}
-	return s
-}
-
-func (r *Result) calibrate() {
-	if len(r.guesses) > 0 {
-		r.Figures["calibration_error"] = calibrationError(r.guesses)
-	}
-}
-
-// calibrationError is the gap between confidence and truth in each of ten even bins, weighed by the bins' sizes.
-func calibrationError(guesses []guess) (sum float64) {
-	var gaps [10]float64
-	for _, g := range guesses {
-		gaps[min(int(g.confidence*float64(len(gaps))), len(gaps)-1)] += g.confidence - indicator(g.right)
-	}
-	for _, gap := range gaps {
-		sum += math.Abs(gap)
-	}
-	return sum / float64(len(guesses))
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/git-easylink/git-easylink/bench/corpus"
 	"github.com/git-easylink/git-easylink/bench/train"
 	"github.com/git-easylink/git-easylink/rank"
+	"github.com/git-easylink/git-easylink/rank/model"
 )
 
 // Config is an experiment. Projects and Methods are required.
@@ -23,8 +24,9 @@ type Config struct {
 	Protocol        string // rds if empty
 	WithoutResolved bool   // hide all that is set when an issue is closed
 	WithoutLinks    bool   // hide every link on record
+	WithoutVectors  bool   // keep Fused from the vectors that a clone has stored
 	WithoutIssues   bool   // for symptom: store none, and search by the titles of fixed issues
-	Labels          string // for unlinked and symptom: a file, or a folder with one for each project
+	Labels          string // a file of answers, or a folder with one for each project
 	AllBranches     bool   // take candidates from every branch
 	Issues          int    // the most to draw from a project; 1,000 if zero
 	Seed            uint64
@@ -32,35 +34,46 @@ type Config struct {
 	Compare         bool  // test the first method against each of the others
 
 	// By default, Fused has the shipped model on a project that it never saw, and otherwise one fitted to the corpus's other folds.
-	Ranker *rank.Model // to use on every project
-	Refit  bool        // fit for every project
+	Ranker *model.Model // to use on every project
+	Refit  bool         // fit for every project
 
 	TREC     string    // a folder to write run and qrels files to, or ""
 	Progress io.Writer // nil for silence
 }
 
-// protocol is a way to put questions to a method and to score its answers.
+// protocol is a way to put questions to a method and to score its answers. To add one, list it in protocols.
 type protocol struct {
-	measure func(*trial, Method) (Result, error)
-	columns []column // of the table; the chart shows the first, and the interval is the first's
-	legend  string
-	// prepare, if set, reads the protocol's own cases. They are few, so its mean is of all cases together.
-	prepare func(*trial) error
-	labels  string // the name of a project's file in a folder of labels
+	measure   func(*trial, Method) (Result, error)
+	columns   []column // of the table; the chart shows the first, and the interval is the first's
+	legend    string
+	anyMethod bool // it scores no confidence, so it takes other methods than Fused
+	// cases, if set, replaces the linked issues with cases that are asked as a user would, with nothing hidden.
+	// They are few, so the mean is of all cases together. A project without any is left out.
+	cases  func(*trial) ([]corpus.Case, error)
+	none   string // the error if every project is
+	labels string // the name of a project's file in a folder of labels
 }
+
+const neverLinked = "never-linked.tsv"
 
 var protocols = map[string]protocol{
-	"rds":      {ranking(rds), rankingColumns, rankingLegend, nil, ""},
-	"fixed99":  {ranking(fixed99), rankingColumns, rankingLegend, nil, ""},
-	"audit":    {audit, auditColumns, auditLegend, nil, ""},
-	"why":      {reverse, reverseColumns, reverseLegend, nil, ""},
-	"unlinked": {unlinked, unlinkedColumns, unlinkedLegend, (*trial).readUnlinked, "never-linked.tsv"},
-	"symptom":  {symptom, symptomColumns, symptomLegend, (*trial).readSecondReports, "duplicates.tsv"},
+	"rds":      {measure: ranking(rds), columns: rankingColumns, legend: rankingLegend, anyMethod: true},
+	"fixed99":  {measure: ranking(fixed99), columns: rankingColumns, legend: rankingLegend, anyMethod: true},
+	"audit":    {measure: audit, columns: auditColumns, legend: auditLegend},
+	"why":      {measure: reverse, columns: reverseColumns, legend: reverseLegend},
+	"stated":   {measure: stated, columns: statedColumns, legend: statedLegend, cases: statedCases, none: noneStated, labels: neverLinked},
+	"open":     {measure: backlog, columns: backlogColumns, legend: backlogLegend, cases: backlogCases, none: noneStated, labels: neverLinked},
+	"unlinked": {measure: unlinked, columns: unlinkedColumns, legend: unlinkedLegend, cases: labelledCases, labels: neverLinked},
+	"symptom":  {measure: symptom, columns: symptomColumns, legend: symptomLegend, cases: secondReports, none: noSecondReports, labels: "duplicates.tsv"},
 }
 
+// Protocols names the ways to pose questions.
+func Protocols() []string { return slices.Sorted(maps.Keys(protocols)) }
+
 // NeedsConfidence reports a protocol that measures Fused alone.
-func NeedsConfidence(protocol string) bool {
-	return slices.Contains([]string{"audit", "why", "unlinked", "symptom"}, protocol)
+func NeedsConfidence(name string) bool {
+	p, known := protocols[name]
+	return known && !p.anyMethod
 }
 
 // Run measures every method on every project.
@@ -73,15 +86,16 @@ func Run(ctx context.Context, config Config) (*Report, error) {
 		return nil, err
 	}
 	report := &Report{Version: 1, Protocol: config.Protocol, Seed: config.Seed, Comparisons: []Comparison{}}
+	report.WithoutVectors = config.WithoutVectors
 	report.WithoutLinks, report.WithoutIssues, report.AllBranches = config.WithoutLinks, config.WithoutIssues, config.AllBranches
 	models := &models{Config: config, corpora: map[corpusKey]*train.Corpus{}}
 	for _, project := range config.Projects {
-		if err := report.measure(ctx, config, project, models); err != nil && !errors.Is(err, errNoLabels) {
+		if err := report.measure(ctx, config, project, models); err != nil && !errors.Is(err, corpus.ErrNoLabels) {
 			return nil, err
 		}
 	}
 	if len(report.Results) == 0 && config.Labels == "" {
-		return nil, errors.New("no stored issue is known to duplicate a fixed one; sync the issues, or list such pairs in a file for --labels")
+		return nil, errors.New(protocols[config.Protocol].none)
 	} else if len(report.Results) == 0 {
 		return nil, fmt.Errorf("%s labels no stored issue; sync or import the issues, or name other labels", config.Labels)
 	}
@@ -105,13 +119,13 @@ func (c Config) check() error {
 	}
 	switch _, known := protocols[c.Protocol]; {
 	case !known:
-		return fmt.Errorf("%q is not a protocol; choose from %s", c.Protocol, strings.Join(slices.Sorted(maps.Keys(protocols)), ", "))
+		return fmt.Errorf("%q is not a protocol; choose from %s", c.Protocol, strings.Join(Protocols(), ", "))
 	case len(c.Projects) == 0 || len(c.Methods) == 0 || c.Issues < 1 || slices.Min(c.Depths) < 1:
 		return errors.New("a benchmark needs at least one project, method, issue and candidate to rerank")
 	case c.Protocol == "unlinked" && c.Labels == "":
 		return errors.New("the protocol unlinked needs labels; give --labels a table with the columns key, judgement and commits")
 	case c.Labels != "" && (protocols[c.Protocol].labels == "" || c.WithoutIssues):
-		return errors.New("only the protocols unlinked and symptom take labels, and only with issues")
+		return errors.New("only the protocols that ask as a user would take labels, and only with issues")
 	case c.WithoutIssues && c.Protocol != "symptom":
 		return errors.New("only the protocol symptom can do without issues")
 	case protocols[c.Protocol].labels != "" && (c.WithoutLinks || c.WithoutResolved):
@@ -124,9 +138,9 @@ func (c Config) check() error {
 
 func (r *Report) measure(ctx context.Context, config Config, project Project, models *models) (err error) {
 	protocol := protocols[config.Protocol]
-	var labels labelFile
+	var labels corpus.LabelFile
 	if config.Labels != "" {
-		if labels, err = labelsFor(config.Labels, project.name, protocol.labels); err != nil {
+		if labels, err = corpus.ReadLabelFile(config.Labels, project.name, protocol.labels); err != nil {
 			return err
 		}
 	}
@@ -140,10 +154,8 @@ func (r *Report) measure(ctx context.Context, config Config, project Project, mo
 		ctx: ctx, Config: config, Project: opened, cases: corpus.Sample(opened.Cases, config.Issues, config.Seed),
 		resolved: !config.WithoutResolved && !opened.GitHub, rankers: map[rankerKey]*rank.Ranker{},
 	}
-	if t.labelFile = labels; protocol.prepare != nil {
-		if err := protocol.prepare(t); err != nil {
-			return err
-		}
+	if err := t.chooseCases(protocol, labels); err != nil {
+		return err
 	}
 	for _, method := range config.Methods {
 		var origin string
@@ -157,6 +169,7 @@ func (r *Report) measure(ctx context.Context, config Config, project Project, mo
 			return fmt.Errorf("%s by %s: %w", opened.Name, method.Name, err)
 		}
 		result.Project, result.Method, result.Resolved = opened.Name, method.Name, t.resolved
+		result.Vectors = protocol.cases != nil && t.storedVectors(method) != nil
 		result.Ranker, result.Seen = origin, method.model != nil && method.model.Saw(opened.History)
 		r.Results = append(r.Results, result)
 	}

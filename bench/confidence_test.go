@@ -59,12 +59,12 @@ func (f *fixture) refitting(t *testing.T) {
 }
 
 func TestCalibrationErrorWeighsEachBinsGap(t *testing.T) {
-	sure := slices.Repeat([]guess{{0.95, true}}, 6)
-	even := []guess{{0.5, true}, {0.5, false}}
+	sure := slices.Repeat([]guess{{confidence: 0.95, right: true}}, 6)
+	even := []guess{{confidence: 0.5, right: true}, {confidence: 0.5, right: false}}
 	for want, guesses := range map[float64][]guess{
 		0:                      even,
-		(6*0.05 + 2*0.25) / 10: slices.Concat(sure, even, []guess{{0.25, false}, {0.25, false}}),
-		1:                      {{1, false}},
+		(6*0.05 + 2*0.25) / 10: slices.Concat(sure, even, []guess{{confidence: 0.25, right: false}, {confidence: 0.25, right: false}}),
+		1:                      {{confidence: 1, right: false}},
 	} {
 		if got := calibrationError(guesses); !near(got, want) {
 			t.Errorf("%v has an error of %v, want %v", guesses, got, want)

@@ -3,6 +3,7 @@ package bench
 import (
 	"github.com/git-easylink/git-easylink/index"
 	"github.com/git-easylink/git-easylink/rank"
+	"github.com/git-easylink/git-easylink/rank/model"
 )
 
 // Method is something that ranks commits.
@@ -11,8 +12,8 @@ type Method struct {
 	Rank     rank.Method    // one of ours,
 	Run      *RunFile       // or another tool's ranking
 	Embedder index.Embedder // for Vector and Fused; must be comparable, as a pointer is
-	Without  string         // for Fused: one of rank.Groups, which a refitted model does without
-	model    *rank.Model
+	Without  string         // for Fused: one of signal.Groups, which a refitted model does without
+	model    *model.Model
 
 	Rerankers []rank.Reranker // one for each repeated run; the figures are the runs' means
 	Depth     int             // how many candidates they see; the first of Config.Depths if zero

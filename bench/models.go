@@ -7,7 +7,7 @@ import (
 	"github.com/git-easylink/git-easylink/bench/corpus"
 	"github.com/git-easylink/git-easylink/bench/train"
 	"github.com/git-easylink/git-easylink/index"
-	"github.com/git-easylink/git-easylink/rank"
+	"github.com/git-easylink/git-easylink/rank/model"
 )
 
 // Where the model behind a result came from.
@@ -28,15 +28,15 @@ type corpusKey struct {
 	embedder index.Embedder
 }
 
-func (m *models) choose(ctx context.Context, project Project, opened *corpus.Project, method Method) (_ *rank.Model, origin string, _ error) {
+func (m *models) choose(ctx context.Context, project Project, opened *corpus.Project, method Method) (_ *model.Model, origin string, _ error) {
 	mustRefit := m.Refit || method.Without != ""
 	switch {
 	case m.Ranker != nil && mustRefit:
 		return nil, "", fmt.Errorf("%s needs a refitted ranker; name none", method.Name)
-	case m.Ranker != nil && m.Ranker != rank.Shipped():
+	case m.Ranker != nil && m.Ranker != model.Shipped():
 		return m.Ranker, given, nil
-	case m.Ranker != nil || !mustRefit && !rank.Shipped().Saw(opened.History):
-		return rank.Shipped(), shipped, nil
+	case m.Ranker != nil || !mustRefit && !model.Shipped().Saw(opened.History):
+		return model.Shipped(), shipped, nil
 	}
 	key := corpusKey{project.dir, method.Embedder}
 	if m.corpora[key] == nil && project.dir != "" {
@@ -48,10 +48,10 @@ func (m *models) choose(ctx context.Context, project Project, opened *corpus.Pro
 	}
 	switch projects := m.corpora[key]; {
 	case projects != nil && len(projects.OtherFolds(opened.Name)) > 0:
-		model, err := projects.FitFor(ctx, opened.Name, method.Without)
-		return model, refitted, err
+		fitted, err := projects.FitFor(ctx, opened.Name, method.Without)
+		return fitted, refitted, err
 	case mustRefit:
 		return nil, "", fmt.Errorf("%s needs other projects than %s to learn from; name a folder with several", method.Name, opened.Name)
 	}
-	return rank.Shipped(), shipped, nil
+	return model.Shipped(), shipped, nil
 }

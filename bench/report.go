@@ -13,15 +13,16 @@ const meanProject = "mean"
 
 // Report is an experiment's outcome. Its JSON is a released format: only add to it.
 type Report struct {
-	Version       int          `json:"version"`
-	Protocol      string       `json:"protocol"`
-	Seed          uint64       `json:"seed"`
-	WithoutLinks  bool         `json:"without_links"`
-	WithoutIssues bool         `json:"without_issues,omitempty"`
-	AllBranches   bool         `json:"all_branches"`
-	Results       []Result     `json:"results"` // by project, then by method; the project "mean" is last
-	Comparisons   []Comparison `json:"comparisons"`
-	Delays        []Delays     `json:"delays"`
+	Version        int          `json:"version"`
+	Protocol       string       `json:"protocol"`
+	Seed           uint64       `json:"seed"`
+	WithoutLinks   bool         `json:"without_links"`
+	WithoutIssues  bool         `json:"without_issues,omitempty"`
+	WithoutVectors bool         `json:"without_vectors,omitempty"`
+	AllBranches    bool         `json:"all_branches"`
+	Results        []Result     `json:"results"` // by project, then by method; the project "mean" is last
+	Comparisons    []Comparison `json:"comparisons"`
+	Delays         []Delays     `json:"delays"`
 }
 
 // Result is one method's figures on one project.
@@ -31,11 +32,13 @@ type Result struct {
 	Resolved   bool                  `json:"resolved"`                // the method could see how issues were resolved
 	Ranker     string                `json:"ranker,omitempty"`        // for Fused: shipped, refitted or given
 	Seen       bool                  `json:"trained_on_it,omitempty"` // the model learned from this project, which flatters it
+	Vectors    bool                  `json:"vectors,omitempty"`       // Fused had the clone's stored vectors
 	Issues     int                   `json:"issues"`
 	HardIssues int                   `json:"hard_issues"`
 	Figures    map[string]float64    `json:"-"`                  // such as "p@1"; in JSON, beside the other fields
 	Intervals  map[string][2]float64 `json:"intervals"`          // 95%, for some of the figures
 	Runs       []float64             `json:"p@1_runs,omitempty"` // of a repeated LLM
+	Misses     []Miss                `json:"misses,omitempty"`
 
 	samples    map[string][]float64 // what each figure is the mean of: issues, or projects
 	replicates map[string][]float64 // each figure in every resample
@@ -80,7 +83,7 @@ func (r *Report) addMeans(methods []Method) {
 	for _, method := range methods {
 		results := r.of(method.Name)
 		m := meanOf(method.Name, results)
-		if protocols[r.Protocol].prepare != nil {
+		if protocols[r.Protocol].cases != nil {
 			m.pool(results, r.Seed)
 		}
 		r.Results = append(r.Results, m)

@@ -74,7 +74,7 @@ func (r *Report) title() string {
 	if slices.ContainsFunc(r.Results, func(result Result) bool { return result.Resolved }) {
 		title = "Protocol " + r.Protocol + ", with the time of resolution"
 	}
-	if protocols[r.Protocol].prepare != nil {
+	if protocols[r.Protocol].cases != nil {
 		title = "Protocol " + r.Protocol
 	}
 	if r.WithoutIssues {
@@ -90,7 +90,7 @@ func (r *Report) title() string {
 }
 
 func (r *Report) caveats() string {
-	text, hidesLinks := protocols[r.Protocol].legend+"\n", protocols[r.Protocol].prepare == nil
+	text, hidesLinks := protocols[r.Protocol].legend+"\n", protocols[r.Protocol].cases == nil
 	if hidesLinks {
 		text += "Issues that people did link are easier than those they did not, which the protocol unlinked measures.\n"
 	}
@@ -108,6 +108,7 @@ func (r *Report) caveats() string {
 	list("Without resolved, since GitHub closes an issue as its fix is merged", func(result Result) bool {
 		return hidesLinks && !result.Resolved && r.Results[len(r.Results)-1].Resolved
 	})
+	list("With the vectors that 'git easylink index' stored", func(result Result) bool { return result.Vectors })
 	list("Scored by a ranker refitted to other projects", func(result Result) bool { return result.Ranker == refitted })
 	list("Flattered, since the ranker was trained on them", func(result Result) bool { return result.Seen })
 	return text
@@ -157,6 +158,21 @@ func (r *Report) DelayTable() string {
 		}
 	}
 	return "Fixes committed within a time of their issue's creation, in percent\n\n" + layOut(rows, 1)
+}
+
+// MissTable lays out the fixes that were not first.
+func (r *Report) MissTable() string {
+	rows := [][]string{{"project", "issue", "its fix was", "place"}}
+	for _, result := range r.Results {
+		for _, miss := range result.Misses {
+			place := "-"
+			if miss.Place > 0 {
+				place = fmt.Sprint(miss.Place)
+			}
+			rows = append(rows, []string{result.Project, string(miss.Issue), miss.Cause, place})
+		}
+	}
+	return section(rows, 3)
 }
 
 // section is a further table, or nothing if it has only its heading.

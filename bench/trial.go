@@ -3,6 +3,7 @@ package bench
 import (
 	"cmp"
 	"context"
+	"fmt"
 
 	"golang.org/x/sync/errgroup"
 
@@ -10,6 +11,7 @@ import (
 	"github.com/git-easylink/git-easylink/index"
 	"github.com/git-easylink/git-easylink/internal/text/term"
 	"github.com/git-easylink/git-easylink/rank"
+	"github.com/git-easylink/git-easylink/rank/model"
 )
 
 // trial is an experiment on one project.
@@ -23,21 +25,46 @@ type trial struct {
 	rankers  map[rankerKey]*rank.Ranker
 	exported bool
 
-	labelFile labelFile
-	labels    []placedLabel
+	labels corpus.LabelFile
+	hidden rank.Sources // with every reference to an issue removed
 }
 
 type rankerKey struct {
 	embedder index.Embedder
-	model    *rank.Model
+	model    *model.Model
+}
+
+func (t *trial) chooseCases(p protocol, labels corpus.LabelFile) (err error) {
+	if t.labels = labels; p.cases != nil && !t.WithoutIssues {
+		if t.cases, err = p.cases(t); err == nil && len(t.cases) == 0 {
+			return corpus.ErrNoLabels
+		}
+		return err
+	}
+	if len(t.cases) == 0 {
+		return fmt.Errorf("%s has no issue with both a creation date and a known fix on HEAD; sync or import the issues that its commits cite", t.Name)
+	}
+	t.hidden, err = t.Sources(t.ctx, t.resolved, nil)
+	return err
+}
+
+// storedVectors is the embedder with which find would use the clone's vectors, or nil.
+func (t *trial) storedVectors(m Method) index.Embedder {
+	if t.WithoutVectors || t.WithoutIssues || !t.HasVectors(m.Embedder) {
+		return nil
+	}
+	return t.Remembering(m.Embedder)
 }
 
 // ranker lets methods share what has been read and embedded.
 func (t *trial) ranker(m Method) *rank.Ranker {
+	if m.Rank == rank.Fused {
+		m.Embedder = nil // the stored vectors are of messages with their keys
+	}
 	key := rankerKey{m.Embedder, m.model}
 	if t.rankers[key] == nil {
-		sources := t.Sources(t.resolved, t.Remembering(m.Embedder))
-		sources.Model = m.model
+		sources := t.hidden
+		sources.Embedder, sources.Model = t.Remembering(m.Embedder), m.model
 		t.rankers[key] = rank.New(sources)
 	}
 	return t.rankers[key]

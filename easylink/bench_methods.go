@@ -11,6 +11,7 @@ import (
 	"github.com/git-easylink/git-easylink/index"
 	"github.com/git-easylink/git-easylink/internal/llm"
 	"github.com/git-easylink/git-easylink/rank"
+	"github.com/git-easylink/git-easylink/rank/signal"
 )
 
 const (
@@ -77,14 +78,14 @@ func (b *benchModels) asked() (methods []bench.Method, err error) {
 		}
 	}
 	if b.request.Ablate {
-		for _, group := range rank.Groups() {
+		for _, group := range signal.Groups() {
 			names = append(names, "fused-"+group)
 		}
 	}
 	for _, name := range names {
 		name = strings.ToLower(name)
 		method := bench.Method{Name: name, Rank: retrieval(rank.Method(strings.TrimSuffix(name, withLLM)))}
-		if group, ablated := strings.CutPrefix(string(method.Rank), "fused-"); ablated && slices.Contains(rank.Groups(), group) {
+		if group, ablated := strings.CutPrefix(string(method.Rank), "fused-"); ablated && slices.Contains(signal.Groups(), group) {
 			method.Rank, method.Without = rank.Fused, group
 		}
 		if !slices.Contains(ours, method.Rank) {
@@ -118,15 +119,15 @@ func readRunFile(path string) (*bench.RunFile, error) {
 	return run, nil
 }
 
-// methodEmbedder fails where find would do without a model, since the figures would be another method's.
+// methodEmbedder gives methods with one model the same embedder, so that they share its vectors.
 func (b *benchModels) methodEmbedder(method rank.Method) (index.Embedder, error) {
 	vector := func() (index.Embedder, error) { return b.vectorEmbedder(b.request.Servers) }
-	open := map[rank.Method]func() (index.Embedder, error){rank.Fused: b.embedder, rank.Vector: vector}[method]
+	open := map[rank.Method]func() (index.Embedder, error){rank.Fused: b.storedEmbedder, rank.Vector: vector}[method]
 	if open == nil {
 		return nil, nil
 	}
 	embedder, err := open()
-	if err != nil {
+	if embedder == nil || err != nil {
 		return nil, err
 	}
 	if b.embedders[embedder.ID()] == nil {

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/git-easylink/git-easylink/internal/record/links"
 	"github.com/git-easylink/git-easylink/rank"
 	"github.com/git-easylink/git-easylink/rank/evidence"
 )
@@ -33,7 +32,6 @@ type FindRequest struct {
 // Find returns an issue's recorded links, and guesses at the commits that fixed it.
 // An issue that is not stored is fetched from its tracker; failing that, the answer has the commits that cite it.
 func (r *Repository) Find(ctx context.Context, request FindRequest) (_ *Answer, err error) {
-	go rank.Shipped() // its text is read while git answers
 	c := r.begin(ctx)
 	defer c.end(&err)
 	f, err := c.newFinder(request.Ranking)
@@ -110,12 +108,7 @@ func (f *finder) find(q rank.Query) (*Answer, error) {
 		defer record.wait()
 		q.Links = record
 	}
-	var ranker *rank.Ranker
-	if q.Issue.Key == "" && q.Method == rank.Fused {
-		ranker, err = f.searchRanker(linkSet.History, linkSet.Store)
-	} else {
-		ranker, err = f.ranker(q.Method, f.Servers)
-	}
+	ranker, err := f.ranker(q.Method, f.Servers)
 	if err != nil {
 		return nil, err
 	}
@@ -141,7 +134,7 @@ func (f *finder) find(q rank.Query) (*Answer, error) {
 		}
 	}
 	for _, candidate := range result.Candidates {
-		a.guess(Match{CommitInfo: links.Describe(linkSet.History, candidate.Commit)}, candidate)
+		a.guess(describeGuess(linkSet, candidate))
 	}
 	if f.Method == rank.Fused {
 		if a.Similar, err = f.similarIssues(linkSet, result.Similar); err != nil {

@@ -13,6 +13,7 @@ import (
 	"github.com/git-easylink/git-easylink/internal/embed"
 	"github.com/git-easylink/git-easylink/internal/storage/disk"
 	"github.com/git-easylink/git-easylink/rank"
+	"github.com/git-easylink/git-easylink/rank/model"
 )
 
 func (c *call) modelOptions() embed.Options {
@@ -29,46 +30,47 @@ func (c *call) embedderFor(options embed.Options, retryAfter time.Duration) (ind
 		key:        options.Name,
 		retryAfter: retryAfter,
 		open:       func() (index.Embedder, error) { return embed.Open(c.ctx, options) },
-		release:    func(model index.Embedder) { _ = model.(embed.Model).Close() },
+		release:    func(opened index.Embedder) { _ = opened.(embed.Model).Close() },
 	})
 }
 
-// ranker opens what a method needs. Fused does without a model that cannot be had.
-func (c *call) ranker(method rank.Method, servers Servers) (*rank.Ranker, error) {
-	history, err := c.history()
-	if err != nil {
+// storedEmbedder opens the embedding model only if it is on this machine, and is nil otherwise. The fused method downloads nothing.
+func (c *call) storedEmbedder() (index.Embedder, error) {
+	options := c.modelOptions()
+	options.Offline = true
+	embedder, err := c.embedderFor(options, 0)
+	if errors.Is(err, embed.ErrNotDownloaded) {
+		return nil, nil
+	}
+	return embedder, err
+}
+
+// ranker opens what a method needs. Fused needs the embedding model only where the commits' vectors are stored, and can do without.
+func (c *call) ranker(method rank.Method, servers Servers) (_ *rank.Ranker, err error) {
+	var sources rank.Sources
+	if sources.History, err = c.history(); err != nil {
 		return nil, err
 	}
-	store, err := c.store()
-	if err != nil {
+	if sources.Issues, err = c.store(); err != nil {
 		return nil, err
 	}
-	sources := rank.Sources{History: history, Issues: store}
 	switch method {
 	case rank.Vector:
 		sources.Embedder, err = c.vectorEmbedder(servers)
 	case rank.Fused:
-		if sources.Model, err = c.rankerModel(); err != nil {
-			return nil, err
+		if sources.Model, err = c.rankerModel(); err != nil || !index.HasSigns(c.repo, embed.ID(c.modelOptions())) {
+			break
 		}
-		if sources.Embedder, err = c.embedder(); err != nil && c.ctx.Err() == nil {
+		if sources.Embedder, err = c.storedEmbedder(); err != nil && c.ctx.Err() == nil {
 			c.notify("Ranking without vectors: %v", err)
-			err = nil
+			sources.Embedder, err = nil, nil
 		}
 	}
 	if err != nil {
 		return nil, err
 	}
-	return c.rankerOf(sources)
-}
-
-func (c *call) rankerOf(sources rank.Sources) (*rank.Ranker, error) {
-	rankers := &c.owner.rankers
-	if sources.Embedder == nil {
-		rankers = &c.owner.wordRankers
-	}
-	return rankers.get(c, source[*rank.Ranker]{
-		key:  [...]any{sources.History, sources.Issues, sources.Embedder, sources.Model},
+	return c.owner.rankers.get(c, source[*rank.Ranker]{
+		key:  sources,
 		open: func() (*rank.Ranker, error) { return rank.New(sources), nil },
 	})
 }
@@ -78,35 +80,41 @@ func (c *call) trainedPath() string {
 }
 
 // rankerModel is the one that git config names, or else this repository's own, or else the shipped one.
-func (c *call) rankerModel() (*rank.Model, error) {
+func (c *call) rankerModel() (*model.Model, error) {
 	name := c.repo.Config("easylink.ranker")
-	return c.owner.models.get(c, source[*rank.Model]{
+	return c.owner.models.get(c, source[*model.Model]{
 		key:  [...]string{name, contentOf(cmp.Or(name, c.trainedPath()))},
-		open: func() (*rank.Model, error) { return c.loadModel(name) },
+		open: func() (*model.Model, error) { return c.loadModel(name) },
 	})
 }
 
-func (c *call) loadModel(name string) (*rank.Model, error) {
+// loadModel lets the shipped model stand in for one that an earlier release fitted.
+func (c *call) loadModel(name string) (*model.Model, error) {
 	if name != "" {
-		return namedModel(name)
+		named, err := namedModel(name)
+		if errors.Is(err, disk.ErrOlder) {
+			c.notify("The shipped ranker answers, since an earlier release fitted %s. To refit it, run 'git easylink train CORPUS --output %[1]s'.", name)
+			return model.Shipped(), nil
+		}
+		return named, err
 	}
-	model, err := train.Load(c.trainedPath())
+	own, err := train.Load(c.trainedPath())
 	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		return rank.Shipped(), nil
+	case errors.Is(err, fs.ErrNotExist), errors.Is(err, disk.ErrOlder):
+		return model.Shipped(), nil
 	case errors.Is(err, disk.ErrDamaged):
 		return nil, fmt.Errorf("%w; run 'git easylink train --reset', and train again", err)
 	}
-	return model, err
+	return own, err
 }
 
-func namedModel(name string) (*rank.Model, error) {
+func namedModel(name string) (*model.Model, error) {
 	if name == "shipped" {
-		return rank.Shipped(), nil
+		return model.Shipped(), nil
 	}
-	model, err := train.Load(name)
+	named, err := train.Load(name)
 	if err != nil {
 		return nil, fmt.Errorf("the ranker cannot be read: %w; name a file from 'git easylink train DIR', or \"shipped\"", err)
 	}
-	return model, nil
+	return named, nil
 }

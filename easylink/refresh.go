@@ -54,7 +54,10 @@ func (r *Repository) Refresh(ctx context.Context, request RefreshRequest) (resul
 	if err == nil {
 		err = c.refreshIssueWords(request.Verify)
 	}
-	if err := cmp.Or(err, unsaved(history)); err != nil || request.NoVectors {
+	if err = cmp.Or(err, unsaved(history)); err == nil {
+		err = c.refitOutdatedRanker()
+	}
+	if err != nil || request.NoVectors {
 		return result, err
 	}
 	model, err := c.embedderFor(options, 0)

@@ -23,6 +23,7 @@ import (
 	"github.com/git-easylink/git-easylink/internal/release/catalog"
 	"github.com/git-easylink/git-easylink/issues"
 	"github.com/git-easylink/git-easylink/rank"
+	"github.com/git-easylink/git-easylink/rank/model"
 )
 
 // DefaultModel is the embedding model that is used unless another is named.
@@ -44,14 +45,13 @@ type Repository struct {
 	options Options
 
 	// What one call has opened, for the next.
-	histories   cache[*index.History]
-	stores      cache[*issues.Store]
-	linkSets    cache[*links.Set]
-	catalogs    cache[*catalog.Catalog]
-	embedders   cache[index.Embedder]
-	models      cache[*rank.Model]
-	rankers     cache[*rank.Ranker]
-	wordRankers cache[*rank.Ranker] // with no embedder, so that finds and searches may take turns
+	histories cache[*index.History]
+	stores    cache[*issues.Store]
+	linkSets  cache[*links.Set]
+	catalogs  cache[*catalog.Catalog]
+	embedders cache[index.Embedder]
+	models    cache[*model.Model]
+	rankers   cache[*rank.Ranker]
 
 	siblings sync.Map // by folder, each a *Repository
 
@@ -77,7 +77,6 @@ func (r *Repository) Close() error {
 		_ = sibling.(*Repository).Close()
 	}
 	r.rankers.close()
-	r.wordRankers.close()
 	r.linkSets.close()
 	r.catalogs.close()
 	r.models.close()

@@ -7,7 +7,6 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/git-easylink/git-easylink/index"
 	"github.com/git-easylink/git-easylink/issues"
 	"github.com/git-easylink/git-easylink/rank"
 )
@@ -22,7 +21,6 @@ type SearchRequest struct {
 
 // Search ranks commits for free text. By the default method it needs no issues, no model and no network.
 func (r *Repository) Search(ctx context.Context, request SearchRequest) (_ *Answer, err error) {
-	go rank.Shipped() // its text is read while git answers
 	c := r.begin(ctx)
 	defer c.end(&err)
 	text := c.searchText(request.Text)
@@ -39,15 +37,6 @@ func (r *Repository) Search(ctx context.Context, request SearchRequest) (_ *Answ
 	}
 	f.affects = request.Affects
 	return f.find(rank.Query{Issue: &issues.Issue{Title: text}, Among: among})
-}
-
-// searchRanker has no embedding model, so a search never waits to download or load one.
-func (c *call) searchRanker(history *index.History, store *issues.Store) (*rank.Ranker, error) {
-	model, err := c.rankerModel()
-	if err != nil {
-		return nil, err
-	}
-	return c.rankerOf(rank.Sources{History: history, Issues: store, Model: model})
 }
 
 const maxSearchBytes = 64 << 10

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -14,13 +15,15 @@ import (
 	"github.com/git-easylink/git-easylink/bench/corpus"
 	"github.com/git-easylink/git-easylink/bench/train"
 	"github.com/git-easylink/git-easylink/internal/git"
-	"github.com/git-easylink/git-easylink/rank"
+	"github.com/git-easylink/git-easylink/internal/storage/disk"
+	"github.com/git-easylink/git-easylink/rank/model"
 )
 
 // TrainRequest says what the ranker learns from.
 type TrainRequest struct {
 	Corpus string // a folder of pairs NAME/ and NAME.jsonl; empty for the repository's own links
 	Output string // the file for the ranker of a corpus
+	Table  string // a file to export the corpus's dataset to, as CSV
 	Seed   uint64
 }
 
@@ -30,11 +33,11 @@ type Training struct {
 	SameAsShipped bool `json:"same_as_shipped"`
 
 	// Of a repository.
-	Learned int        `json:"learned"` // issues
-	Tested  int        `json:"tested"`  // newer ones
-	Before  rank.Grade `json:"before"`
-	After   rank.Grade `json:"after"`
-	Kept    bool       `json:"kept"` // it did better, and is in use from now on
+	Learned int         `json:"learned"` // issues
+	Tested  int         `json:"tested"`  // newer ones
+	Before  model.Grade `json:"before"`
+	After   model.Grade `json:"after"`
+	Kept    bool        `json:"kept"` // it did better, and is in use from now on
 }
 
 // Train fits the ranker to the repository that holds dir, or to a corpus, for which dir need be in none.
@@ -79,7 +82,7 @@ func (c *call) repositoryName() string {
 }
 
 func (c *call) trainOptions(seed uint64) (train.Options, error) {
-	embedder, err := c.embedder()
+	embedder, err := c.storedEmbedder()
 	return train.Options{Embedder: embedder, Seed: seed, Progress: c.events()}, err
 }
 
@@ -92,16 +95,21 @@ func (c *call) trainOnCorpus(request TrainRequest) (*Training, error) {
 	if err != nil {
 		return nil, err
 	}
-	model, err := projects.Fit(c.ctx)
+	if request.Table != "" {
+		if err := disk.Replace(request.Table, 0o666, func(w io.Writer) error { return projects.WriteTable(c.ctx, w) }); err != nil {
+			return nil, err
+		}
+	}
+	fitted, err := projects.Fit(c.ctx)
 	if err != nil {
 		return nil, err
 	}
-	if err := train.Save(request.Output, model); err != nil {
+	if err := train.Save(request.Output, fitted); err != nil {
 		return nil, err
 	}
-	fitted, _ := model.MarshalText()
-	shipped, _ := rank.Shipped().MarshalText()
-	return &Training{SameAsShipped: bytes.Equal(fitted, shipped)}, nil
+	ours, _ := fitted.MarshalBinary()
+	shipped, _ := model.Shipped().MarshalBinary()
+	return &Training{SameAsShipped: bytes.Equal(ours, shipped)}, nil
 }
 
 func (c *call) trainHere(seed uint64) (*Training, error) {
@@ -127,6 +135,38 @@ func (c *call) trainHere(seed uint64) (*Training, error) {
 	}
 	if a.IsBetter() {
 		err = train.Save(c.trainedPath(), a.Model)
+	} else {
+		err = c.retireOutdatedRanker()
 	}
 	return &Training{Learned: a.Learned, Tested: a.Tested, Before: a.Before, After: a.After, Kept: a.IsBetter()}, err
+}
+
+func (c *call) hasOutdatedRanker() bool {
+	_, err := train.Load(c.trainedPath())
+	return errors.Is(err, disk.ErrOlder)
+}
+
+// refitOutdatedRanker trains again if an earlier release trained this repository's ranker. Until then the shipped one answers.
+func (c *call) refitOutdatedRanker() error {
+	if c.repo.Config("easylink.ranker") != "" || !c.hasOutdatedRanker() {
+		return nil
+	}
+	c.notify("Refitting the ranker that an earlier release trained here.")
+	_, err := c.trainHere(1)
+	if errors.Is(err, train.ErrTooFew) {
+		return c.retireOutdatedRanker()
+	}
+	return err
+}
+
+// retireOutdatedRanker sets aside one whose refit cannot beat the shipped ranker, so that the refit is not tried again.
+func (c *call) retireOutdatedRanker() error {
+	if !c.hasOutdatedRanker() {
+		return nil
+	}
+	c.notify("The shipped ranker now does as well as training would, so the old one is set aside as %s.old.", c.trainedPath())
+	if err := os.Rename(c.trainedPath(), c.trainedPath()+".old"); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil // another process was first
 }

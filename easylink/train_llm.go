@@ -34,11 +34,10 @@ func (r *Repository) TrainLLM(ctx context.Context, request Judging, seed uint64)
 	if err != nil {
 		return nil, KindNotReady.mark(err)
 	}
-	embedder, err := c.embedder()
+	sources, err := project.Sources(ctx, !project.GitHub, nil)
 	if err != nil {
 		return nil, err
 	}
-	sources := project.Sources(!project.GitHub, embedder)
 	if sources.Model, err = c.rankerModel(); err != nil {
 		return nil, err
 	}

@@ -16,7 +16,7 @@ import (
 
 // Only the diffs that a query has needed are stored, since reading all would take minutes. A query's commits
 // lie in any month, so a file holds those whose ids start with one byte: each its id, its length and its summary.
-var diffsFormat = disk.Format{Name: "diffs", Version: 1, Cache: true}
+var diffsFormat = disk.Format{Name: "diffs", Version: 2, Cache: true}
 
 const (
 	diffsDir         = "diffs"

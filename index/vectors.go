@@ -76,7 +76,7 @@ func (v *Vectors) Update(ctx context.Context) (int, error) {
 		}
 	}
 	h.tidy(vectorsFormat, h.path(vectorsDir, v.model.ID()))
-	return total, nil
+	return total, v.saveSigns(ctx)
 }
 
 // Similarities returns the cosine of a text with each commit's message, embedding those that lack a vector.

@@ -7,16 +7,14 @@ import (
 
 	"github.com/git-easylink/git-easylink/index"
 	"github.com/git-easylink/git-easylink/issues"
+	"github.com/git-easylink/git-easylink/rank/retrieve"
 )
-
-// issueText is the paper's query: the title and the description.
-func issueText(issue *issues.Issue) string { return issue.Title + "\n" + issue.Body }
 
 func (r *Ranker) scoreVectors(ctx context.Context, issue *issues.Issue, pool []index.Pos) ([]float64, error) {
 	if r.vectors == nil {
 		return nil, errors.New("the vector method needs an embedding model")
 	}
-	cosines, err := r.vectors.Similarities(ctx, issueText(issue), pool)
+	cosines, err := r.vectors.Similarities(ctx, retrieve.IssueText(issue), pool)
 	scores := make([]float64, len(cosines))
 	for i, cosine := range cosines {
 		scores[i] = float64(cosine)
@@ -32,7 +30,7 @@ func (r *Ranker) scoreTime(issue *issues.Issue, pool []index.Pos) []float64 {
 	}
 	scores := make([]float64, len(pool))
 	for i, p := range pool {
-		scores[i] = -math.Abs(float64(r.history.Time(p)-at.Unix())) / day
+		scores[i] = -math.Abs(float64(r.history.Time(p)-at.Unix())) / (24 * 60 * 60)
 	}
 	return scores
 }

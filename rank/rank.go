@@ -6,12 +6,11 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"sync"
-
-	lru "github.com/hashicorp/golang-lru/v2"
 
 	"github.com/git-easylink/git-easylink/index"
 	"github.com/git-easylink/git-easylink/issues"
+	"github.com/git-easylink/git-easylink/rank/model"
+	"github.com/git-easylink/git-easylink/rank/retrieve"
 )
 
 // Method is a way to rank commits.
@@ -51,10 +50,10 @@ type Query struct {
 	Among func(index.Pos) bool // narrows the commits; nil for all
 	Pool  []index.Pos          // if set, exactly these commits are ranked, whatever their dates
 	Blind bool                 // make no use of the issue's number, nor of other issues' links to it, which would give a benchmark's answer away
-
-	// InBatch spares the vectors where the verdict will be None in any case. It is for one of many queries, as in an audit.
-	InBatch bool
 }
+
+// Links is what is on record, as far as a query may see it.
+type Links = retrieve.Links
 
 // Candidate is a guess.
 type Candidate struct {
@@ -63,6 +62,8 @@ type Candidate struct {
 	Score      float64  // comparable within one result only
 	Confidence float64  // the chance that the commit is one of the issue's fixes; Fused only
 	Reasons    []string // the weightiest first; Fused only
+
+	alone, shared float64 // the confidence before and after other issues last competed for the commit
 }
 
 // Result is the best guesses, the best first.
@@ -70,6 +71,7 @@ type Result struct {
 	Verdict    Verdict
 	Candidates []Candidate
 	Considered int       // how many were in the running
+	Scored     int       // how many of the candidates, before any limit, Fused has weighed; the others were only retrieved
 	Similar    []Similar // the likeliest first; from Find by Fused only
 }
 
@@ -82,48 +84,40 @@ type Similar struct {
 
 // Sources is what a Ranker reads.
 type Sources struct {
-	History  *index.History
-	Issues   *issues.Store  // nil for none
-	Embedder index.Embedder // nil for none
-	Model    *Model         // nil for the shipped one
+	History    *index.History
+	Issues     *issues.Store  // nil for none
+	Embedder   index.Embedder // nil for none; Fused uses it only where the history's vectors are stored
+	Model      *model.Model   // nil for the shipped one
+	Remembered int            // how many commits are kept in memory for later queries; 0 for a few thousand
 }
 
 // Ranker answers queries on one repository. It is safe for concurrent use.
 type Ranker struct {
 	history  *index.History
 	issues   *issues.Store
-	embedder index.Embedder
+	reader   *retrieve.Reader
 	vectors  *index.Vectors
-	model    *Model
-
-	// What one query has read, for the next. Each is bounded, for a Ranker that is kept open.
-	bags         bags
-	rarities     rarities
-	documents    *lru.Cache[index.Pos, *document]
-	profiles     *lru.Cache[issues.Key, *profile]
-	parsedIssues *lru.Cache[issues.Key, *parsedIssue]
-	embedded     *lru.Cache[string, []float32]
-	identities   sync.Map // a name and address to their *identity
-}
-
-const cacheSize = 4096
-
-func newCache[K comparable, V any]() *lru.Cache[K, V] {
-	cache, _ := lru.New[K, V](cacheSize) // fails only for a size below one
-	return cache
+	model    *model.Model
+	embedder index.Embedder
+	bags     bags
 }
 
 // New returns a Ranker.
 func New(sources Sources) *Ranker {
-	r := &Ranker{
-		history: sources.History, issues: sources.Issues, embedder: sources.Embedder, model: cmp.Or(sources.Model, Shipped()),
-		documents: newCache[index.Pos, *document](), profiles: newCache[issues.Key, *profile](),
-		parsedIssues: newCache[issues.Key, *parsedIssue](), embedded: newCache[string, []float32](),
+	r := &Ranker{history: sources.History, reader: retrieve.NewReader(sources.History, nil, cmp.Or(sources.Remembered, 4096)), model: sources.Model}
+	if r.model == nil {
+		r.model = model.Shipped()
 	}
-	if sources.Embedder != nil {
-		r.vectors = sources.History.Vectors(sources.Embedder)
+	return r.With(sources.Issues, sources.Embedder)
+}
+
+// With returns a Ranker with other issues and another embedder, which shares what this one has read.
+func (r *Ranker) With(store *issues.Store, embedder index.Embedder) *Ranker {
+	other := &Ranker{history: r.history, issues: store, reader: r.reader.WithIssues(store), model: r.model, embedder: embedder}
+	if embedder != nil {
+		other.vectors = r.history.Vectors(embedder)
 	}
-	return r
+	return other
 }
 
 // Find ranks commits for an issue. A change that is on several branches counts once.
@@ -131,7 +125,7 @@ func (r *Ranker) Find(ctx context.Context, q Query) (Result, error) {
 	if q.Method == Fused || q.Method == "" {
 		return r.findFused(ctx, q)
 	}
-	pool := r.committedInTime(q)
+	pool := r.reader.CommittedInTime(r.question(q))
 	var scores []float64
 	var err error
 	switch q.Method {

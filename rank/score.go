@@ -4,110 +4,78 @@ import (
 	"math"
 	"slices"
 
-	"github.com/git-easylink/git-easylink/issues"
 	"github.com/git-easylink/git-easylink/rank/learn"
+	"github.com/git-easylink/git-easylink/rank/model"
+	"github.com/git-easylink/git-easylink/rank/retrieve"
+	"github.com/git-easylink/git-easylink/rank/signal"
 )
 
-// calibratorInputs are what the calibrator sees beyond a candidate's features: how the scorer placed it, and its ties to the best other.
-var calibratorInputs = []string{
-	"score", "share", "log share", "odds against the rest", "share of none", "leads", "other's share",
-	"other's author", "other's merge", "other's time", "other's files", "other's subject",
-	"backed by author", "backed by merge", "backed by time", "backed by files", "backed by subject",
+// scoring is a question's evidence, and the model that weighs it.
+type scoring struct {
+	*signal.Evidence
+	model *model.Model
 }
 
-// allInputs names every input of a model.
-var allInputs = slices.Concat(featureInputs, calibratorInputs)
+func (run *scoring) stage() *model.Stage { return run.model.Stage(run.IsSearch()) }
 
-// featureRows is a shortlist as a model sees it.
-type featureRows struct {
-	rows   []learn.Row
-	traits []*traits
-}
-
-func (run *ranking) featureRows() (l featureRows) {
-	for _, c := range run.shortlist {
-		l.rows, l.traits = append(l.rows, c.row), append(l.traits, c.traits)
+// contenders are the candidates whose diffs are worth reading.
+func (run *scoring) contenders() (contenders []*signal.Candidate) {
+	for _, i := range run.stage().Contenders(model.ShortlistOf(run.Evidence)) {
+		contenders = append(contenders, run.Candidates[i])
 	}
-	return l
+	return contenders
 }
 
-// calibratorRows extends each row for the calibrator. The scorer's shares add up to one, so
-// they cannot say that two commits are both fixes; the calibrator can.
-func (l featureRows) calibratorRows(scorer learn.Ensemble) (rows []learn.Row, shares []float64) {
-	scores := make([]float64, len(l.rows))
-	for i, row := range l.rows {
-		scores[i] = scorer.Score(row)
-	}
-	shares, none := learn.Shares(scores)
-	for i, row := range l.rows {
-		other, otherShare := -1, -1.0
-		for j, share := range shares {
-			if j != i && share > otherShare {
-				other, otherShare = j, share
-			}
-		}
-		const tiny = 1e-6
-		share, extra := shares[i], make(inputs, len(calibratorInputs))
-		extra.set(scores[i]/4, share, math.Log(share+tiny)/4, math.Log((share+tiny)/(1-share+tiny))/2, none, indicator(share > otherShare), max(0, otherShare))
-		if other >= 0 {
-			ties := extra[len(extra)-2*similarities:]
-			for k, value := range l.traits[i].similarity(l.traits[other]) {
-				ties[k], ties[similarities+k] = value, value*otherShare
-			}
-		}
-		rows = append(rows, appendCells(slices.Clip(row), len(featureInputs), extra))
-	}
-	return rows, shares
-}
+// What a guess keeps of its confidence where the model has too few examples to learn from.
+const (
+	// Teams cite an issue in commits that only show or hide its fault too, so those are examples of fixes. This is never Likely.
+	keptInDoubt = 0.85
+	// Questions made of whole reports seldom share only an error's name, or a code's first word, with their best match. This is never Unsure.
+	keptOnName = 0.25
+)
 
-// logOdds is, for each commit of a featureRows, the log odds that it is one of the fixes.
-func (s *stage) logOdds(l featureRows) []float64 {
-	rows, _ := l.calibratorRows(s.scorer)
-	odds := make([]float64, len(rows))
-	for i, row := range rows {
-		odds[i] = s.calibrator.Score(row)
+func (run *scoring) kept(c *signal.Candidate) float64 {
+	switch {
+	case !run.IsSearch() && run.Doubt(c) != "":
+		return keptInDoubt
+	case run.SharesOnlyErrorName(c.Document, c.Other) && !c.ChangesError(), run.LacksCode(c.Candidate):
+		return keptOnName
 	}
-	return odds
+	return 1
 }
-
-func (run *ranking) stage() *stage { return run.model.stageFor(run.isSearch()) }
 
 // score ranks the shortlist by the model. The longlist follows, with no confidence.
-func (run *ranking) score() (candidates []Candidate) {
-	for i, odds := range run.stage().logOdds(run.featureRows()) {
-		candidates = append(candidates, Candidate{
-			Commit: run.shortlist[i].pos, Issue: run.asked, Score: odds, Confidence: learn.Sigmoid(odds) * ceilingFor(run.Issue),
-		})
+func (run *scoring) score() (candidates []Candidate) {
+	for i, logOdds := range run.stage().LogOdds(model.ShortlistOf(run.Evidence)) {
+		c, confidence := run.Candidates[i], learn.Sigmoid(logOdds)
+		if kept := run.kept(c); kept < 1 {
+			confidence *= kept
+			logOdds = math.Log(learn.Odds(confidence))
+		}
+		candidates = append(candidates, Candidate{Commit: c.Pos, Issue: run.Asked, Score: logOdds, Confidence: confidence})
 	}
 	sortByScore(candidates)
 	// The lesser commits of another issue's fix would crowd out other leads, and that issue lists them.
-	var rest []*candidate
-	shown := map[*issueMatch]bool{}
+	var rest []*retrieve.Candidate
+	shown := map[*retrieve.IssueMatch]bool{}
 	candidates = slices.DeleteFunc(candidates, func(guess Candidate) bool {
-		c := run.listed(guess.Commit)
-		if c.other != nil && shown[c.other] && guess.Confidence < UnsureFrom && c.exact.count == 0 {
-			rest = append(rest, c)
+		c := run.Listed(guess.Commit)
+		if c.Other != nil && shown[c.Other] && guess.Confidence < UnsureFrom && c.Exact.Count == 0 {
+			rest = append(rest, c.Candidate)
 			return true
 		}
-		shown[c.other] = true
+		shown[c.Other] = true
 		return false
 	})
-	for _, c := range append(rest, run.longlist...) {
-		candidates = append(candidates, Candidate{Commit: c.pos, Issue: run.asked, Score: candidates[len(candidates)-1].Score - 1})
+	for _, c := range append(rest, run.Longlist...) {
+		candidates = append(candidates, Candidate{Commit: c.Pos, Issue: run.Asked, Score: candidates[len(candidates)-1].Score - 1})
 	}
 	return candidates
 }
 
-// ceilingFor is the most confidence that an issue's state allows. The model learns from fixed
-// issues, and the best match for a duplicate is the fix of the issue that it duplicates.
-func ceilingFor(issue *issues.Issue) float64 {
-	switch issue.Outcome() {
-	case issues.Open:
-		return 0.7
-	case issues.Declined:
-		return 0.4
-	default:
-		return 1
+func (run *scoring) explain(guess *Candidate) {
+	if c := run.Listed(guess.Commit); c != nil {
+		guess.Reasons = run.Reasons(c, run.stage().Scorer)
 	}
 }
 

@@ -2,12 +2,10 @@ package rank
 
 import (
 	"fmt"
-	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
 
-	"github.com/git-easylink/git-easylink/index"
 	"github.com/git-easylink/git-easylink/issues"
 )
 
@@ -64,48 +62,6 @@ func TestASearchFindsTheIssueThatQuotesTheError(t *testing.T) {
 	if nothing := p.search("zebra crossing"); nothing.Verdict != None || len(nothing.Candidates)+len(nothing.Similar) > 0 {
 		t.Errorf("nothing alike: %+v", nothing)
 	}
-}
-
-func TestFreeTextGetsATitleThatSaysSomething(t *testing.T) {
-	for text, want := range map[string]string{
-		"  session expires ":      "session expires",
-		"It hangs\nwhen I log in": "It hangs",
-		"Traceback (most recent call last):\n  File \"a.py\", line 1, in f\n    g()\nKeyError: 'user'": "KeyError: 'user'",
-		"2024-05-01 10:00:00 INFO started\n2024-05-01 10:00:01 ERROR lost the lease":                   "ERROR lost the lease",
-	} {
-		if got := withTitle(&issues.Issue{Title: text}).Title; got != want {
-			t.Errorf("%q has the title %q, want %q", text, got, want)
-		}
-	}
-}
-
-func TestLeadersAreTheBestInOrder(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 1))
-	for range 200 {
-		l, all := leaders{most: 1 + random.IntN(5)}, []scoredCommit(nil)
-		for p := range index.Pos(random.IntN(20)) {
-			all = append(all, scoredCommit{p, float64(random.IntN(6))})
-			l.offer(p, all[p].score)
-		}
-		slices.SortStableFunc(all, func(a, b scoredCommit) int { return int(b.score - a.score) })
-		if want := all[:min(len(all), l.most)]; !slices.Equal(l.scored, want) {
-			t.Fatalf("%v, want %v", l.scored, want)
-		}
-	}
-}
-
-func FuzzExactTokens(f *testing.F) {
-	f.Add("CVE-2023-4512 \"out of order\" İ net/pool.c")
-	f.Fuzz(func(t *testing.T, text string) {
-		issue := withTitle(&issues.Issue{Title: text})
-		run := &ranking{Query: Query{Issue: issue}, exact: exactTokens(issue.Title, issue.Body)}
-		for _, token := range run.exactIn(issue.Title) {
-			exactFeature.phrase(run, &candidate{exact: exactMatch{message: []string{token}}})
-		}
-		if len(run.exact) > mostExactTokens {
-			t.Errorf("%q", run.exact)
-		}
-	})
 }
 
 func TestOneWordOfAnUnrelatedSearchMakesNoIssueSimilar(t *testing.T) {

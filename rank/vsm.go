@@ -7,6 +7,7 @@ import (
 	"github.com/git-easylink/git-easylink/index"
 	"github.com/git-easylink/git-easylink/internal/text/words"
 	"github.com/git-easylink/git-easylink/issues"
+	"github.com/git-easylink/git-easylink/rank/retrieve"
 )
 
 // bags keeps each message's words from one query to the next.
@@ -36,7 +37,7 @@ func (r *Ranker) scoreVSM(issue *issues.Issue, pool []index.Pos) []float64 {
 	}
 	value := func(e words.Entry) float64 { return float64(e.Count) * weight[e.Term] }
 	query, queryNorm := map[words.Term]float64{}, 0.0
-	for _, entry := range words.CountPlain(issueText(issue)) {
+	for _, entry := range words.CountPlain(retrieve.IssueText(issue)) {
 		query[entry.Term] = value(entry)
 		queryNorm += value(entry) * value(entry)
 	}

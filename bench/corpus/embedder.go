@@ -83,3 +83,8 @@ func (r *remembering) save() error {
 	}
 	return embeddedFormat.Write(r.path, payload.Bytes())
 }
+
+// HasVectors reports a clone that 'git easylink index' has embedded with a model, which may be nil.
+func (p *Project) HasVectors(model index.Embedder) bool {
+	return model != nil && index.HasSigns(p.repo, model.ID())
+}

@@ -1,12 +1,13 @@
 package corpus
 
 import (
+	"regexp"
 	"slices"
-	"time"
 
 	"github.com/git-easylink/git-easylink/index"
 	"github.com/git-easylink/git-easylink/internal/text/clues"
 	"github.com/git-easylink/git-easylink/issues"
+	"github.com/git-easylink/git-easylink/issues/tracker"
 )
 
 // The issues that users bring have no commit that cites them. These functions find such issues whose fix is known all the same.
@@ -35,6 +36,22 @@ func (p *Project) Duplicates() (found []Case) {
 	return found
 }
 
+var saysDuplicate = regexp.MustCompile(`(?i)\bdup(e|licate[ds]?)?\b`)
+
+// SecondReports lists those of Duplicates that their resolution, a link, a label or a closing comment calls so.
+func (p *Project) SecondReports() []Case {
+	return slices.DeleteFunc(p.Duplicates(), func(c Case) bool {
+		said := append([]string{c.Written.Resolution}, c.Written.Labels...)
+		for _, relation := range c.Written.Related {
+			said = append(said, relation.Type)
+		}
+		for _, comment := range closingComments(c.Written) {
+			said = append(said, comment.Body)
+		}
+		return !slices.ContainsFunc(said, saysDuplicate.MatchString)
+	})
+}
+
 // Shared lists the cases whose first fix cites another issue or two as well. With its own key hidden, such a fix cites only those.
 func (p *Project) Shared() (found []Case) {
 	everything := p.Hiding(func(issues.Key, index.Pos) bool { return false })
@@ -50,42 +67,45 @@ func (p *Project) Shared() (found []Case) {
 	return found
 }
 
-// Pointed lists the issues that no commit cites, and whose closing comments say which commit fixed them.
-func (p *Project) Pointed() (found []Case) {
-	const freshFor = 30 * 24 * time.Hour
-	h := p.linkSet.History
+// Stated lists the fixed issues whose only link is a comment that names the fix. Each has lost that comment and all later ones.
+func (p *Project) Stated() (found []Case) {
 	for _, c := range p.all {
-		if len(c.Fixes) > 0 || c.Issue.Created.IsZero() || c.Issue.Outcome() != issues.Fixed {
+		at := tracker.StatingComment(c.Written)
+		if at < 0 || c.Issue.Created.IsZero() || c.Issue.Outcome() != issues.Fixed {
 			continue
 		}
-		for _, named := range closingPointers(c.Written) {
-			for _, commit := range h.Named(named.Name()) {
-				if named.at.Sub(time.Unix(h.Time(commit), 0)).Abs() < freshFor {
-					c.Fixes = append(c.Fixes, p.linkSet.Work(commit)...)
-				}
+		written := c.Written
+		if c = c.before(at); len(p.linkSet.OfIssue(c.Written)) == 0 {
+			if c.Fixes = p.onHeadOnly(p.linkSet.FixesOf(written)); len(c.Fixes) > 0 {
+				found = append(found, c)
 			}
-		}
-		if c.Fixes = p.onHeadOnly(c.Fixes); len(c.Fixes) > 0 {
-			found = append(found, c)
 		}
 	}
 	return found
 }
 
-type datedPointer struct {
-	clues.Pointer
-	at time.Time
+// before hides the comment that states a case's fix, and all later ones.
+func (c Case) before(statement int) Case {
+	written := *c.Written
+	written.Comments = written.Comments[:min(statement, len(written.Comments))]
+	written.Links = slices.DeleteFunc(slices.Clone(written.Links), issues.Link.IsFromComment)
+	c.Written, c.Stated = &written, true
+	return c
 }
 
 // closingPointers lists what an issue's last comments name as its fix.
-func closingPointers(issue *issues.Issue) (found []datedPointer) {
-	const closing = 4
-	for _, comment := range issue.Comments[max(0, len(issue.Comments)-closing):] {
+func closingPointers(issue *issues.Issue) (found []clues.Pointer) {
+	for _, comment := range closingComments(issue) {
 		for _, p := range clues.Pointers(comment.Body) {
 			if p.Fixing && !p.Causing && p.Issue != string(issue.Key) {
-				found = append(found, datedPointer{p, comment.Created})
+				found = append(found, p)
 			}
 		}
 	}
 	return found
+}
+
+func closingComments(issue *issues.Issue) []issues.Comment {
+	const closing = 4
+	return issue.Comments[max(0, len(issue.Comments)-closing):]
 }

@@ -14,6 +14,7 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/git-easylink/git-easylink/index"
 	"github.com/git-easylink/git-easylink/internal/git"
@@ -30,6 +31,7 @@ type Project struct {
 	Cases    []Case // the issues with a known fix, oldest first
 	Declined []Case // the issues closed as duplicate, won't fix or the like, with no fix
 
+	repo      *git.Repo
 	dir       string // in the cache
 	all       []Case
 	byKey     map[issues.Key]int // into all
@@ -48,7 +50,10 @@ type Case struct {
 	Issue    *issues.Issue // without its comments, its links and the references in its text
 	Written  *issues.Issue // with them
 	Original issues.Key    // another stored issue with the same fix, where that is how the fix is known
-	Fixes    []index.Pos   // non-merge commits of HEAD, oldest first
+	Fixes    []index.Pos   // non-merge commits of HEAD, oldest first; a label may name any
+	Stated   bool          // a comment named them, which Written has lost
+	Sure     bool          // so says their label
+	AsOf     time.Time     // the time to which Written has been wound back; zero for none
 }
 
 // source is where a project comes from.
@@ -65,11 +70,11 @@ func open(ctx context.Context, s source) (*Project, error) {
 	if err != nil {
 		return nil, err
 	}
-	cache, err := os.UserCacheDir()
+	cache, err := cacheOf(repo)
 	if err != nil {
 		return nil, err
 	}
-	p := &Project{Name: s.name, dir: filepath.Join(cache, "git-easylink", "bench", digest(repo.CommonDir)), embedders: map[index.Embedder]index.Embedder{}}
+	p := &Project{Name: s.name, repo: repo, dir: cache, stores: map[bool]*issues.Store{}, embedders: map[index.Embedder]index.Embedder{}}
 	written, err := index.Open(ctx, repo.Dir, index.Options{Dir: filepath.Join(p.dir, "written"), Progress: s.progress})
 	if err != nil {
 		return nil, err
@@ -95,19 +100,17 @@ func open(ctx context.Context, s source) (*Project, error) {
 	}
 	p.onHead = p.History.Ancestry(p.History.Lookup(head))
 	all, err := s.cases(p.linkSet)
-	if err == nil {
-		err = p.take(ctx, all, scrub)
-	}
 	if err != nil {
 		return nil, errors.Join(err, p.Close())
 	}
+	p.take(all, scrub)
 	return p, nil
 }
 
 func digest(text string) string { return fmt.Sprintf("%.8x", sha256.Sum256([]byte(text))) }
 
-// take sorts the issues into cases, in an order that does not depend on their keys, and stores them.
-func (p *Project) take(ctx context.Context, all []Case, scrub scrubber) error {
+// take sorts the issues into cases, in an order that does not depend on their keys.
+func (p *Project) take(all []Case, scrub scrubber) {
 	p.fixes, p.fixedBy = map[issues.Key][]index.Pos{}, map[index.Pos][]issues.Key{}
 	for i := range all {
 		all[i].Issue, all[i].Written = scrub.issue(all[i].Issue), all[i].Issue
@@ -135,12 +138,7 @@ func (p *Project) take(ctx context.Context, all []Case, scrub scrubber) error {
 			numbered++
 		}
 	}
-	if len(p.Cases) == 0 {
-		return fmt.Errorf("%s has no issue with both a creation date and a known fix on HEAD; "+
-			"sync or import the issues that its commits cite", p.Name)
-	}
 	p.GitHub = 2*numbered > len(all)
-	return p.store(ctx, all)
 }
 
 func (p *Project) onHeadOnly(fixes []index.Pos) []index.Pos {
@@ -149,18 +147,16 @@ func (p *Project) onHeadOnly(fixes []index.Pos) []index.Pos {
 	return slices.Compact(fixes)
 }
 
-func (p *Project) store(ctx context.Context, all []Case) (err error) {
-	p.stores = map[bool]*issues.Store{}
-	for _, resolved := range []bool{true, false} {
-		list := make([]*issues.Issue, len(all))
-		for i, c := range all {
+// store has the issues as Case.Seen gives them.
+func (p *Project) store(ctx context.Context, resolved bool) (_ *issues.Store, err error) {
+	if p.stores[resolved] == nil {
+		list := make([]*issues.Issue, len(p.all))
+		for i, c := range p.all {
 			list[i] = c.Seen(resolved)
 		}
-		if p.stores[resolved], err = p.newStore(ctx, list); err != nil {
-			return err
-		}
+		p.stores[resolved], err = p.newStore(ctx, list)
 	}
-	return nil
+	return p.stores[resolved], err
 }
 
 // newStore lasts until the project is closed.

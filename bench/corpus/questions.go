@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"context"
 	"slices"
 	"time"
 
@@ -22,8 +23,9 @@ func (c Case) Seen(resolved bool) *issues.Issue {
 }
 
 // Sources is what a ranker may read of the project. The embedder may be nil.
-func (p *Project) Sources(resolved bool, embedder index.Embedder) rank.Sources {
-	return rank.Sources{History: p.History, Issues: p.stores[resolved], Embedder: embedder}
+func (p *Project) Sources(ctx context.Context, resolved bool, embedder index.Embedder) (rank.Sources, error) {
+	store, err := p.store(ctx, resolved)
+	return rank.Sources{History: p.History, Issues: store, Embedder: embedder}, err
 }
 
 // Query asks for a case's fixes among the commits of HEAD. It hides the issue's
@@ -36,9 +38,11 @@ func (p *Project) Query(c Case, resolved bool) rank.Query {
 	return rank.Query{Issue: issue, Among: p.OnHead, Blind: true, Links: p.Before(c.Issue.Created, c.Issue.Key)}
 }
 
-// IsFix reports one of a case's true commits, or a twin of one.
+// IsFix reports one of a case's true commits, a twin of one, or a commit that one merged.
 func (p *Project) IsFix(c Case, commit index.Pos) bool {
-	return slices.ContainsFunc(c.Fixes, func(fix index.Pos) bool { return p.History.Change(fix) == p.History.Change(commit) })
+	return slices.ContainsFunc(c.Fixes, func(fix index.Pos) bool {
+		return p.History.Change(fix) == p.History.Change(commit) || p.History.LandedBy(commit) == fix
+	})
 }
 
 // IsHard reports a case where no true commit's subject shares most of its words with the title.

@@ -4,8 +4,10 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -18,7 +20,7 @@ import (
 	"github.com/git-easylink/git-easylink/issues/export"
 )
 
-const issuesSuffix = ".jsonl"
+const issuesSuffix, labelsSuffix = ".jsonl", ".tsv"
 
 // Names lists the projects of a corpus folder: its pairs NAME/ and NAME.jsonl.
 func Names(dir string) (names []string, err error) {
@@ -120,16 +122,41 @@ func recordedCases(linkSet *links.Set) (all []Case, _ error) {
 	return all, linkSet.Err()
 }
 
-// State changes when a project of a corpus folder does.
-func State(ctx context.Context, dir, name string) (string, error) {
+// OwnLabels reads the labels that lie beside a project of a corpus folder, in NAME.tsv. It need have none.
+func (p *Project) OwnLabels(dir string) ([]Case, error) {
+	file, err := ReadLabelFile(filepath.Join(dir, p.Name+labelsSuffix), "", "")
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	return p.Labelled(file)
+}
+
+// Cache returns the cache folder of a project of a corpus folder, and a state that changes when
+// its issues, labels or commits do, or when it gains a model's vectors. The model may be nil.
+func Cache(ctx context.Context, dir, name string, model index.Embedder) (cache, state string, _ error) {
 	data, err := os.ReadFile(filepath.Join(dir, name+issuesSuffix))
 	if err != nil {
-		return "", err
+		return "", "", err
 	}
+	labels, _ := os.ReadFile(filepath.Join(dir, name+labelsSuffix)) // OwnLabels reports a failure
 	repo, err := git.Open(ctx, filepath.Join(dir, name))
 	if err != nil {
-		return "", err
+		return "", "", err
 	}
 	head, err := repo.Resolve(ctx, "HEAD")
-	return head + " " + digest(string(data)), err
+	if err != nil {
+		return "", "", err
+	}
+	if state = head + " " + digest(string(data)) + " " + digest(string(labels)); model != nil && index.HasSigns(repo, model.ID()) {
+		state += " " + model.ID()
+	}
+	cache, err = cacheOf(repo)
+	return cache, state, err
+}
+
+func cacheOf(repo *git.Repo) (string, error) {
+	cache, err := os.UserCacheDir()
+	return filepath.Join(cache, "git-easylink", "bench", digest(repo.CommonDir)), err
 }

@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/git-easylink/git-easylink/internal/record/links"
@@ -17,6 +18,36 @@ func (p *Project) AsWritten(ctx context.Context, edit func(*issues.Issue) bool) 
 	}
 	store, err := p.newStore(ctx, list)
 	return &links.Set{History: p.linkSet.History, Syntax: p.linkSet.Syntax, Store: store, Decisions: p.linkSet.Decisions}, err
+}
+
+// With is an edit for AsWritten that stores some cases' issues as they have them.
+func With(cases []Case) func(*issues.Issue) bool {
+	written := writtenOf(cases)
+	return func(issue *issues.Issue) bool {
+		*issue = *cmp.Or(written[issue.Key], issue)
+		return true
+	}
+}
+
+// Without is an edit for AsWritten that leaves some cases' issues out.
+func Without(cases []Case) func(*issues.Issue) bool {
+	written := writtenOf(cases)
+	return func(issue *issues.Issue) bool { return written[issue.Key] == nil }
+}
+
+func writtenOf(cases []Case) map[issues.Key]*issues.Issue {
+	written := map[issues.Key]*issues.Issue{}
+	for _, c := range cases {
+		written[c.Issue.Key] = c.Written
+	}
+	return written
+}
+
+// Symptom is what someone who met a case's fault might search for: its title and the start of its description, without keys.
+func (c Case) Symptom() *issues.Issue {
+	const mostRunes = 6000
+	body := []rune(c.Issue.Body)
+	return &issues.Issue{Title: c.Issue.Title + "\n" + string(body[:min(len(body), mostRunes)])}
 }
 
 // Case returns any issue of the project. Its Fixes may be none.

@@ -11,25 +11,25 @@ import (
 
 	"github.com/git-easylink/git-easylink/bench/corpus"
 	"github.com/git-easylink/git-easylink/internal/text/term"
-	"github.com/git-easylink/git-easylink/rank"
+	"github.com/git-easylink/git-easylink/rank/model"
 )
 
-// Corpus fits models to the projects of a folder. It gathers each project's examples once.
+// Corpus fits models to the projects of a folder.
 type Corpus struct {
 	dir      string
 	names    []string
 	options  Options
-	examples map[string][]rank.Example
+	examples map[string][]model.Example
 }
 
 // NewCorpus lists a folder's projects.
 func NewCorpus(dir string, o Options) (*Corpus, error) {
 	names, err := corpus.Names(dir)
-	return &Corpus{dir, names, o, map[string][]rank.Example{}}, err
+	return &Corpus{dir, names, o, map[string][]model.Example{}}, err
 }
 
 // Fit learns from every project. That is how the shipped model is made.
-func (c *Corpus) Fit(ctx context.Context) (*rank.Model, error) { return c.fit(ctx, c.names, "") }
+func (c *Corpus) Fit(ctx context.Context) (*model.Model, error) { return c.fit(ctx, c.names, "") }
 
 const folds = 4
 
@@ -45,20 +45,20 @@ func (c *Corpus) OtherFolds(project string) (names []string) {
 }
 
 // FitFor learns from the projects outside a project's fold, less one group of signals or none. The model is kept for the next run.
-func (c *Corpus) FitFor(ctx context.Context, project, without string) (*rank.Model, error) {
+func (c *Corpus) FitFor(ctx context.Context, project, without string) (*model.Model, error) {
 	names := c.OtherFolds(project)
 	path, err := c.cachePath(ctx, names, without)
 	if err != nil {
 		return nil, err
 	}
-	if model, err := Load(path); err == nil {
-		return model, nil
+	if known, err := Load(path); err == nil {
+		return known, nil
 	}
-	model, err := c.fit(ctx, names, without)
+	fitted, err := c.fit(ctx, names, without)
 	if err != nil {
 		return nil, err
 	}
-	return model, Save(path, model)
+	return fitted, Save(path, fitted)
 }
 
 // cachePath depends on all that a model does, this program included.
@@ -73,11 +73,8 @@ func (c *Corpus) cachePath(ctx context.Context, names []string, without string) 
 	}
 	sum := sha256.New()
 	fmt.Fprintln(sum, sha256.Sum256(program), c.options.Seed, without)
-	if c.options.Embedder != nil {
-		fmt.Fprintln(sum, c.options.Embedder.ID())
-	}
 	for _, name := range names {
-		state, err := corpus.State(ctx, c.dir, name)
+		_, state, err := corpus.Cache(ctx, c.dir, name, c.options.Embedder)
 		if err != nil {
 			return "", err
 		}
@@ -87,23 +84,28 @@ func (c *Corpus) cachePath(ctx context.Context, names []string, without string) 
 	return filepath.Join(cache, "git-easylink", "bench", "rankers", fmt.Sprintf("%.12x", sum.Sum(nil))), err
 }
 
-func (c *Corpus) fit(ctx context.Context, names []string, without string) (*rank.Model, error) {
-	var all []rank.Example
+func (c *Corpus) fit(ctx context.Context, names []string, without string) (*model.Model, error) {
+	var all []model.Example
 	for _, name := range names {
-		if c.examples[name] == nil {
-			p, err := corpus.Open(ctx, c.dir, name, c.options.Progress)
-			if err != nil {
-				return nil, err
-			}
-			set := newTrainingSet(p, c.options)
-			examples, err := set.gather(ctx, set.questions(slices.Concat(findKinds, searchKinds), func(corpus.Case) bool { return true }))
-			if err = errors.Join(err, p.Close()); err != nil {
-				return nil, err
-			}
-			c.examples[name] = examples
+		examples, err := c.Examples(ctx, name)
+		if err != nil {
+			return nil, err
 		}
-		all = append(all, c.examples[name]...)
+		all = append(all, examples...)
 	}
 	c.options.note("Fitting a ranker to %s of %s.", term.Count(len(all), "example"), term.Count(len(names), "project"))
-	return rank.Fit(ctx, all, rank.Fitting{Seed: c.options.Seed, Without: without})
+	return model.Fit(ctx, all, model.Fitting{Seed: c.options.Seed, Without: without})
+}
+
+// open reads a project, with the labels in NAME.tsv if it has any.
+func (c *Corpus) open(ctx context.Context, name string) (*project, error) {
+	p, err := corpus.Open(ctx, c.dir, name, c.options.Progress)
+	if err != nil {
+		return nil, err
+	}
+	labels, err := p.OwnLabels(c.dir)
+	if err != nil {
+		return nil, errors.Join(err, p.Close())
+	}
+	return newProject(p, labels, c.options), nil
 }

@@ -16,9 +16,9 @@ import (
 )
 
 // searchFor poses text with all links on record.
-func searchFor(p *corpus.Project, c corpus.Case, issue *issues.Issue) question {
+func searchFor(p *project, c corpus.Case, issue *issues.Issue, random *rand.Rand) question {
 	links := p.Hiding(func(key issues.Key, _ index.Pos) bool { return key == issue.Key })
-	return question{Case: c, query: rank.Query{Issue: issue, Links: links, Among: p.OnHead, Blind: true}}
+	return question{Case: c, query: rank.Query{Issue: issue, Links: links, Among: p.OnHead, Blind: true}, vectors: random.Float64() < 0.5, diffs: random.Float64() < 0.7}
 }
 
 // reportOf is an issue's words alone. Its key keeps the stored issue itself out of the search.
@@ -30,22 +30,36 @@ func reportOf(c corpus.Case, withBody bool) *issues.Issue {
 	return report
 }
 
-// secondReportQuestions searches by one report of a fault for the fix of another.
-func secondReportQuestions(p *corpus.Project, c corpus.Case, random *rand.Rand) []question {
+// secondReportQuestions searches by one report of a fault for the fix of another: by all its text, and by what someone might type.
+func secondReportQuestions(p *project, c corpus.Case, random *rand.Rand) []question {
+	whole := question{Case: c, query: rank.Query{Issue: c.Symptom()}, view: withoutSeconds, diffs: true}
+	again, typed := whole, whole
+	typed.query.Issue, typed.vectors = &issues.Issue{Title: c.Issue.Title}, random.Float64() < 0.5
+	if random.Float64() < 0.3 {
+		typed.query.Issue.Title = excerptOf(c.Issue, random)
+	}
+	if again.vectors = true; p.Embedder == nil {
+		return append(typed.sometimesUnanswered(p, random), whole)
+	}
+	return append(typed.sometimesUnanswered(p, random), whole, again)
+}
+
+// sharedReportQuestions searches by an issue whose fix cites another as well.
+func sharedReportQuestions(p *project, c corpus.Case, random *rand.Rand) []question {
 	if c.Original == "" {
 		return nil
 	}
-	return searchFor(p, c, reportOf(c, random.Float64() < 0.8)).sometimesUnanswered(p, random)
+	return searchFor(p, c, reportOf(c, random.Float64() < 0.8), random).sometimesUnanswered(p, random)
 }
 
 // ownWordsQuestions searches by a linked issue's own words: some of them where it is stored, or all where it is not.
-func ownWordsQuestions(p *corpus.Project, c corpus.Case, random *rand.Rand) []question {
+func ownWordsQuestions(p *project, c corpus.Case, random *rand.Rand) []question {
 	var q question
 	switch kind := random.Float64(); {
 	case kind < 0.35:
-		q = searchFor(p, c, &issues.Issue{Title: excerptOf(c.Issue, random)})
+		q = searchFor(p, c, &issues.Issue{Title: excerptOf(c.Issue, random)}, random)
 	case kind < 0.45:
-		q = searchFor(p, c, reportOf(c, random.Float64() < 0.5))
+		q = searchFor(p, c, reportOf(c, random.Float64() < 0.5), random)
 		if random.Float64() < 0.5 {
 			q.query.Links = p.Citing(q.query.Links, c, "OTHER-1")
 		}
@@ -56,8 +70,8 @@ func ownWordsQuestions(p *corpus.Project, c corpus.Case, random *rand.Rand) []qu
 		} else if kind < 0.7 {
 			text += "\n" + c.Issue.Body
 		}
-		q = searchFor(p, c, &issues.Issue{Title: text})
-		if q.withoutIssues = true; random.Float64() < 0.7 {
+		q = searchFor(p, c, &issues.Issue{Title: text}, random)
+		if q.view = withoutIssues; random.Float64() < 0.7 {
 			q.query.Links = nil
 		}
 	}
@@ -66,7 +80,7 @@ func ownWordsQuestions(p *corpus.Project, c corpus.Case, random *rand.Rand) []qu
 
 // lookupQuestions searches for something exact: a few words of the fix's subject in quotes, with or without
 // other words, or a code that nothing has. No commit answers the latter, however many have its first word.
-func lookupQuestions(p *corpus.Project, c corpus.Case, random *rand.Rand) []question {
+func lookupQuestions(p *project, c corpus.Case, random *rand.Rand) []question {
 	subject := strings.Fields(cite.Subject(words.Prose(p.History.Commit(c.Fixes[0]).Message)))
 	if len(subject) < 4 {
 		return nil
@@ -79,16 +93,16 @@ func lookupQuestions(p *corpus.Project, c corpus.Case, random *rand.Rand) []ques
 		other := strings.Fields(p.Cases[random.IntN(len(p.Cases))].Issue.Title)
 		text = strings.Join(other[:min(len(other), 1+random.IntN(5))], " ") + " " + text
 	}
-	q := searchFor(p, c, &issues.Issue{Title: text})
-	q.withoutIssues = random.Float64() < 0.5
+	q := searchFor(p, c, &issues.Issue{Title: text}, random)
+	if random.Float64() < 0.5 {
+		q.view = withoutIssues
+	}
 	return []question{q}
 }
 
 // sometimesUnanswered takes the fix away at times, as nothing in the history may be like what is sought.
-func (q question) sometimesUnanswered(p *corpus.Project, random *rand.Rand) []question {
-	if random.Float64() < 0.1 {
-		q.query.Among = p.Unfixed(q.Case, q.query.Among)
-	}
+func (q question) sometimesUnanswered(p *project, random *rand.Rand) []question {
+	q.sometimesUnfixed(p, 0.15, random)
 	return []question{q}
 }
 

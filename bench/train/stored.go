@@ -4,30 +4,33 @@ import (
 	"fmt"
 
 	"github.com/git-easylink/git-easylink/internal/storage/disk"
-	"github.com/git-easylink/git-easylink/rank"
+	"github.com/git-easylink/git-easylink/rank/model"
 )
 
-// A ranker of version 1 lacks the networks for a search, and borrows the shipped ones.
-var rankerFormat = disk.Format{Name: "ranker", Version: 2, Upgrade: func(_ int, text []byte) ([]byte, error) { return text, nil }}
+var rankerFormat = disk.Format{Name: "ranker", Version: 3}
 
 // Save stores a model.
-func Save(path string, model *rank.Model) error {
-	text, err := model.MarshalText()
+func Save(path string, m *model.Model) error {
+	data, err := m.MarshalBinary()
 	if err != nil {
 		return err
 	}
-	return rankerFormat.Write(path, text)
+	return rankerFormat.Write(path, data)
 }
 
-// Load reads what Save stored. Its errors are those of package disk.
-func Load(path string) (*rank.Model, error) {
-	text, err := rankerFormat.Read(path)
+// Load reads what Save stored. Its errors are those of package disk. A model that another release fitted
+// is disk.ErrOlder whatever its format, since it lacks what the shipped one has learned since.
+func Load(path string) (*model.Model, error) {
+	data, err := rankerFormat.Read(path)
 	if err != nil {
 		return nil, err
 	}
-	model := &rank.Model{}
-	if err := model.UnmarshalText(text); err != nil {
+	m := &model.Model{}
+	if err := m.UnmarshalBinary(data); err != nil {
 		return nil, fmt.Errorf("%s %w: %w", path, disk.ErrDamaged, err)
 	}
-	return model, nil
+	if m.IsOutdated() {
+		return nil, fmt.Errorf("%s %w", path, disk.ErrOlder)
+	}
+	return m, nil
 }

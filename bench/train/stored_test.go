@@ -1,27 +1,53 @@
 package train
 
 import (
-	"bytes"
-	"os"
+	"errors"
 	"path/filepath"
+	"slices"
 	"testing"
+
+	"github.com/git-easylink/git-easylink/internal/storage/disk"
+	"github.com/git-easylink/git-easylink/rank/learn"
+	"github.com/git-easylink/git-easylink/rank/model"
+	"github.com/git-easylink/git-easylink/rank/signal"
 )
 
-func TestAStoredRankerOfVersion1OpensWhole(t *testing.T) {
-	sample, again := filepath.Join("testdata", "v1", "ranker"), filepath.Join(t.TempDir(), "ranker")
-	model, err := Load(sample)
-	if err == nil {
-		err = Save(again, model)
+func TestARankerOfAnotherReleaseIsOutdated(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "ranker")
+	for name, edit := range map[string]func(*model.Model){
+		"":                      func(*model.Model) {},
+		"other signals":         func(m *model.Model) { m.Signals = "0" },
+		"another shipped model": func(m *model.Model) { m.Adjusts = 1 },
+	} {
+		m := *model.Shipped()
+		edit(&m)
+		if err := Save(path, &m); err != nil {
+			t.Fatal(err)
+		}
+		if _, err := Load(path); errors.Is(err, disk.ErrOlder) != (name != "") || name == "" && err != nil {
+			t.Errorf("with %q: %v", name, err)
+		}
 	}
-	if err != nil {
-		t.Fatal(err)
+}
+
+func TestStoredExamplesFindTheirColumnsByNameAndVersion(t *testing.T) {
+	path, last := filepath.Join(t.TempDir(), "examples"), int32(len(signal.Columns))
+	columns := append([]signal.Column{{Name: "retired"}}, signal.Columns...)
+	stored := storedExamples{"stamp", columns, []model.Example{{Shortlist: model.Shortlist{Rows: []learn.Row{{{Input: 0, Value: 7}, {Input: 1, Value: 1}, {Input: last, Value: 0.3}}}}}}}
+	load := func(stamp string) ([]model.Example, bool) {
+		if err := saveExamples(path, stored); err != nil {
+			t.Fatal(err)
+		}
+		return loadExamples(path, stamp)
 	}
-	weights := func(path string) []byte {
-		stored, _ := os.ReadFile(path)
-		_, text, _ := bytes.Cut(stored, []byte("\n"))
-		return text
+	if got, _ := load("stamp"); len(got) != 1 || !slices.Equal(got[0].Rows[0], learn.Row{{Input: 0, Value: 1}, {Input: last - 1, Value: 0.3}}) {
+		t.Errorf("without a retired signal: %+v", got)
 	}
-	if got := weights(again); len(got) == 0 || !bytes.Equal(got, weights(sample)) {
-		t.Errorf("it was saved again as\n%s", got)
+	if _, used := load("another"); used {
+		t.Error("the examples of other issues were used")
+	}
+	columns[5].Version++
+	if _, used := load("stamp"); used {
+		t.Error("the examples of another version of a signal were used")
 	}
 }

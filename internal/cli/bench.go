@@ -26,22 +26,21 @@ DIR holds pairs of a clone NAME/ and its issues, NAME.jsonl.
 
 Examples:
    git easylink bench
-   git easylink bench --protocol unlinked --labels never-linked.tsv
+   git easylink bench --protocol stated --misses
    git easylink bench corpus --method vector --method vsm --compare
    git easylink bench corpus --protocol audit --without links
    git easylink bench corpus --method easylink -k 5,10,15,20 --repeat 5`,
 		Flags: slices.Concat([]cli.Flag{
 			&cli.StringSliceFlag{Name: "project", Usage: "measure only the project `NAME` of DIR; repeatable"},
-			withChoices(&cli.StringFlag{Name: "protocol", Value: "rds", Usage: "pose the questions by `PROTOCOL`: rds, fixed99, audit, why, unlinked or symptom"},
-				"rds", "fixed99", "audit", "why", "unlinked", "symptom"),
-			&cli.StringFlag{Name: "labels", Usage: "take the answers for unlinked or symptom from `FILE`, or from a folder with one for each project"},
+			withChoices(&cli.StringFlag{Name: "protocol", Value: "rds", Usage: "pose the questions by `PROTOCOL`: " + strings.Join(bench.Protocols(), ", ")}, bench.Protocols()...),
+			&cli.StringFlag{Name: "labels", Usage: "take the answers from `FILE`, or from a folder with one for each project"},
 			withChoices(&cli.StringSliceFlag{
 				Name: "method", DefaultText: "fused, vector, vsm, time",
 				Usage: "measure `METHOD`: fused, vector, vsm, time, easylink, or METHOD+llm; repeatable",
 			}, "fused", "vector", "vsm", "time", "easylink"),
 			&cli.StringSliceFlag{Name: "run", Usage: "measure another tool's ranking, from the TREC run `FILE`; repeatable"},
-			withChoices(&cli.StringSliceFlag{Name: "without", Usage: "hide `WHAT`: resolved (all that is set when an issue is closed), links, or for symptom issues; repeatable"},
-				"resolved", "links", "issues"),
+			withChoices(&cli.StringSliceFlag{Name: "without", Usage: "hide `WHAT`: resolved (all that is set when an issue is closed), links, vectors, or for symptom issues; repeatable"},
+				"resolved", "links", "vectors", "issues"),
 			toggle("all-branches", "seek the fix on every branch, as find does, and not on HEAD alone"),
 			toggle("ablate", "also measure fused without each group of signals, as --method fused-GROUP does for one"),
 			withChoices(&cli.StringFlag{Name: "ranker", Usage: "score fused with `RANKER`: shipped, refit, or a file from train", DefaultText: "one that never saw the project"}, "shipped", "refit"),
@@ -49,6 +48,7 @@ Examples:
 			&cli.Uint64Flag{Name: "seed", Value: 1, Usage: "draw by the seed `S`"},
 			toggle("compare", "test the first method against the others, by Mann-Whitney U and Cohen's d"),
 			toggle("delays", "also show the share of fixes within a week, a month, six months and a year"),
+			toggle("misses", "also list the fixes that were not first, and why"),
 			toggle("json", "print JSON"),
 			&cli.StringFlag{Name: "svg", Usage: "draw a chart in `FILE`"},
 			&cli.StringFlag{Name: "trec", Usage: "write TREC run and qrels files, and the questions, to `FOLDER`"},
@@ -96,9 +96,10 @@ func (in *invocation) benchRequest() (easylink.BenchRequest, error) {
 		Depths: flags.IntSlice("k"), TREC: flags.String("trec"), Labels: flags.String("labels"),
 	}
 	for _, hidden := range flags.StringSlice("without") {
-		setting := map[string]*bool{"resolved": &request.Config.WithoutResolved, "links": &request.Config.WithoutLinks, "issues": &request.Config.WithoutIssues}[strings.ToLower(hidden)]
+		setting := map[string]*bool{"resolved": &request.Config.WithoutResolved, "links": &request.Config.WithoutLinks,
+			"vectors": &request.Config.WithoutVectors, "issues": &request.Config.WithoutIssues}[strings.ToLower(hidden)]
 		if setting == nil {
-			return request, misuse(flags, "%q cannot be hidden; say --without resolved, links or issues", hidden)
+			return request, misuse(flags, "%q cannot be hidden; say --without resolved, links, vectors or issues", hidden)
 		}
 		*setting = true
 	}
@@ -115,6 +116,9 @@ func (in *invocation) printBench(output *easylink.BenchResult) error {
 	text := output.Table()
 	if in.flags.Bool("delays") {
 		text += "\n" + output.DelayTable()
+	}
+	if in.flags.Bool("misses") {
+		text += output.MissTable()
 	}
 	_, err := io.WriteString(in.stdout, text)
 	return err

@@ -71,7 +71,7 @@ func FuzzQuestionsAreTheLinesThatAreNotBlank(f *testing.F) {
 	})
 }
 
-func TestManyQuestionsTryTheModelsDownloadOnce(t *testing.T) {
+func TestAGuessDownloadsNothing(t *testing.T) {
 	t.Parallel()
 	var requests atomic.Int32
 	hub := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -82,9 +82,7 @@ func TestManyQuestionsTryTheModelsDownloadOnce(t *testing.T) {
 	r := newRig(t, 3)
 	r.run("import", r.export(3, "slow"))
 	r.env = []string{"HF_ENDPOINT=" + hub.URL, "HF_HUB_OFFLINE=", "HF_TOKEN=", "XDG_CACHE_HOME=" + t.TempDir(), "HOME=" + t.TempDir()}
-	r.says("Ranking without vectors", "find", "APP-1")
-	forOne := requests.Swap(0)
-	if r.run("find", "APP-1", "APP-2", "APP-3"); forOne == 0 || requests.Load() != forOne {
-		t.Errorf("one question made %d requests, and three made %d", forOne, requests.Load())
+	if r.run("find", "APP-1", "APP-2", "APP-3"); requests.Load() > 0 {
+		t.Errorf("it made %d requests", requests.Load())
 	}
 }

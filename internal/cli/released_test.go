@@ -218,13 +218,27 @@ func TestReleasedIssuesOpenWholeAndOutlastAWrite(t *testing.T) {
 	})
 }
 
-func TestAReleasedRankerIsUsed(t *testing.T) {
+func TestAReleasedRankerIsRefitted(t *testing.T) {
 	eachRelease(t, func(t *testing.T, sample string) {
-		r := fromRelease(t, sample)
-		trained := r.run("find", "WEB-202", "-n", "1", "--json")
-		r.run("train", "--reset")
-		if !strings.Contains(trained, "Keep the session") || trained == r.run("find", "WEB-202", "-n", "1", "--json") {
-			t.Errorf("the released ranker misses the fix, or goes unused:\n%s", trained)
+		m := team{rig: fromRelease(t, sample)}
+		m.keepCacheApart()
+		find := func() string { return m.run("find", "WEB-202", "-n", "1", "--json") }
+		old, untilRefit := m.read(m.state("ranker")), find()
+		if m.read(m.state("ranker")) != old {
+			t.Error("a query changed the released ranker")
+		}
+		for _, name := range []string{"shipped", m.state("ranker")} {
+			if m.Git("config", "easylink.ranker", name); find() != untilRefit {
+				t.Errorf("with easylink.ranker as %s, another ranker answers", name)
+			}
+		}
+		if out, _ := m.command("find", "WEB-202").CombinedOutput(); !strings.Contains(string(out), "train CORPUS --output "+m.state("ranker")) {
+			t.Errorf("no note says how to refit a named ranker:\n%s", out)
+		}
+		m.Git("config", "--unset", "easylink.ranker")
+		m.run("index", "--no-vectors")
+		if refitted := find(); !strings.Contains(refitted, "Keep the session") || refitted == untilRefit || m.read(m.state("ranker")) == old {
+			t.Errorf("the refitted ranker misses the fix, or goes unused:\n%s", refitted)
 		}
 	})
 }

@@ -28,13 +28,16 @@ import (
 var kills = flag.Int("kills", 12, "four times how often each test kills its command")
 
 // answers asks questions that between them read every kind of stored file. The first makes any vectors that are lacking.
+// The others name a model that has none, since their answers change once index has run.
 func (r rig) answers() (text string, failure string) {
 	questions := [][]string{{"find", "--text", "the timer", "--method", "vector", "-n", "1000"}, {"find", "--text", "the session"}, {"find", "APP-1"}, {"why", "HEAD"}}
 	if r.Git("tag", "--list", "v1.1") != "" { // a release's sample
 		questions = append(questions[:2], []string{"find", "WEB-202", "WEB-203", "WEB-204", "APP-1"}, []string{"why", "v1.1~5"})
 	}
-	for _, question := range questions {
-		question = append(question, "--json")
+	for i, question := range questions {
+		if question = append(question, "--json"); i > 0 {
+			question = append(question, "--model", "no/vectors")
+		}
 		stdout, stderr, status := r.try(question...)
 		if text += stdout; status != exitOK {
 			return text, fmt.Sprintf("exit status %d: %s", status, stderr)
@@ -140,6 +143,30 @@ func TestKillingIndex(t *testing.T) {
 		r.dropIndex()
 		return []string{"index"}, func(bool) { r.answersAre(want) }
 	})
+}
+
+func TestGuessesUseTheStoredVectorsOrDoWithout(t *testing.T) {
+	t.Parallel()
+	r, _ := usedRig(t, 30)
+	search := func(more ...string) string {
+		return r.run(append([]string{"find", "--text", "the clock", "--json"}, more...)...)
+	}
+	with, without := search(), search("--model", "no/vectors")
+	signs, _ := filepath.Glob(r.state("vectors", "*", "all.signs"))
+	if with == without || len(signs) != 1 {
+		t.Fatalf("with the vectors in %v, the answer is the same:\n%s", signs, with)
+	}
+	r.must(os.Truncate(signs[0], 100))
+	if search() != without {
+		t.Error("damaged vectors were used")
+	}
+	if r.run("index"); search() != with {
+		t.Error("index did not mend them")
+	}
+	r.Commit("Wind the clock")
+	if !strings.Contains(search(), "Wind the clock") {
+		t.Error("a commit with no vector is not found")
+	}
 }
 
 func TestKillingImport(t *testing.T) {

@@ -28,6 +28,7 @@ Examples:
 		Flags: append([]cli.Flag{
 			&cli.BoolFlag{Name: "reset", Usage: "drop this repository's ranker, for the shipped one", DisableDefaultText: true},
 			&cli.StringFlag{Name: "output", Value: "easylink.ranker", Usage: "write the ranker of DIR to `FILE`"},
+			&cli.StringFlag{Name: "table", Usage: "also write the dataset of DIR to `FILE`, as CSV"},
 			&cli.Uint64Flag{Name: "seed", Value: 1, Usage: "draw by the seed `S`"},
 			modelFlag(),
 		}, llmFlags("measure an LLM on this repository's links, in place of that")...),
@@ -42,8 +43,8 @@ func runTrain(in *invocation) error {
 		return misuse(flags, "name one folder, or none for this repository")
 	case flags.NArg() == 1 && flags.Bool("reset"):
 		return misuse(flags, "--reset takes no folder")
-	case flags.NArg() == 0 && flags.IsSet("output"):
-		return misuse(flags, "--output needs a folder to train on")
+	case flags.NArg() == 0 && (flags.IsSet("output") || flags.IsSet("table")):
+		return misuse(flags, "--output and --table need a folder to train on")
 	case flags.Bool("llm") && (flags.NArg() == 1 || flags.Bool("reset")):
 		return misuse(flags, "--llm takes neither a folder nor --reset")
 	case flags.Bool("llm"):
@@ -53,7 +54,7 @@ func runTrain(in *invocation) error {
 	case flags.Bool("reset"):
 		return in.withEngine(resetRanker)
 	}
-	request := easylink.TrainRequest{Corpus: flags.Args().First(), Output: flags.String("output"), Seed: flags.Uint64("seed")}
+	request := easylink.TrainRequest{Corpus: flags.Args().First(), Output: flags.String("output"), Table: flags.String("table"), Seed: flags.Uint64("seed")}
 	a, err := easylink.Train(in.ctx, here, in.options(), request)
 	if err != nil {
 		return err

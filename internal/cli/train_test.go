@@ -41,7 +41,7 @@ func TestTrainLearnsATeamsHabit(t *testing.T) {
 
 	stored, err := os.ReadFile(m.state("ranker"))
 	m.must(err)
-	m.must(os.WriteFile(m.state("ranker"), bytes.Replace(stored, []byte("ranker 2"), []byte("ranker 3"), 1), 0o666))
+	m.must(os.WriteFile(m.state("ranker"), bytes.Replace(stored, []byte("ranker 3"), []byte("ranker 4"), 1), 0o666))
 	m.refuses("newer", "train")
 	m.must(os.WriteFile(m.state("ranker"), stored[:len(stored)/2], 0o666))
 	m.refuses("train --reset", "find", "APP-179")

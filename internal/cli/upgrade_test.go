@@ -61,9 +61,11 @@ func (files storedFiles) oneOfEachKind() []string {
 }
 
 // toUpgrade is fromRelease without its vectors. Processors round them differently, so another's would not answer exactly as rebuilt ones.
+// The shipped ranker answers, or else the answers would change with the refit.
 func toUpgrade(t *testing.T, sample string) rig {
 	r := fromRelease(t, sample)
 	r.must(os.RemoveAll(r.state("vectors")))
+	r.Git("config", "easylink.ranker", "shipped")
 	return r
 }
 
@@ -81,6 +83,7 @@ func (r rig) upgrade() string {
 // trained replaces the release's ranker with one of today's format.
 func (r rig) trained() rig {
 	r.t.Helper()
+	r.Git("config", "--unset", "easylink.ranker")
 	m := team{rig: r}
 	m.keepCacheApart()
 	if out := m.run("train"); !strings.Contains(out, "Kept") {
@@ -153,13 +156,17 @@ func TestReleasedVectorsAreKeptAndScoreAsNewOnes(t *testing.T) {
 			return byCommit
 		}
 		r := fromRelease(t, sample)
+		r.Git("config", "easylink.ranker", "shipped")
 		released := testrepo.Files(t, r.state("vectors"))
 		kept, rebuilt := scores(r), scores(toUpgrade(t, sample))
 		if len(kept) == 0 || !maps.EqualFunc(kept, rebuilt, func(a, b float64) bool { return math.Abs(a-b) < 0.02 }) {
 			t.Errorf("got %v, want about %v", kept, rebuilt)
 		}
-		if !maps.Equal(released, testrepo.Files(t, r.state("vectors"))) {
-			t.Error("the vectors were made again")
+		now := testrepo.Files(t, r.state("vectors"))
+		for name, content := range released {
+			if now[name] != content {
+				t.Errorf("%s was made again", name)
+			}
 		}
 	})
 }

@@ -11,8 +11,9 @@ import (
 
 // Question is some rows, of which any number may be right.
 type Question struct {
-	Rows  []Row
-	Right []bool
+	Rows   []Row
+	Right  []bool
+	Weight float64 // how many questions it counts for
 }
 
 // Loss gives the slope of a loss at each row's score.
@@ -111,7 +112,7 @@ func (n *Net) fit(ctx context.Context, questions []Question, plan Plan, random *
 				}
 				for i, slope := range plan.Loss(scores, q.Right) {
 					if math.Abs(slope) > negligible {
-						n.backward(q.Rows[i], &sums[i], float32(slope), optimiser.gradient)
+						n.backward(q.Rows[i], &sums[i], float32(q.Weight*slope), optimiser.gradient)
 					}
 				}
 			}

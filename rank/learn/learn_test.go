@@ -50,7 +50,7 @@ func TestFitLearnsExclusiveOrWithoutAFrozenInput(t *testing.T) {
 	right, wrong := []Row{{{0, 1}, {1, 1}}, {{0, 1}, {2, 1}}}, []Row{{{0, 1}}, {{0, 1}, {1, 1}, {2, 1}}}
 	var questions []Question
 	for i := range 640 {
-		questions = append(questions, Question{[]Row{append(right[i%2], Cell{3, 1}), wrong[i/2%2]}, []bool{true, false}})
+		questions = append(questions, Question{[]Row{append(right[i%2], Cell{3, 1}), wrong[i/2%2]}, []bool{true, false}, 1})
 	}
 	plan := Plan{Loss: Choice, Epochs: 10, Rate: 0.02, Seed: 1, Frozen: []bool{3: true}}
 	start := NewEnsemble(2, plan.Frozen, 1)

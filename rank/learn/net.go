@@ -6,15 +6,6 @@ import "math"
 // Hidden is the number of units in a Net's one hidden layer.
 const Hidden = 32
 
-// Cell is an input that is not zero.
-type Cell struct {
-	Input int32
-	Value float32
-}
-
-// Row is what is known of one thing, in the order of the inputs. A bias is an input that is always one.
-type Row []Cell
-
 // Weights lead from an input to each hidden unit and, last, straight to the output.
 type Weights [Hidden + 1]float32
 
@@ -60,6 +51,9 @@ func (c Ensemble) Score(row Row) float64 {
 	}
 	return total / float64(len(c))
 }
+
+// Odds turns a chance into odds, of at most a million.
+func Odds(chance float64) float64 { return chance / max(1-chance, 1e-6) }
 
 // Sigmoid turns log odds into a chance.
 func Sigmoid(x float64) float64 { return 1 / (1 + math.Exp(-x)) }

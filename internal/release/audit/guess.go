@@ -16,11 +16,10 @@ import (
 	"github.com/git-easylink/git-easylink/internal/text/term"
 	"github.com/git-easylink/git-easylink/issues"
 	"github.com/git-easylink/git-easylink/rank"
-	"github.com/git-easylink/git-easylink/rank/learn"
 )
 
 const (
-	candidatesKept = 5
+	candidatesKept = rank.Competing
 	worthKeeping   = 0.02
 )
 
@@ -105,27 +104,22 @@ func ask(ctx context.Context, linkSet *links.Set, ranker Ranker, f *Finding, opi
 	if err != nil {
 		return rank.Result{}, err
 	}
-	return ranker.Find(ctx, rank.Query{Issue: withBody, Method: rank.Fused, Limit: limit, Links: linkSet, InBatch: opinions == nil})
+	return ranker.Find(ctx, rank.Query{Issue: withBody, Method: rank.Fused, Limit: limit, Links: linkSet})
 }
 
-// match weighs the guesses as a set. Each was made alone, but a commit is seldom for two issues.
-// A pair has one confidence, from whichever side it is seen.
+// match lets the guesses compete. A pair has one confidence, from whichever side it is seen.
 func match(h *index.History, open []*guesses) {
-	ofCommit := map[index.Pos][]rank.Candidate{}
-	// Find's word on a pair comes before Why's.
-	for _, seeksCommit := range []bool{true, false} {
-		for _, g := range open {
-			for _, c := range g.list {
-				change := h.Change(c.Commit)
-				if g.Kind.SeeksCommit() == seeksCommit && !slices.ContainsFunc(ofCommit[change], func(o rank.Candidate) bool { return o.Issue.Key == c.Issue.Key }) {
-					ofCommit[change] = append(ofCommit[change], c)
-				}
-			}
+	var ofFind, ofWhy []rank.Candidate
+	for _, g := range open {
+		if g.Kind.SeeksCommit() {
+			ofFind = append(ofFind, g.list...)
+		} else {
+			ofWhy = append(ofWhy, g.list...)
 		}
 	}
+	ofCommit := rank.Compete(h, append(ofFind, ofWhy...)) // so Find's word on a pair is kept
 	ofIssue := map[issues.Key][]rank.Candidate{}
 	for _, rivals := range ofCommit {
-		learn.ShareByOdds(rivals, func(c *rank.Candidate) *float64 { return &c.Confidence })
 		for i := range rivals {
 			ofIssue[rivals[i].Issue.Key] = append(ofIssue[rivals[i].Issue.Key], rivals[i])
 		}

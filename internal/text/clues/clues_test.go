@@ -2,6 +2,7 @@ package clues
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -85,4 +86,16 @@ func FuzzRead(f *testing.F) {
 			t.Errorf("%q gives %+v", text, r)
 		}
 	})
+}
+
+func TestAFailedCheckIsAFrameAndAMessage(t *testing.T) {
+	for line, want := range map[string]Report{
+		"thread 'main' panicked at src/replay.rs:2:11:":                {Traces: [][]Frame{{{File: "replay.rs"}}}},
+		"thread 'pool' panicked at 'no such slot', src/replay.rs:2:11": {Prose: "no such slot\n", Traces: [][]Frame{{{File: "replay.rs"}}}},
+		"app: ../src/pool.c:71: pool_take: Assertion `n > 0' failed.":  {Prose: "n > 0\n", Traces: [][]Frame{{{"pool.c", "pool_take"}}}},
+	} {
+		if got := Read(line); !reflect.DeepEqual(got, want) {
+			t.Errorf("%s gives %+v", line, got)
+		}
+	}
 }

@@ -33,7 +33,7 @@ var (
 	// Closures and generated accessors count as the function that holds them.
 	synthetic       = regexp.MustCompile(`(\.func\d+|\.\d+|\[\.\.\.\])+$|lambda\$|\$\d+$`)
 	foreignPackages = []string{"java.", "javax.", "jdk.", "sun.", "com.sun.", "junit.", "org.junit.", "runtime.", "testing.", "reflect.", "net/http.", "__"}
-	foreignFolders  = []string{"site-packages/", "dist-packages/", "/lib/python", "node:", "/go/src/runtime/", "/pkg/mod/", "/vendor/", "sysdeps/"}
+	foreignFolders  = []string{"site-packages/", "dist-packages/", "/lib/python", "node:", "/go/src/runtime/", "/pkg/mod/", "/vendor/", "sysdeps/", "/rustc/", "/.cargo/"}
 )
 
 // traceReader gathers frames into traces, a line at a time.
@@ -55,6 +55,11 @@ func (t *traceReader) read(line string) string {
 			t.goFunction = m[1] // or else a line of code
 			return line
 		}
+	}
+	if message, function, file, ok := failedCheck(line); ok {
+		t.end()
+		t.add(function, file)
+		return message
 	}
 	if function, file, ok := javaFrame(line); ok {
 		t.add(function, file)
@@ -83,6 +88,26 @@ func (t *traceReader) read(line string) string {
 		t.end()
 	}
 	return line
+}
+
+// These lines give one frame and a message, in words that all such failures share.
+var failedChecks = []frameSyntax{
+	{"' panicked at ", regexp.MustCompile(`(?:thread|task) '[^']*'(?: \(\d+\))? panicked at (?P<file>[^\s']+?):\d+(?::\d+)?:? ?(?P<message>.*)`)},       // Rust
+	{" at '", regexp.MustCompile(`(?:thread|task) '[^']*' (?:panicked|failed) at '(?P<message>.*)', (?P<file>\S+?):\d+`)},                               // Rust before 1.73
+	{": Assertion ", regexp.MustCompile("(?P<file>[^\\s:]+):\\d+: (?:.*?(?P<function>\\w+)(?:\\(.*\\))?: )?Assertion [`'‘](?P<message>.*)['’] failed")}, // C
+}
+
+func failedCheck(line string) (message, function, file string, ok bool) {
+	for _, syntax := range failedChecks {
+		if !strings.Contains(line, syntax.hint) {
+			continue
+		}
+		if at := syntax.pattern.FindStringSubmatchIndex(line); at != nil {
+			group := func(name string) string { return string(syntax.pattern.ExpandString(nil, name, line, at)) }
+			return group("$message"), group("$function"), group("$file"), true
+		}
+	}
+	return "", "", "", false
 }
 
 // hasLineNumber is what all frames have in common, but for Java's without a source.

@@ -8,6 +8,7 @@ package diff
 import (
 	"bytes"
 	"cmp"
+	"hash/crc32"
 	"hash/maphash"
 	"maps"
 	"path"
@@ -43,7 +44,7 @@ type Entry struct {
 // Summary is what is kept of a change. One with no Lines tells nothing: its files were binary, absent or too many.
 type Summary struct {
 	Terms   []Entry // in the order of the terms; also those of FunctionIn
-	Phrases []Entry // likewise, from words.EachPhrase
+	Phrases []Entry // likewise, from words.EachPhrase and LineTerm
 	Lines   Lines
 }
 
@@ -79,8 +80,8 @@ const (
 type Builder struct {
 	Rewrite func(string) string // changes each line as it is read; may be nil
 
-	terms, phrases map[words.Term]Places
-	lines          Lines
+	terms, phrases, wholeLines map[words.Term]Places
+	lines                      Lines
 }
 
 // Add compares two versions of a file. The most telling files should come first.
@@ -89,10 +90,11 @@ func (b *Builder) Add(file string, before, after []byte) {
 		return
 	}
 	if b.terms == nil {
-		b.terms, b.phrases = map[words.Term]Places{}, map[words.Term]Places{}
+		b.terms, b.phrases, b.wholeLines = map[words.Term]Places{}, map[words.Term]Places{}, map[words.Term]Places{}
 	}
 	old, current := split(before), split(after)
 	removed, added := old.lacking(current), current.lacking(old)
+	removed, added = b.addLines(old, removed, Removed), b.addLines(current, added, Added)
 	kind := paths.KindOf(file)
 	for _, at := range added {
 		b.read(file, kind, current, at, Added, before)
@@ -101,6 +103,26 @@ func (b *Builder) Add(file string, before, after []byte) {
 		b.read(file, kind, old, at, Removed, nil)
 	}
 	b.lines.Versions += versionLines(old, removed, current, added)
+}
+
+// addLines takes in changed lines as wholes, and returns those whose words are worth reading too.
+func (b *Builder) addLines(v version, changed []int, place Places) []int {
+	for _, at := range changed {
+		if term, telling := LineTerm(v.lines[at]); telling && len(b.wholeLines) < mostEntries/2 {
+			b.wholeLines[term] |= place
+		}
+	}
+	return slices.DeleteFunc(changed, func(at int) bool { return hasPrefix(bytes.TrimSpace(v.lines[at]), "import ", "package ", "#include") })
+}
+
+// LineTerm is the term for a whole line, whatever its white space. A short line is too common to tell anything.
+func LineTerm(line []byte) (_ words.Term, telling bool) {
+	const shortest = 20
+	if len(line) > mostLineBytes {
+		return 0, false
+	}
+	line = bytes.Join(bytes.Fields(line), nil)
+	return words.Term(crc32.ChecksumIEEE(line)), len(line) >= shortest
 }
 
 // isText leaves out binary files, and those of one word, such as a link or a checksum.
@@ -126,7 +148,7 @@ func split(content []byte) version {
 	return v
 }
 
-// lacking lists the lines that another version does not have, but for blank ones, imports and a licence at the top.
+// lacking lists the lines that another version does not have, but for blank ones and a licence at the top.
 func (v version) lacking(other version) (changed []int) {
 	ours, theirs, start := v.hashes, other.hashes, 0
 	for len(ours) > 0 && len(theirs) > 0 && ours[0] == theirs[0] {
@@ -144,7 +166,7 @@ func (v version) lacking(other version) (changed []int) {
 		if counts[hash]--; counts[hash] >= 0 || start+i < licence {
 			continue
 		}
-		if line := bytes.TrimSpace(v.lines[start+i]); len(line) > 1 && !hasPrefix(line, "import ", "package ", "#include") {
+		if line := bytes.TrimSpace(v.lines[start+i]); len(line) > 1 {
 			if changed = append(changed, start+i); len(changed) == mostLines {
 				break
 			}
@@ -260,6 +282,7 @@ func versionLines(old version, removed []int, current version, added []int) (cou
 
 // Summary returns what has been added.
 func (b *Builder) Summary() *Summary {
+	maps.Copy(b.phrases, b.wholeLines)
 	return &Summary{Terms: sorted(b.terms), Phrases: sorted(b.phrases), Lines: b.lines}
 }
 

@@ -9,7 +9,7 @@ import (
 // Kind is what a file is for.
 type Kind int
 
-// The kinds. A stored ranker knows the first five by their numbers.
+// The kinds.
 const (
 	Source Kind = iota
 	Test

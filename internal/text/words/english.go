@@ -52,3 +52,18 @@ func isStopWord(term Term) bool {
 	}
 	return false
 }
+
+// fillers carry a little sense, so they are matched, but nobody would call them evidence.
+var fillers = func() map[Term]bool {
+	terms := map[Term]bool{}
+	for word := range strings.FieldsSeq(`hasn haven hadn wasn weren aren won wouldn couldn shouldn mustn cannot not no yes
+		one two three first last all each every both other another same more most less many much few own none
+		him his her them us here out up down off over again still even ever never always too well however instead
+		get got make use like see seem want need try thing way case thanks please`) {
+		terms[Whole(word)] = true
+	}
+	return terms
+}()
+
+// IsFiller reports an everyday word that says nothing of a fault.
+func IsFiller(term Term) bool { return fillers[term] }

@@ -1,0 +1,39 @@
+package bench
+
+import (
+	"os/exec"
+	"path/filepath"
+	"testing"
+
+	"github.com/git-easylink/git-easylink/internal/testkit/testrepo"
+	"github.com/git-easylink/git-easylink/rank"
+	"github.com/git-easylink/git-easylink/rank/model"
+)
+
+// TestTheShippedRankerFindsRealUnlinkedFixes guards the whole pass on real issues. The ranker has
+// learned from them, and this history has no diffs, so the figures are floors and not measurements.
+func TestTheShippedRankerFindsRealUnlinkedFixes(t *testing.T) {
+	shared, dir := testrepo.Shared(t, "corpus"), t.TempDir()
+	t.Setenv("XDG_CACHE_HOME", t.TempDir())
+	if out, err := exec.CommandContext(t.Context(), filepath.Join(shared, "unpack"), dir, "alloy").CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, out)
+	}
+	projects, err := Corpus(dir)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for protocol, floors := range map[string]map[string]float64{
+		"audit": {"p@1": 0.5, "precision": 0.5, "recall": 0.5},
+	} {
+		config := Config{Projects: projects, Methods: []Method{{Name: "fused", Rank: rank.Fused}}, Protocol: protocol, Ranker: model.Shipped(), Issues: 100, Seed: 1}
+		report, err := Run(t.Context(), config)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for figure, floor := range floors {
+			if got := report.Results[0].Figures[figure]; got < floor {
+				t.Errorf("%s: %s is %.3f, under %.2f", protocol, figure, got, floor)
+			}
+		}
+	}
+}
