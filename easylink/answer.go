@@ -30,6 +30,7 @@ type Answer struct {
 
 	// For Find.
 	*Shipping
+	Advisory *AdvisoryInfo  `json:"advisory,omitempty"`
 	CausedBy []Match        `json:"caused_by,omitempty"` // the issues or commits that brought the fault about
 	Caused   []Match        `json:"caused,omitempty"`    // the faults that its fix brought about, each with the commit that mends it
 	Lost     []LostDecision `json:"lost,omitempty"`      // the issue's links whose commit is gone

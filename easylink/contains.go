@@ -153,7 +153,7 @@ func (c *call) knownIssues(names []string) (list []*issues.Issue, err error) {
 }
 
 // issueOrCited is issue, but one that cannot be had will do, with only its key, if it is an advisory or a commit or a decision names it.
-func (c *call) issueOrCited(name string) (issue *issues.Issue, stored bool, err error) {
+func (c *call) issueOrCited(name string) (issue *issues.Issue, canGuess bool, err error) {
 	issue, lacking := c.issue(name)
 	if !errors.Is(lacking, issues.ErrNotFound) {
 		return issue, lacking == nil, lacking
@@ -165,7 +165,8 @@ func (c *call) issueOrCited(name string) (issue *issues.Issue, stored bool, err 
 	key, _ := syntax.Parse(name)
 	if issue = (&issues.Issue{Key: key}); key.IsAdvisory() {
 		c.notify("%s is not stored, so this goes by the history alone; %s", key, sites.ImportAdvice(key))
-		return issue, false, nil
+		issue.Status = NotStored
+		return issue, true, nil
 	}
 	linkSet, err := c.linkSet()
 	if err != nil {

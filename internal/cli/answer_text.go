@@ -34,6 +34,7 @@ type page struct {
 func (a answer) text(style term.Style, everyGuess bool) []byte {
 	p := &page{style: style, evidence: a.Evidence}
 	p.heading(a)
+	p.advisoryFacts(a)
 	p.issueEvidence()
 	if len(a.Recorded) > 0 {
 		p.WriteString("\nOn record:\n")
@@ -58,6 +59,7 @@ func (a answer) text(style term.Style, everyGuess bool) []byte {
 	}
 	p.opinion(a, len(guesses))
 	p.alreadyIn(a, everyGuess)
+	p.namings(a, guesses)
 	p.lastComments(a)
 	if !a.isSearch() {
 		p.similar(a, everyGuess)
@@ -89,7 +91,7 @@ func (a answer) lead(guesses []easylink.Match) string {
 	switch {
 	case a.Verdict == easylink.VerdictRecorded && len(guesses) == 0:
 		return ""
-	case a.Issue != nil && a.Issue.State == easylink.NotStored:
+	case a.Issue != nil && a.Issue.State == easylink.NotStored && a.Advisory == nil:
 		return state + ", and without the issue there is nothing to guess from."
 	case a.Verdict == easylink.VerdictRecorded:
 		return "Other guesses:"

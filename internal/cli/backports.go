@@ -56,6 +56,9 @@ func backports(in *invocation) error {
 	if err != nil {
 		return err
 	}
+	for _, warning := range result.Warnings {
+		in.note("%s", warning)
+	}
 	return in.printReply(reply{result, func(style term.Style) []byte { return backportsText(result, style) }})
 }
 

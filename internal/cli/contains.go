@@ -21,7 +21,7 @@ func containsCommand() *cli.Command {
 	return &cli.Command{
 		Name:         "contains",
 		Usage:        "tell whether a version has some fixes",
-		ArgsUsage:    "REVISION ISSUE|PULL|COMMIT...",
+		ArgsUsage:    "REVISION ISSUE|PULL|COMMIT|ADVISORY... | --advisories",
 		BashComplete: offering(revisions, storedIssues),
 		Description: `Answers yes, partly, no, reverted or unknown for each fix, from the record and the
 files, and never from a guess. REVISION is a tag, a branch, a commit or a version.
@@ -30,17 +30,24 @@ It exits with 0 if the revision has the whole of every fix, and otherwise with 1
 Examples:
    git easylink contains v2.3.1 APP-812
    git easylink contains release-2.3 '#3890' 3f9c2ab --json`,
-		Flags:  []cli.Flag{jsonFlag()},
+		Flags:  []cli.Flag{&cli.BoolFlag{Name: "advisories", Usage: "check every stored advisory", DisableDefaultText: true}, jsonFlag()},
 		Action: inRepository(contains),
 	}
 }
 
 func contains(in *invocation) error {
-	result, err := in.engine.Contains(in.ctx, easylink.ContainsRequest{Revision: in.flags.Args().First(), Issues: in.flags.Args().Tail()})
+	request := easylink.ContainsRequest{Revision: in.flags.Args().First(), Issues: in.flags.Args().Tail(), Advisories: in.flags.Bool("advisories")}
+	result, err := in.engine.Contains(in.ctx, request)
 	if err != nil {
 		return err
 	}
-	if err := in.printReply(reply{result, func(style term.Style) []byte { return containmentText(result, style) }}); err != nil || result.All {
+	text := func(style term.Style) []byte {
+		if request.Advisories && len(request.Issues) == 0 {
+			return append(containmentText(result, style), advisoriesSummary(result)...)
+		}
+		return containmentText(result, style)
+	}
+	if err := in.printReply(reply{result, text}); err != nil || result.All {
 		return err
 	}
 	return errFindings
@@ -73,7 +80,9 @@ func containmentFacts(fix release.ContainedFix) []string {
 	case len(fix.Siblings) > 0:
 		return []string{"no fix is on record here; " + strings.Join(fix.Siblings, ", ") + " has one"}
 	case fix.State == release.Unknown && fix.Reason != "":
-		return []string{fix.Reason, releasedIn("released in", fix.Releases, fix.AllFrom)}
+		return []string{fix.Reason, guessedFact(fix), releasedIn("released in", fix.Releases, fix.AllFrom)}
+	case fix.Guess != nil:
+		return []string{"no fix is on record", guessedFact(fix)}
 	case fix.State == release.Unknown:
 		return []string{"no fix is on record; for guesses, run git easylink find " + strings.TrimPrefix(string(fix.Issue), "#")}
 	}

@@ -36,7 +36,7 @@ type Backports struct {
 	Missing  []MissingFix `json:"missing"`           // in the order of their first commits
 	Unknown  []MissingFix `json:"unknown"`           // the wanted issues that have no fix on record
 	Command  string       `json:"command,omitempty"` // picks every commit, in order
-	Warnings []string     `json:"warnings"`          // none today
+	Warnings []string     `json:"warnings"`          // on the advisories that are not to be picked
 
 	doubted []*issues.Issue
 }
