@@ -76,6 +76,9 @@ func NeedsConfidence(name string) bool {
 	return known && !p.anyMethod
 }
 
+// TakesJudge reports a protocol whose issues an LLM can judge as it does for find.
+func TakesJudge(name string) bool { return protocols[name].labels == neverLinked }
+
 // Run measures every method on every project.
 func Run(ctx context.Context, config Config) (*Report, error) {
 	config.Protocol, config.Issues = cmp.Or(config.Protocol, "rds"), cmp.Or(config.Issues, 1000)
@@ -114,7 +117,7 @@ func (c Config) check() error {
 		}
 		names[method.Name] = true
 		if NeedsConfidence(c.Protocol) && (method.Rank != rank.Fused || len(method.Rerankers) > 0 || c.TREC != "") {
-			return fmt.Errorf("the protocol %s scores confidences, so it takes the method fused alone, with no LLM and no TREC files", c.Protocol)
+			return fmt.Errorf("the protocol %s scores confidences, so it takes the method fused alone, with no reranking and no TREC files", c.Protocol)
 		}
 	}
 	switch _, known := protocols[c.Protocol]; {

@@ -3,6 +3,8 @@ package bench
 import (
 	"github.com/git-easylink/git-easylink/index"
 	"github.com/git-easylink/git-easylink/rank"
+	"github.com/git-easylink/git-easylink/rank/evidence"
+	"github.com/git-easylink/git-easylink/rank/judge"
 	"github.com/git-easylink/git-easylink/rank/model"
 )
 
@@ -17,6 +19,8 @@ type Method struct {
 
 	Rerankers []rank.Reranker // one for each repeated run; the figures are the runs' means
 	Depth     int             // how many candidates they see; the first of Config.Depths if zero
+
+	Judge func(evidence.Source) *judge.Judge // for a protocol that asks as a user would, in place of Rerankers
 }
 
 // retrieve is a method's ranking before any LLM.

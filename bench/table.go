@@ -94,6 +94,9 @@ func (r *Report) caveats() string {
 	if hidesLinks {
 		text += "Issues that people did link are easier than those they did not, which the protocol unlinked measures.\n"
 	}
+	if TakesJudge(r.Protocol) && slices.ContainsFunc(r.Results, func(result Result) bool { return strings.HasSuffix(result.Method, "+llm") }) {
+		text += judgedLegend + "\n"
+	}
 	list := func(lead string, applies func(Result) bool) {
 		var names []string
 		for _, result := range r.Results {

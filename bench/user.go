@@ -67,6 +67,9 @@ func (t *trial) askAll(m Method, ranker *rank.Ranker, pose func(corpus.Case) (ra
 			return err
 		}
 		result, err := ranker.Find(t.ctx, q)
+		if err == nil {
+			result, err = t.judged(m, q, result)
+		}
 		answers[i] = t.judge(t.cases[i], t.withRecord(q, result))
 		return err
 	})

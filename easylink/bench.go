@@ -20,9 +20,10 @@ type BenchRequest struct {
 	Ablate   bool     // also measure the fused method without each group of signals
 	Ranker   string   // "shipped", "refit" or a file; empty for one that never saw the project
 
-	LLM     bool // also measure each method with an LLM's reordering
-	Repeat  int  // how many times the LLM is asked; 0 for once
-	Servers Servers
+	LLM        bool   // also measure each method with an LLM
+	LLMInclude string // what else it is sent, where it judges; easylink.llmInclude has no say
+	Repeat     int    // how many times the LLM is asked; 0 for once
+	Servers    Servers
 }
 
 // BenchResult is a report and the models behind it. Its JSON is a released format: only add to it.

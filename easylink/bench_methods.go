@@ -1,6 +1,7 @@
 package easylink
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -11,6 +12,8 @@ import (
 	"github.com/git-easylink/git-easylink/index"
 	"github.com/git-easylink/git-easylink/internal/llm"
 	"github.com/git-easylink/git-easylink/rank"
+	"github.com/git-easylink/git-easylink/rank/evidence"
+	"github.com/git-easylink/git-easylink/rank/judge"
 	"github.com/git-easylink/git-easylink/rank/signal"
 )
 
@@ -48,7 +51,12 @@ func (b *benchModels) methods(depths []int) (all []bench.Method, err error) {
 			}
 			method.Name += withLLM
 		}
-		if method.Rerankers, err = b.runs(); err != nil {
+		if bench.TakesJudge(b.request.Config.Protocol) {
+			method.Judge, err = b.judge(depths)
+		} else {
+			method.Rerankers, err = b.runs()
+		}
+		if err != nil {
 			return nil, err
 		}
 		if len(depths) < 2 {
@@ -150,6 +158,20 @@ func (b *benchModels) runs() ([]rank.Reranker, error) {
 		b.chats, b.rerankers = append(b.chats, chat), append(b.rerankers, reranker)
 	}
 	return b.rerankers, nil
+}
+
+// judge makes the judge of each project.
+func (b *benchModels) judge(depths []int) (func(evidence.Source) *judge.Judge, error) {
+	include, err := judge.ParseInclude(b.request.LLMInclude)
+	if err != nil {
+		return nil, KindUsage.mark(err)
+	} else if b.request.Repeat > 1 || len(depths) > 0 {
+		return nil, KindUsage.errorf("--repeat and -k are for the protocols in which an LLM only reorders")
+	}
+	runs, err := b.runs()
+	return func(source evidence.Source) *judge.Judge {
+		return &judge.Judge{Ask: runs[0].Ask, Source: source, Include: include, Budget: cmp.Or(runs[0].Budget, judge.DefaultBudget), Depth: evidence.Depth}
+	}, err
 }
 
 // spent totals the runs' use of the LLM, or is nil if there is none.

@@ -20,6 +20,7 @@ import (
 	"github.com/git-easylink/git-easylink/internal/git"
 	"github.com/git-easylink/git-easylink/internal/record/links"
 	"github.com/git-easylink/git-easylink/issues"
+	"github.com/git-easylink/git-easylink/rank/evidence"
 )
 
 // Project is a history with every reference to an issue removed, and issues whose fixes are known.
@@ -181,6 +182,11 @@ func (p *Project) Close() (err error) {
 		err = errors.Join(err, cleanup())
 	}
 	return err
+}
+
+// Evidence reads the commits as they were written.
+func (p *Project) Evidence() evidence.Source {
+	return evidence.Source{Repo: p.repo, History: p.linkSet.History}
 }
 
 // OnHead reports a commit that HEAD has.

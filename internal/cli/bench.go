@@ -53,7 +53,8 @@ Examples:
 			&cli.StringFlag{Name: "svg", Usage: "draw a chart in `FILE`"},
 			&cli.StringFlag{Name: "trec", Usage: "write TREC run and qrels files, and the questions, to `FOLDER`"},
 			modelFlag(),
-			toggle("llm", "also measure each method with its best guesses reordered by an LLM"),
+			toggle("llm", "also measure each method with an LLM, which reorders, or for stated, open and unlinked judges"),
+			includeFlag(),
 			&cli.IntSliceFlag{Name: "k", Usage: "show the LLM the best `K` guesses; repeatable", DefaultText: "10"},
 			&cli.IntFlag{Name: "repeat", Value: 1, Usage: "ask the LLM in `N` runs, and give their mean"},
 		}, serverFlags()),
@@ -88,7 +89,7 @@ func (in *invocation) benchRequest() (easylink.BenchRequest, error) {
 	request := easylink.BenchRequest{
 		Corpus: flags.Args().First(), Projects: flags.StringSlice("project"), Methods: flags.StringSlice("method"),
 		Runs: flags.StringSlice("run"), Ablate: flags.Bool("ablate"), Ranker: flags.String("ranker"),
-		LLM: flags.Bool("llm"), Repeat: repeat, Servers: in.servers(),
+		LLM: flags.Bool("llm"), LLMInclude: flags.String("llm-include"), Repeat: repeat, Servers: in.servers(),
 	}
 	request.Config = bench.Config{
 		Protocol: strings.ToLower(flags.String("protocol")), AllBranches: flags.Bool("all-branches"),

@@ -16,10 +16,14 @@ import (
 func llmFlags(usage string) []cli.Flag {
 	return append([]cli.Flag{
 		&cli.BoolFlag{Name: "llm", Usage: usage, DisableDefaultText: true},
-		&cli.StringFlag{Name: "llm-include", Usage: "also send it these `PARTS`: comments, diffs, people (easylink.llmInclude)"},
+		includeFlag(),
 		&cli.IntFlag{Name: "llm-max-requests", Usage: "send it at most `N` requests", DefaultText: "no limit"},
 		&cli.BoolFlag{Name: "yes", Usage: "send several requests without asking first", DisableDefaultText: true},
 	}, chatFlags()...)
+}
+
+func includeFlag() cli.Flag {
+	return &cli.StringFlag{Name: "llm-include", Usage: "also send it these `PARTS`: comments, diffs, people"}
 }
 
 func chatFlags() []cli.Flag {

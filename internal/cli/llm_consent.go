@@ -41,7 +41,7 @@ func (in *invocation) offerToInclude() error {
 	}
 	in.note(`The LLM is sent titles, descriptions, commit messages, dates and confidences.
 It could also be sent the issue's last comments, paths and changed lines of your code, and people's names.
-With those, a strong model could show the line that proves a fix for 61% of unlinked issues, and without them for 47%.`)
+With those, a strong model could show the line that proves a fix for 61%% of unlinked issues, and without them for 47%%.`)
 	yes, answered := in.askYesOrNo("Send those too, from now on?")
 	if !answered {
 		return errors.New("no answer came, so nothing was sent")

@@ -115,3 +115,11 @@ func TestATerminalIsAskedOnceWhatMayBeSentAndBeforeManyRequests(t *testing.T) {
 		}
 	}
 }
+
+func TestBenchScoresAModelsJudgements(t *testing.T) {
+	t.Parallel()
+	m, _ := teamWithLLM(t, eager)
+	m.Write("labels.tsv", "key\tjudgement\tcommits\nAPP-1\tfixed\t"+m.commits[len(m.commits)-1]+"\n")
+	table := m.run("bench", "--protocol", "unlinked", "--labels", "labels.tsv", "--method", "fused+llm", "--llm-include", "diffs", "--json")
+	m.matches(table, `(?s)"fused\+llm".*"p@1": 0,.*"precision": 0,.*"requests": 1,`)
+}
