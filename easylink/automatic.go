@@ -7,6 +7,7 @@ import (
 	"github.com/git-easylink/git-easylink/index"
 	"github.com/git-easylink/git-easylink/internal/record/decisions"
 	"github.com/git-easylink/git-easylink/internal/record/links"
+	"github.com/git-easylink/git-easylink/internal/release"
 	"github.com/git-easylink/git-easylink/issues"
 )
 
@@ -25,6 +26,13 @@ func allowAutomatic(linkSet *links.Set, verb decisions.Verb, issue *issues.Issue
 		return nil
 	case isRejected:
 		return fmt.Errorf("a person has rejected %.10s for %s, and only a person may take that back", id, issue.Key)
+	case isOnRecord || len(linkSet.FixesOf(issue)) == 0:
+		return nil
+	}
+	checker := release.NewChecker(linkSet, nil)
+	fix := checker.FixOf(issue)
+	if slices.ContainsFunc(twins, func(twin index.Pos) bool { return checker.Presence(fix, checker.At(twin)).State != release.Present }) {
+		return fmt.Errorf("%s has a fix on record that %.10s lacks, and only a person may say that this commit stands for it", issue.Key, id)
 	}
 	return nil
 }

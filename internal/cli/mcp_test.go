@@ -130,6 +130,8 @@ func TestMCPSettlesGuessesButCannotOverruleTheRecord(t *testing.T) {
 	}
 
 	a.answers("reject", `{"issue":"APP-2","commits":["HEAD"]}`, `^error: .*on record.*only a person`)
+	// This would pass an older revision off as fixed.
+	a.answers("link", `{"issue":"APP-2","commits":["HEAD~3"]}`, `^error: .*lacks.*only a person`)
 	a.answers("waive", `{"issue":"APP-2"}`, `^refused: .*unknown tool`)
 
 	// What comes on record later outranks the agent's word.
