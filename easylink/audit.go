@@ -22,6 +22,7 @@ type AuditRequest struct {
 	Range    string // OLD..NEW, or a tag
 	Version  string // the tracker's fix version or milestone
 	Unlinked bool   // every fixed issue that has no commit, in place of a release
+	Open     bool   // the open issues that look fixed; a Range or a Version keeps to the fixes in it
 	Rules    AuditRules
 
 	// For one package of a monorepo. Each replaces its setting.
@@ -33,8 +34,12 @@ type AuditRequest struct {
 	Accept  float64 // record the guesses of this confidence or more as automatic links: 0.5 to 1, or 0 for none
 	Judging
 
+	MinConfidence float64 // from which a guess makes an open issue look fixed; 0 for a half
+
 	// Review is called if there are findings, to settle them before the report is made.
 	Review func(*Review) error
+	// GuessAhead starts the Review of Unlinked or Open at once, which then gets its findings from Review.More.
+	GuessAhead bool
 }
 
 // AuditReport is where a tracker and a history disagree, and what shipped.
@@ -59,6 +64,12 @@ func (r *Repository) Audit(ctx context.Context, request AuditRequest) (_ *AuditR
 		return nil, KindUsage.errorf("--accept takes a confidence from 0.5 to 1, such as 0.98 or 98%%")
 	case request.Unlinked && request.Range+request.Version != "":
 		return nil, KindUsage.errorf("--unlinked covers every version, so it takes no range and no --version")
+	case request.Unlinked && request.Open:
+		return nil, KindUsage.errorf("--unlinked and --open do not go together")
+	case request.MinConfidence != 0 && (!request.Open || request.NoGuess):
+		return nil, KindUsage.errorf("--min-confidence is for the guesses of --open")
+	case !(request.MinConfidence >= 0 && request.MinConfidence <= 1):
+		return nil, KindUsage.errorf("--min-confidence takes a confidence above 0 and up to 1, such as 0.3 or 30%%")
 	}
 	run, err := c.startAudit(request)
 	if err == nil && request.Accept > 0 {
@@ -81,7 +92,11 @@ type auditRun struct {
 	scope    *audit.Scope
 	rules    audit.Rules
 	ranker   *rank.Ranker    // opened when a guess is first needed
+	stored   *audit.Stored   // likewise
 	opinions *audit.Opinions // nil without an LLM
+
+	guessesAhead bool                // the guessing is left to the review
+	unguessed    map[issues.Key]bool // what that did not reach
 
 	linkSet *links.Set
 	result  *audit.Audit
@@ -92,6 +107,9 @@ func (c *call) startAudit(request AuditRequest) (run *auditRun, err error) {
 	if run.opinions, err = c.auditOpinions(request); err != nil {
 		return nil, err
 	}
+	// An LLM's requests are approved all at once, and the surest guesses are known only when all are made.
+	needsAllGuesses := run.opinions != nil || request.Accept > 0
+	run.guessesAhead = request.GuessAhead && request.Review != nil && (request.Unlinked || request.Open) && !request.NoGuess && !needsAllGuesses
 	if run.settings, err = c.settings(); err != nil {
 		return nil, err
 	}
@@ -149,6 +167,7 @@ func (c *call) syncConnected() error {
 func (run *auditRun) check() (err error) {
 	if run.result, err = audit.Check(run.ctx, run.auditedClone(), run.linkSet, run.scope, run.rules); err == nil {
 		run.result.BadLines = run.badLines
+		run.result.Skip(run.unguessed)
 	}
 	return err
 }
@@ -179,16 +198,15 @@ func (run *auditRun) again() (err error) {
 	return run.guess()
 }
 
-func (run *auditRun) guess() (err error) {
-	if run.request.NoGuess || !run.result.WantsGuesses() {
+func (run *auditRun) guess() error {
+	if run.request.NoGuess || run.guessesAhead || !run.result.WantsGuesses() {
 		return nil
 	}
-	if run.ranker == nil {
-		if run.ranker, err = run.call.ranker(rank.Fused, Servers{}); err != nil {
-			return err
-		}
+	ranker, err := run.storingRanker()
+	if err != nil {
+		return err
 	}
-	return run.result.Judge(run.ranker, run.opinions, run.events())
+	return run.result.Judge(ranker, run.opinions, run.events())
 }
 
 func (run *auditRun) accept(least float64) error {

@@ -1,6 +1,7 @@
 package easylink
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -79,9 +80,13 @@ func (run *auditRun) resolveRelease(forNotes bool) (err error) {
 		Paths: s.replacing("path", request.Paths...), Components: s.replacing("component", request.Components...),
 	}
 	// A setting cannot know the folder in which the command will run.
-	if asked.PathsFromTop = len(request.Paths) == 0; request.Unlinked {
+	asked.PathsFromTop = len(request.Paths) == 0
+	if request.Unlinked {
 		run.scope, err = audit.Unlinked(run.ctx, run.repo, run.linkSet, asked)
-	} else if asked.ReleaseTags, err = s.releaseTags(); err == nil {
+	} else if asked.ReleaseTags, err = s.releaseTags(); err == nil && request.Open {
+		const moreLikelyThanNot = 0.5
+		run.scope, err = audit.Open(run.ctx, run.repo, run.linkSet, asked, cmp.Or(request.MinConfidence, moreLikelyThanNot))
+	} else if err == nil {
 		run.warnIfNoTagMatches(run.linkSet.History, s, asked.ReleaseTags)
 		run.scope, err = audit.Resolve(run.ctx, run.repo, run.linkSet, asked)
 	}

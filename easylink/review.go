@@ -7,6 +7,7 @@ import (
 
 	"github.com/git-easylink/git-easylink/index"
 	"github.com/git-easylink/git-easylink/internal/record/decisions"
+	"github.com/git-easylink/git-easylink/internal/release/audit"
 	"github.com/git-easylink/git-easylink/internal/text/term"
 	"github.com/git-easylink/git-easylink/issues"
 )
@@ -16,6 +17,7 @@ type Review struct {
 	Report *AuditReport // as it was before any decision
 
 	run   *auditRun
+	ahead *audit.Ahead // nil if the Report has all the findings
 	edits []edit
 }
 
@@ -23,21 +25,39 @@ type Review struct {
 type edit struct{ made, replaced []decisions.Decision }
 
 func (run *auditRun) review() error {
-	if len(run.result.Findings) == 0 {
+	report := *run.result.Report
+	r := &Review{Report: &report, run: run}
+	if run.guessesAhead && run.result.WantsGuesses() {
+		ranker, err := run.storingRanker()
+		if err != nil {
+			return err
+		}
+		r.ahead, report.Findings = run.result.GuessAhead(ranker)
+	} else if len(report.Findings) == 0 {
 		return nil
 	}
-	r := &Review{Report: run.result.Report, run: run}
 	err, made := run.request.Review(r), 0
+	if run.guessesAhead = false; r.ahead != nil {
+		run.unguessed = r.ahead.Stop()
+	}
 	for _, e := range r.edits {
 		made += len(e.made)
 	}
-	if made == 0 {
-		return err
+	if made > 0 {
+		run.notify("Saved %s in %s; commit it to share them.", term.Count(made, "decision"), decisions.Name)
 	}
-	if run.notify("Saved %s in %s; commit it to share them.", term.Count(made, "decision"), decisions.Name); err != nil {
+	if err != nil || made == 0 && r.ahead == nil {
 		return err
 	}
 	return run.again()
+}
+
+// More returns the findings that have been guessed since it was last called, and how many issues are left. It does not wait.
+func (r *Review) More() (found []Finding, left int, err error) {
+	if r.ahead == nil {
+		return nil, 0, nil
+	}
+	return r.ahead.Take()
 }
 
 // Issue returns a stored issue whole, or nil. It does not ask the tracker.

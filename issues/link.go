@@ -8,6 +8,9 @@ const (
 	FromTentativeComment = "a tentative comment" // as in "should be fixed by", or one that a later comment doubts
 )
 
+// FromUndoneClosing is the Source of a mention by the commit that closed an issue which was then reopened.
+const FromUndoneClosing = "a closing that was undone"
+
 // IsFromComment reports a link that rests on a comment's words.
 func (l Link) IsFromComment() bool {
 	return l.Source == FromComment || l.Source == FromTentativeComment

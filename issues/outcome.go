@@ -39,6 +39,11 @@ func (i *Issue) Outcome() Outcome {
 	return Open
 }
 
+// IsReopened reports an open issue that the tracker says was closed before.
+func (i *Issue) IsReopened() bool {
+	return i.Outcome() == Open && hasAny(letters(i.Status+" "+i.Resolution), "reopen", "erneutgeöffnet", "wiedereröffnet", "rouvert", "reabiert", "reabert", "riapert", "переоткрыт", "再オープン", "重新打开")
+}
+
 // State is the resolution of an issue that has ended, or else its status.
 func (i *Issue) State() string {
 	if i.Resolution != "" && i.Outcome() != Open {

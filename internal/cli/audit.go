@@ -32,10 +32,13 @@ Examples:
    git easylink audit --version 2.4.0
    git easylink audit v2.3.0..v2.4.0 --review
    git easylink audit --format html > audit.html
-   git easylink audit --unlinked --accept 0.98`,
+   git easylink audit --unlinked --accept 0.98
+   git easylink audit --open --review`,
 		Flags: slices.Concat([]cli.Flag{
 			&cli.StringFlag{Name: "version", Usage: "audit the fix version or milestone `NAME`"},
 			&cli.BoolFlag{Name: "unlinked", Usage: "list every fixed issue that has no commit, whatever its version"},
+			&cli.BoolFlag{Name: "open", Usage: "list the open issues that look fixed"},
+			&cli.StringFlag{Name: "min-confidence", Usage: "with --open, list the guesses of `CONFIDENCE` or more", DefaultText: "0.5"},
 			formatFlag(auditFormats),
 			&cli.BoolFlag{Name: "json", Usage: "the same as --format json"},
 			&cli.BoolFlag{Name: "all", Usage: "cut no list short; as text, also list what shipped and the commits that need no issue"},
@@ -121,7 +124,7 @@ func (in *invocation) auditRequest() (easylink.AuditRequest, error) {
 	flags := in.flags
 	request := easylink.AuditRequest{
 		Range: flags.Args().First(), Version: flags.String("version"), Unlinked: flags.Bool("unlinked"), NoGuess: flags.Bool("no-guess"),
-		NoSync: flags.Bool("no-sync"), Paths: in.repeated("path"), Components: in.repeated("component"),
+		Open: flags.Bool("open"), GuessAhead: true, NoSync: flags.Bool("no-sync"), Paths: in.repeated("path"), Components: in.repeated("component"),
 		Rules: easylink.AuditRules{
 			Ignore: in.repeated("ignore"), IgnoreAuthors: in.repeated("ignore-author"),
 			IgnorePaths: in.repeated("ignore-path"), IgnoreLabels: in.repeated("ignore-label"),
@@ -132,6 +135,9 @@ func (in *invocation) auditRequest() (easylink.AuditRequest, error) {
 	}
 	if confidence := in.given("accept"); confidence != nil {
 		request.Accept = parseConfidence(*confidence)
+	}
+	if confidence := in.given("min-confidence"); confidence != nil {
+		request.MinConfidence = parseConfidence(*confidence)
 	}
 	if err := in.checkRelease(); err != nil || !flags.Bool("review") {
 		return request, err

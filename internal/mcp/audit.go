@@ -16,6 +16,9 @@ type auditScope struct {
 	Version  string `json:"version,omitempty" jsonschema:"the tracker's fix version or milestone"`
 	Unlinked bool   `json:"unlinked,omitempty" jsonschema:"list every fixed issue that has no commit, in place of a release"`
 	Guess    bool   `json:"guess,omitempty" jsonschema:"also guess each missing link, which can take minutes; find and why do that for one finding"`
+
+	Open          bool    `json:"open,omitempty" jsonschema:"list the open issues that look fixed, the surest first; it always guesses, which takes minutes the first time"`
+	MinConfidence float64 `json:"min_confidence,omitempty" jsonschema:"with open, the confidence from which a guess is listed: 0.5 by default"`
 }
 
 type auditArguments struct {
@@ -41,7 +44,7 @@ func (p *auditPages) reportFor(ctx context.Context, engine *easylink.Repository,
 	if p.mu.Unlock(); report != nil {
 		return report, nil
 	}
-	request := easylink.AuditRequest{Range: in.Range, Version: in.Version, Unlinked: in.Unlinked, NoGuess: !in.Guess}
+	request := easylink.AuditRequest{Range: in.Range, Version: in.Version, Unlinked: in.Unlinked, Open: in.Open, MinConfidence: in.MinConfidence, NoGuess: !in.Guess && !in.Open}
 	if report, err = engine.Audit(ctx, request); err == nil {
 		p.mu.Lock()
 		defer p.mu.Unlock()

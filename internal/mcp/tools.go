@@ -32,7 +32,7 @@ func (s *server) addTools(ctx context.Context) {
 		`yes, partly, no, reverted, or unknown if no fix is on record; find can guess at those. "all" is true if every state is yes.`), contains)
 	addTool(ctx, s, reading("audit", true, `Check a release against the tracker: fixes that are missing or were reverted, and issues and commits that lack each other. `+
 		`"fails" tells whether the release passes, and "warnings" why the result may be incomplete. With no argument it audits from the latest release to HEAD. `+
-		`Findings come in pages; "next_offset" leads to the next.`), new(auditPages).audit)
+		`With "open" it lists the open issues that look fixed. Findings come in pages; "next_offset" leads to the next.`), new(auditPages).audit)
 	addTool(ctx, s, reading("read_issue", true, `Read one issue: its title, body, state, versions and comments.`), readIssue)
 	addTool(ctx, s, reading("read_commit", false, `Read one commit: its message, changed files and diff. A long diff comes in pages; "next_offset" leads to the next.`), readCommit)
 	if !s.options.AllowLink {

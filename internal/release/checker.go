@@ -62,13 +62,18 @@ func (c *Checker) Landed(issue *issues.Issue) []index.Pos {
 	if len(fix.Changes) == 0 {
 		return nil
 	}
+	return c.Landing(fix).Held()
+}
+
+// Landing tells what the default branch has of a fix, or else what the tags have.
+func (c *Checker) Landing(fix Fix) Presence {
 	presence := c.OnDefault(fix)
-	if presence.State == Absent {
-		var tips []index.Pos
-		for _, tag := range c.history.Tags() {
-			tips = append(tips, tag.Commit)
-		}
-		presence = c.Presence(fix, Revision{index.None, c.history.Ancestry(tips...).Has})
+	if presence.State != Absent {
+		return presence
 	}
-	return presence.Held()
+	var tips []index.Pos
+	for _, tag := range c.history.Tags() {
+		tips = append(tips, tag.Commit)
+	}
+	return c.Presence(fix, Revision{index.None, c.history.Ancestry(tips...).Has})
 }

@@ -117,6 +117,8 @@ func (i *rawIssue) convert() (*issues.Issue, error) {
 	}
 	if !i.isOpen() {
 		issue.Resolved, issue.Resolution = cmp.Or(i.Closed, i.ClosedAt).Time, i.reason()
+	} else if i.reason() == "reopened" {
+		issue.Resolution = i.reason()
 	}
 	if len(i.Assignees) > 0 {
 		issue.Assignee = i.Assignees[0].name()

@@ -101,7 +101,7 @@ func StatingComment(issue *issues.Issue) int {
 // Closing takes the commit that closed the issue on a tracker such as GitHub.
 func (l *Links) Closing(commit, tracker string, reopenedLater bool) {
 	if reopenedLater {
-		l.Add(issues.Link{Commit: commit, Source: "a closing that was undone"})
+		l.Add(issues.Link{Commit: commit, Source: issues.FromUndoneClosing})
 	} else {
 		l.Add(issues.Link{Commit: commit, Fixes: true, Source: tracker + "'s closing commit"})
 	}

@@ -22,6 +22,7 @@ type session struct {
 	review   *easylink.Review
 	terminal *terminal
 	findings []audit.Finding
+	left     int // issues that are still being guessed at
 
 	evidence map[[2]string]*evidence.Evidence // by issue and commit
 
@@ -61,12 +62,19 @@ func At(ctx context.Context, in io.Reader, out io.Writer, style term.Style) func
 
 // run shows each finding in turn, and saves each decision as it is made.
 func run(ctx context.Context, review *easylink.Review, t *terminal) (err error) {
-	s := &session{ctx: ctx, review: review, terminal: t, findings: review.Report.Findings, evidence: map[[2]string]*evidence.Evidence{}}
-	for going := true; going && err == nil; {
+	s := &session{ctx: ctx, review: review, terminal: t, evidence: map[[2]string]*evidence.Evidence{}}
+	s.add(review.Report.Findings)
+	if err := s.start(); err != nil {
+		return err
+	}
+	for going := len(s.findings)+s.left > 0; going && err == nil; {
 		var pressed key
 		t.draw(s.view())
-		if pressed, err = t.readKey(ctx); err == nil {
+		if pressed, err = t.readKeyOr(ctx, s.refresh()); err == nil {
 			going, err = s.press(pressed)
+		}
+		if going && err == nil {
+			err = s.collect()
 		}
 	}
 	return err
@@ -80,7 +88,10 @@ func (s *session) press(pressed key) (going bool, err error) {
 	case pressed == "u":
 		return true, s.undo()
 	case s.at == len(s.findings):
-		return pressed != enter, nil
+		return pressed != enter || s.left > 0, nil
+	case (pressed == "W" || pressed == "M") && s.left > 0:
+		s.status = "Some issues are still being guessed at; waive them all once that is done."
+		return true, nil
 	}
 	guesses := s.guesses()
 	switch pressed {
@@ -164,7 +175,8 @@ func (s *session) decide(verb easylink.Verb) error {
 	// A fix may be several commits, so a good guess keeps its issue on the screen.
 	const good = 0.5
 	left := s.guesses()
-	if s.chosen = 0; verb == easylink.Linked && (len(left) == 0 || left[0].Confidence < good) {
+	isGone := f.Kind == finding.AlreadyFixed && len(left) == 0
+	if s.chosen = 0; isGone || verb == easylink.Linked && (len(left) == 0 || left[0].Confidence < good) {
 		s.advance()
 	}
 	return nil

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"strings"
+	"time"
 
 	xterm "golang.org/x/term"
 
@@ -19,6 +20,7 @@ type terminal struct {
 	keys    *bufio.Reader
 	style   term.Style
 	before  *xterm.State
+	pressed chan key // of the read that is under way; or nil
 }
 
 // Possible says why there can be no review on these streams.
@@ -76,27 +78,38 @@ const (
 	pasteEnd   key = "[201~"
 )
 
-// readKey waits for a key. Pasted text comes whole after pasteStart, as each of its letters would be a decision.
-func (t *terminal) readKey(ctx context.Context) (key, error) {
-	pressed := make(chan key, 1)
-	go func() {
-		k := t.next()
-		if k == pasteStart {
-			const longest = 1 << 10
-			for next := t.next(); next != pasteEnd && next != interrupt; next = t.next() {
-				if len(k) < longest {
-					k += next
-				}
-			}
-		}
-		pressed <- k
-	}()
+func (t *terminal) readKey(ctx context.Context) (key, error) { return t.readKeyOr(ctx, nil) }
+
+// readKeyOr waits for a key, or gives "" when some time is up.
+func (t *terminal) readKeyOr(ctx context.Context, timeUp <-chan time.Time) (key, error) {
+	if t.pressed == nil {
+		t.pressed = make(chan key, 1)
+		go func(pressed chan<- key) { pressed <- t.nextOrPasted() }(t.pressed)
+	}
 	select {
 	case <-ctx.Done():
 		return "", ctx.Err()
-	case k := <-pressed:
+	case <-timeUp:
+		return "", nil
+	case k := <-t.pressed:
+		t.pressed = nil
 		return k, nil
 	}
+}
+
+// nextOrPasted gives pasted text whole after pasteStart, as each of its letters would be a decision.
+func (t *terminal) nextOrPasted() key {
+	const longest = 1 << 10
+	k := t.next()
+	if k != pasteStart {
+		return k
+	}
+	for next := t.next(); next != pasteEnd && next != interrupt; next = t.next() {
+		if len(k) < longest {
+			k += next
+		}
+	}
+	return k
 }
 
 func (t *terminal) next() key {

@@ -75,12 +75,20 @@ func (s *session) view() []string {
 	head, foot := &pane{width: width}, &pane{width: width}
 	foot.add(term.Green, "", s.status)
 	if s.at == len(s.findings) {
-		head.add(term.Bold, "", "That was the last finding.")
+		if s.left > 0 {
+			head.add(term.Bold, "", "Looking for the next finding: "+term.Count(s.left, "issue")+" left to guess at.")
+		} else {
+			head.add(term.Bold, "", "That was the last finding.")
+		}
 		foot.add(term.Cyan, "", "u undo · q quit")
 		return s.frame(head, nil, foot)
 	}
 	f := s.findings[s.at]
-	head.add(term.Bold, "", fmt.Sprintf("%d of %d · %s · %s", s.at+1, len(s.findings), f.Kind, f.Kind.Meaning()))
+	place := fmt.Sprintf("%d of %d", s.at+1, len(s.findings))
+	if s.left > 0 {
+		place += fmt.Sprintf(" so far, %d to guess at", s.left)
+	}
+	head.add(term.Bold, "", fmt.Sprintf("%s · %s · %s", place, f.Kind, f.Kind.Meaning()))
 	head.lines = append(head.lines, line{ink: term.Dim, text: strings.Repeat("─", width)})
 	s.addKeys(foot, f)
 	rows := max(height-len(head.lines)-len(foot.lines)-1, 0)
@@ -125,7 +133,7 @@ func (s *session) addKeys(foot *pane, f audit.Finding) {
 	}
 	keys := "s skip · u undo · d diff · q quit"
 	if len(s.guesses()) > 0 {
-		if keys = "a accept · r reject · ↑↓ choose · " + keys; f.Kind.SeeksCommit() && len(f.Commits) > 0 {
+		if keys = "a accept · r reject · ↑↓ choose · " + keys; f.Kind.SeeksCommit() && len(f.Commits) > 0 && f.Basis != audit.OnRecord {
 			keys += " · c its own commit"
 		}
 	}
@@ -146,6 +154,9 @@ func (s *session) findingPane(f audit.Finding, width, rows int) *pane {
 	p.add(term.Yellow, "", f.Detail)
 	p.add(term.Cyan, "", f.Opinion())
 	for _, id := range f.Commits {
+		if f.Basis == audit.OnRecord { // they are shown as the choices
+			break
+		}
 		if len(p.lines) == 0 {
 			s.commit(p, term.Bold, "", id)
 		} else {
@@ -196,7 +207,11 @@ func (s *session) guess(p *pane, f audit.Finding, guess audit.Candidate, chosen 
 		p.add(ink, indent, string(guess.Key)+" "+guess.Title)
 		p.add(term.Dim, indent, facts(s.review.Issue(guess.Key)))
 	}
-	p.lines[first].text = fmt.Sprintf("%s %3s  %s", mark, term.Chance(guess.Confidence), p.lines[first].text[len(indent):])
+	label := term.Chance(guess.Confidence)
+	if f.Basis == audit.OnRecord {
+		label = "fix"
+	}
+	p.lines[first].text = fmt.Sprintf("%s %3s  %s", mark, label, p.lines[first].text[len(indent):])
 	if done, linked := s.linkOf(guess.Commit); linked {
 		p.add(term.Yellow, indent, "you have just linked this commit to "+string(done.guess.Key))
 	}

@@ -22,10 +22,11 @@ const (
 	NotAFix      Kind = "not-a-fix"
 	UnknownKey   Kind = "unknown-key"
 	NoIssue      Kind = "no-issue"
+	AlreadyFixed Kind = "already-fixed"
 )
 
 // Kinds lists the kinds, the gravest first: a fix that the release lacks, then the tracker's slips, then the history's.
-var Kinds = []Kind{NotInRange, Reverted, Lost, Partly, NoCommit, StillOpen, WrongVersion, NotAFix, UnknownKey, NoIssue}
+var Kinds = []Kind{NotInRange, Reverted, Lost, Partly, NoCommit, StillOpen, WrongVersion, NotAFix, UnknownKey, NoIssue, AlreadyFixed}
 
 // ParseKinds reads kinds that are set apart by commas or spaces, and returns them in the order of Kinds.
 func ParseKinds(text string) ([]Kind, error) {
@@ -49,7 +50,7 @@ func Join(kinds []Kind, separator string) string {
 }
 
 // SeeksCommit reports a kind whose guesses are commits. Those of the others are issues.
-func (k Kind) SeeksCommit() bool { return k == NoCommit || k == NotInRange }
+func (k Kind) SeeksCommit() bool { return k == NoCommit || k == NotInRange || k == AlreadyFixed }
 
 // Meaning says in a phrase what is wrong.
 func (k Kind) Meaning() string { return wording[k].meaning }
@@ -68,4 +69,5 @@ var wording = map[Kind]struct{ meaning, remedy string }{
 	NotAFix:      {"Has this version, but was closed without a fix", "Take the version off the issue."},
 	UnknownKey:   {"A commit cites a key that the tracker lacks", "Reject that key, and link the right one."},
 	NoIssue:      {"A commit is linked to no issue", "Link the issue, or waive a commit that needed none."},
+	AlreadyFixed: {"Open, but it looks fixed", "Close the issue, or link the commit and publish that."},
 }

@@ -35,6 +35,9 @@ type Audit struct {
 	unstored  map[issues.Key]bool         // the cited keys that it may have
 	stateless []issues.Key                // the audited issues of which it is not known whether they are resolved
 	fixStates map[issues.Key]*fixState
+	unsettled []*issues.Issue     // the open issues that are left to guess at
+	skipped   map[issues.Key]bool // not to be guessed at
+	failure   error               // the first issue that could not be read
 }
 
 // Clone is what an audit needs beyond the record. Any of it may be left out.
@@ -70,10 +73,25 @@ func Check(ctx context.Context, clone Clone, linkSet *links.Set, scope *Scope, r
 		return nil, err
 	}
 	a := newAudit(ctx, clone, linkSet, scope, rules)
+	if scope.open != nil {
+		a.checkOpen()
+	} else if err := a.checkRelease(); err != nil {
+		return a, err
+	}
+	a.warn()
+	a.listUnchecked()
+	for _, u := range a.Unchecked {
+		a.Warnings = append(a.Warnings, u.Sentences())
+	}
+	a.sort()
+	return a, cmp.Or(ctx.Err(), linkSet.Err(), a.failure)
+}
+
+func (a *Audit) checkRelease() error {
 	a.gatherCommits()
 	a.checkCommits()
 	var planned []issues.Key
-	for _, issue := range scope.issues {
+	for _, issue := range a.scope.issues {
 		if a.scope.unlinked && a.isPlainlyLinked(issue) {
 			a.Totals.FixedIssues++
 			a.Totals.LinkedIssues++
@@ -89,16 +107,7 @@ func Check(ctx context.Context, clone Clone, linkSet *links.Set, scope *Scope, r
 		a.addShipment(issue, f)
 		a.checkIssue(issue, f)
 	})
-	if err := a.checkLosses(checked); err != nil {
-		return a, err
-	}
-	a.warn()
-	a.listUnchecked()
-	for _, u := range a.Unchecked {
-		a.Warnings = append(a.Warnings, u.Sentences())
-	}
-	a.sort()
-	return a, cmp.Or(ctx.Err(), linkSet.Err())
+	return a.checkLosses(checked)
 }
 
 // Contents is the part of Check that says what the range holds, with no findings.

@@ -43,7 +43,7 @@ func TestEveryKindOfFinding(t *testing.T) {
 			wantIn(t, f.Remarks(), "did it mean APP-123?")
 		}
 	}
-	if !slices.Equal(slices.Compact(kinds), finding.Kinds) || !r.Fails || len(r.Warnings) > 0 {
+	if !slices.Equal(append(slices.Compact(kinds), finding.AlreadyFixed), finding.Kinds) || !r.Fails || len(r.Warnings) > 0 {
 		t.Errorf("the order is %v, with the warnings %q", kinds, r.Warnings)
 	}
 	if want := (Totals{Commits: 9, LinkedCommits: 6, FixedIssues: 5, LinkedIssues: 2}); r.Totals != want {

@@ -26,6 +26,12 @@ type Finding struct {
 	Candidates []Candidate    `json:"candidates"`
 	LLM        *judge.Opinion `json:"llm,omitempty"`
 
+	// Of already-fixed.
+	Basis       Basis      `json:"basis,omitempty"`
+	Release     string     `json:"release,omitempty"` // the first with the Commits, or else with the first of the Candidates
+	DuplicateOf issues.Key `json:"duplicate_of,omitempty"`
+
+	doubt      float64       // orders those of one Basis
 	issue      *issues.Issue // nil for no-issue; with only a key if it is not stored
 	commits    []index.Pos
 	nearMisses []issues.Key
@@ -44,6 +50,9 @@ func (f Finding) IsLikely() bool { return f.confidence() >= rank.LikelyFrom }
 func (f Finding) Shown() []Candidate {
 	const most = 3
 	shown := slices.Clone(f.Candidates[:min(len(f.Candidates), most)])
+	if f.Kind == finding.AlreadyFixed { // the user has chosen the bar
+		return shown
+	}
 	return slices.DeleteFunc(shown, func(c Candidate) bool { return c.Confidence < rank.UnsureFrom && !f.isFavoured(c) })
 }
 
@@ -86,9 +95,11 @@ func (a *Audit) report(f Finding) {
 	}
 }
 
-// sort puts what fails the build first, then the gravest kind, with its follow-ups
-// last, then what is quickest to settle, then what has commits.
-func (r *Report) sort() {
+func (r *Report) sort() { slices.SortStableFunc(r.Findings, Compare) }
+
+// Compare puts what fails the build first, then the gravest kind, with its follow-ups
+// last, then what is surest and so quickest to settle, then what has commits.
+func Compare(a, b Finding) int {
 	weight := func(f Finding) int {
 		weight := 2 * slices.Index(finding.Kinds, f.Kind)
 		if !f.Fails {
@@ -99,8 +110,6 @@ func (r *Report) sort() {
 		}
 		return weight
 	}
-	slices.SortStableFunc(r.Findings, func(a, b Finding) int {
-		return cmp.Or(cmp.Compare(weight(a), weight(b)), cmp.Compare(b.confidence(), a.confidence()),
-			cmp.Compare(min(len(b.Commits), 1), min(len(a.Commits), 1)))
-	})
+	return cmp.Or(cmp.Compare(weight(a), weight(b)), slices.Index(surestFirst, a.Basis)-slices.Index(surestFirst, b.Basis),
+		cmp.Compare(a.doubt, b.doubt), cmp.Compare(b.confidence(), a.confidence()), cmp.Compare(min(len(b.Commits), 1), min(len(a.Commits), 1)))
 }

@@ -32,15 +32,33 @@ type Ranker interface {
 // guesses are the ranker's candidates for one finding.
 type guesses struct {
 	*Finding
-	ranked []rank.Candidate // as the ranker gave them
-	list   []rank.Candidate
+	ranked  []rank.Candidate // as the ranker gave them
+	list    []rank.Candidate
+	similar []rank.Similar
 }
 
-// WantsGuesses reports a finding that Guess could add to.
-func (a *Audit) WantsGuesses() bool { return slices.ContainsFunc(a.Findings, wantsGuess) }
+// WantsGuesses reports an audit that Guess could add to.
+func (a *Audit) WantsGuesses() bool {
+	return len(a.unsettled) > 0 || slices.ContainsFunc(a.Findings, wantsGuess)
+}
 
 func wantsGuess(f Finding) bool {
-	return f.Kind.SeeksCommit() || f.Kind == finding.NoIssue || f.Kind == finding.UnknownKey
+	return f.Kind.SeeksCommit() && f.Kind != finding.AlreadyFixed || f.Kind == finding.NoIssue || f.Kind == finding.UnknownKey
+}
+
+// questions lists the findings to guess for, and one that is not reported yet for each open issue.
+func (a *Audit) questions() (open []*guesses) {
+	for i, f := range a.Findings {
+		if wantsGuess(f) && !a.skipped[f.Key] {
+			open = append(open, &guesses{Finding: &a.Findings[i]})
+		}
+	}
+	for _, issue := range a.unsettled {
+		if !a.skipped[issue.Key] {
+			open = append(open, &guesses{Finding: &Finding{Kind: finding.AlreadyFixed, IssueInfo: IssueInfo{Key: issue.Key}, issue: issue}})
+		}
+	}
+	return open
 }
 
 // Guess gives candidates to the findings that lack a commit or an issue.
@@ -48,45 +66,61 @@ func (a *Audit) Guess(ranker Ranker, progress io.Writer) error { return a.Judge(
 
 // Judge is Guess with the opinions of a language model, if there is one.
 func (a *Audit) Judge(ranker Ranker, opinions *Opinions, progress io.Writer) error {
-	var open []*guesses
-	for i, f := range a.Findings {
-		if wantsGuess(f) {
-			open = append(open, &guesses{Finding: &a.Findings[i]})
-		}
+	open := a.questions()
+	bar := term.NewProgress(progress, "Guessing the missing links", len(open))
+	err := a.rankAll(a.ctx, ranker, open, opinions, func(*guesses) { bar.Add(1) })
+	if bar.Done(); err == nil {
+		err = a.offerAll(open, opinions, progress)
 	}
-	if err := a.rankAll(ranker, open, opinions, progress); err != nil {
-		return err
+	a.sort()
+	return err
+}
+
+// offerAll gives the findings what the ranker has guessed.
+func (a *Audit) offerAll(open []*guesses, opinions *Opinions, progress io.Writer) error {
+	// Open issues do not compete: those that one commit fixed are often duplicates which nobody has noticed.
+	if a.scope.open == nil {
+		match(a.History, open)
 	}
-	match(a.History, open)
 	if opinions != nil {
 		if err := opinions.gather(a, open, progress); err != nil {
 			return err
 		}
 	}
+	var unlisted []*guesses
 	for _, g := range open {
 		if opinions != nil {
 			opinions.apply(a, g)
 		}
-		a.offer(g.Finding, g.list)
+		if g.Kind != finding.AlreadyFixed {
+			a.offer(g.Finding, g.list)
+		} else if !a.offerFix(g) {
+			unlisted = append(unlisted, g)
+		}
 	}
-	a.sort()
-	return a.linkSet.Err()
+	a.warnOfOpinions(unlisted)
+	return cmp.Or(a.ctx.Err(), a.linkSet.Err(), a.failure)
 }
 
-func (a *Audit) rankAll(ranker Ranker, open []*guesses, opinions *Opinions, progress io.Writer) error {
-	bar := term.NewProgress(progress, "Guessing the missing links", len(open))
-	defer bar.Done()
-	group, running := errgroup.WithContext(a.ctx)
+// rankAll calls ranked, from several goroutines, as it gets through the questions.
+func (a *Audit) rankAll(ctx context.Context, ranker Ranker, open []*guesses, opinions *Opinions, ranked func(*guesses)) error {
+	group, running := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for _, g := range open {
 		group.Go(func() error {
-			defer bar.Add(1)
 			if err := running.Err(); err != nil {
 				return err
 			}
 			result, err := ask(running, a.linkSet, ranker, g.Finding, opinions)
-			g.ranked, g.list = result.Candidates, result.Candidates[:min(len(result.Candidates), candidatesKept)]
-			return err
+			if err != nil {
+				return err
+			}
+			for i := 0; i < len(result.Candidates) && opinions == nil && g.Kind.SeeksCommit(); i++ {
+				result.Candidates[i].Issue = g.issue // without its text, of which a backlog has much
+			}
+			g.ranked, g.list, g.similar = result.Candidates, result.Candidates[:min(len(result.Candidates), candidatesKept)], result.Similar
+			ranked(g)
+			return nil
 		})
 	}
 	return group.Wait()
@@ -147,7 +181,7 @@ func best(candidates []rank.Candidate) []rank.Candidate {
 // offer gives a finding its candidates.
 func (a *Audit) offer(f *Finding, list []rank.Candidate) {
 	for _, c := range list {
-		if f.Kind.SeeksCommit() && !a.scope.unlinked {
+		if f.Kind.SeeksCommit() && a.scope.end != index.None {
 			a.place(&c)
 		}
 		id := a.Name(c.Commit)[0]

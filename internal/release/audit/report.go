@@ -17,7 +17,8 @@ import (
 // Report is where a tracker and a history disagree, and what shipped. It names commits by their ids.
 type Report struct {
 	Version     int                          `json:"version"`
-	Range       string                       `json:"range"` // empty for an audit of every unlinked issue
+	Range       string                       `json:"range"`          // empty for an audit of a whole backlog
+	Open        bool                         `json:"open,omitempty"` // it is an audit of the open issues
 	FixVersions []string                     `json:"fix_versions"`
 	Assumed     []string                     `json:"assumed"`  // what the request left unsaid, a sentence each
 	Warnings    []string                     `json:"warnings"` // why it may be incomplete, with what is Unchecked
@@ -48,10 +49,11 @@ func newReport(s *Scope) *Report {
 type Totals struct {
 	Commits       int `json:"commits"` // in the range: merges and changes that the start had are left out, and twins count once
 	LinkedCommits int `json:"linked_commits"`
-	FixedIssues   int `json:"fixed_issues"`  // fixed in the version
-	LinkedIssues  int `json:"linked_issues"` // those whose fix is in effect at the range's end
-	Waived        int `json:"waived"`        // findings
-	Unstored      int `json:"unstored_keys"` // keys that commits cite and the store lacks, though the tracker may have them
+	FixedIssues   int `json:"fixed_issues"`          // fixed in the version
+	LinkedIssues  int `json:"linked_issues"`         // those whose fix is in effect at the range's end
+	Waived        int `json:"waived"`                // findings
+	Unstored      int `json:"unstored_keys"`         // keys that commits cite and the store lacks, though the tracker may have them
+	OpenIssues    int `json:"open_issues,omitempty"` // in an audit of those
 }
 
 // IssueInfo is what a report shows of an issue. Its Key is empty where there is none.

@@ -28,6 +28,7 @@ type Scope struct {
 	start, end   index.Pos // start is None for all that end descends from
 	isTagged     bool      // end is a release
 	unlinked     bool      // every fixed issue, in place of a release
+	open         *backlog  // the open issues, in place of a release; or nil
 	part         part
 	pathsUnknown bool // the clone has no trees
 

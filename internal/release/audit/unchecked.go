@@ -13,7 +13,7 @@ import (
 
 // Unchecked is something that an audit could not tell. A report with any is no clean bill.
 type Unchecked struct {
-	Reason string `json:"reason"` // not-synced, no-version, no-state, unstored-issues, lost-decision or submodule; later releases may add more
+	Reason string `json:"reason"` // not-synced, no-version, no-state, not-guessed, unstored-issues, lost-decision or submodule; later releases may add more
 	Detail string `json:"detail"` // what was not checked, in a sentence
 	Remedy string `json:"remedy"` // how to have it checked, in a sentence
 	Fails  bool   `json:"fails"`
@@ -26,6 +26,7 @@ func (u Unchecked) Sentences() string { return u.Detail + " " + u.Remedy }
 const (
 	notSynced      = "not-synced"
 	noState        = "no-state"
+	notGuessed     = "not-guessed"
 	noVersion      = "no-version"
 	unstoredIssues = "unstored-issues"
 	lostDecision   = "lost-decision"

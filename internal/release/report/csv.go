@@ -12,6 +12,7 @@ import (
 var csvHeader = []string{
 	"kind", "fails", "issue", "title", "state", "detail", "suggestion", "commits", "subject", "issue_url", "commit_url",
 	"guessed_issue", "guessed_commit", "guessed_text", "confidence", "reasons", "pull_request", "follow_up", "next",
+	"basis", "release", "duplicate_of",
 }
 
 // CSV prints a row for each finding, with its best guess, and one of the kind "unchecked" for each thing
@@ -30,6 +31,7 @@ func (d Audit) CSV(w io.Writer) error {
 			"kind": string(f.Kind), "fails": strconv.FormatBool(f.Fails), "issue": string(f.Key), "title": f.Title, "state": f.State,
 			"detail": f.Detail, "suggestion": string(f.Suggestion), "commits": strings.Join(f.Commits, " "), "issue_url": f.URL,
 			"follow_up": strconv.FormatBool(f.FollowUp), "next": f.Next,
+			"basis": string(f.Basis), "release": f.Release, "duplicate_of": string(f.DuplicateOf),
 		}
 		if len(f.Commits) > 0 {
 			cells["subject"], cells["commit_url"] = d.Commits[f.Commits[0]].Subject, d.Commits[f.Commits[0]].URL

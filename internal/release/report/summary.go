@@ -19,6 +19,10 @@ type Audit struct{ *audit.Report }
 // Heading names the audit.
 func (d Audit) Heading() string {
 	switch {
+	case d.Open && d.Range == "":
+		return "Open issues that look fixed"
+	case d.Open:
+		return "Open issues that look fixed in " + d.Range
 	case d.Range == "":
 		return "Fixed issues with no commit"
 	case len(d.FixVersions) == 0:
@@ -98,7 +102,9 @@ func (d Audit) likely(kind finding.Kind) (count int) {
 
 // Contents says what shipped, and what was left out of the count.
 func (d Audit) Contents() string {
-	if d.Range == "" {
+	if d.Open {
+		return d.backlog()
+	} else if d.Range == "" {
 		return ""
 	}
 	text := term.Count(len(d.Shipped), "issue") + " shipped in " + term.Count(d.Totals.Commits, "commit")
@@ -124,6 +130,16 @@ func (d Audit) Contents() string {
 		text += "; " + term.Count(len(d.Folded), "chore") + " folded away"
 	}
 	return text
+}
+
+// backlog counts the open issues by what makes them look fixed.
+func (d Audit) backlog() string {
+	counts := map[audit.Basis]int{}
+	for _, f := range d.Findings {
+		counts[f.Basis]++
+	}
+	return fmt.Sprintf("Of %s: %d with a fix on record, %d with a guess, %d like a fixed issue",
+		term.Count(d.Totals.OpenIssues, "open issue"), counts[audit.OnRecord], counts[audit.Guessed], counts[audit.AsDuplicate])
 }
 
 // Section is the findings of one kind.
