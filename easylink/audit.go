@@ -175,7 +175,7 @@ func (run *auditRun) check() (err error) {
 func (run *auditRun) auditedClone() audit.Clone {
 	remote := run.clone().Forge()
 	remote.GitLab = remote.GitLab || run.linkSet.Syntax.GitLab != ""
-	return audit.Clone{CommitURL: run.commitURL, IssueURL: run.issueURL, Forge: remote, FixInSibling: run.fixInSibling}
+	return audit.Clone{CommitURL: run.commitURL, IssueURL: run.issueURL, Forge: remote, Progress: run.events(), FixInSibling: run.fixInSibling}
 }
 
 // learnLinks reports whether the tracker knows a pull request or a commit of some issues, which no message may name.

@@ -1,7 +1,6 @@
 package easylink
 
 import (
-	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -16,7 +15,12 @@ func (run *auditRun) storingRanker() (_ audit.Ranker, err error) {
 		if run.ranker, err = run.call.ranker(rank.Fused, Servers{}); err != nil {
 			return nil, err
 		}
-		if run.stored, err = audit.OpenStored(filepath.Join(run.repo.StateDir(), "guesses"), run.linkSet, run.rankerIdentity()); err != nil {
+		identity, err := run.ranker.Identity()
+		if err != nil {
+			return nil, err
+		}
+		identity = fmt.Sprintln(identity, programIdentity(), run.releaseTags(), run.repo.Blobless())
+		if run.stored, err = audit.OpenStored(filepath.Join(run.repo.StateDir(), "guesses"), run.linkSet, identity); err != nil {
 			return nil, err
 		}
 		run.atEnd(func() {
@@ -28,14 +32,12 @@ func (run *auditRun) storingRanker() (_ audit.Ranker, err error) {
 	return run.stored.Before(run.ranker, run.linkSet), nil
 }
 
-// rankerIdentity changes with all that makes a ranker answer differently on the same commits and issues.
-func (run *auditRun) rankerIdentity() string {
-	name := run.repo.Config("easylink.ranker")
-	identity := fmt.Sprint(name, contentOf(cmp.Or(name, run.trainedPath())), run.releaseTags(), run.repo.Blobless())
-	// The program holds the signals and the shipped model, and a build from source has no version.
+// programIdentity stands for the code of the ranker. A build from source has no version to go by.
+func programIdentity() string {
 	program, _ := os.Executable()
-	if file, err := os.Stat(program); err == nil {
-		identity += fmt.Sprint(file.Size(), file.ModTime().UnixNano())
+	file, err := os.Stat(program)
+	if err != nil {
+		return ""
 	}
-	return identity
+	return fmt.Sprint(file.Size(), file.ModTime().UnixNano())
 }

@@ -56,6 +56,14 @@ func (h *History) Signs(model string) (*Signs, error) {
 	return s, nil
 }
 
+// Count is how many commits have signs.
+func (s *Signs) Count() (count int) {
+	for _, signs := range s.byCommit {
+		count += min(len(signs), 1)
+	}
+	return count
+}
+
 // Cosines estimates the cosine of a unit vector with each commit's. It is zero for a commit that has none.
 func (s *Signs) Cosines(query []float32) []float32 {
 	// A number of a unit vector has this size on average, which its sign must stand for.

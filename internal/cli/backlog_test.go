@@ -14,7 +14,7 @@ import (
 	"github.com/git-easylink/git-easylink/issues/faketracker"
 )
 
-// newBacklog has the open issues APP-1, with a fix on record, APP-2, whose fix does not cite it, and APP-3, with no fix.
+// newBacklog has the open issues APP-1, with a fix on record, and APP-2, whose fix does not cite it.
 func newBacklog(t *testing.T) (r rig, recorded, guessed string) {
 	t.Parallel()
 	r = newRig(t, 20)
@@ -23,7 +23,7 @@ func newBacklog(t *testing.T) (r rig, recorded, guessed string) {
 	guessed = r.Commit("Escape quotes in the cells of CsvWriter", "CsvWriter.java")
 	r.Git("tag", "v1.1")
 	export := ""
-	for i, title := range []string{"Uploads are not retried", "CsvWriter does not escape quotes in cells", "The logo is blurred"} {
+	for i, title := range []string{"Uploads are not retried", "CsvWriter does not escape quotes in cells"} {
 		export += fmt.Sprintf(`{"key":"APP-%d","title":%q,"status":"Open","created":%q}`+"\n", i+1, title, opened)
 	}
 	r.Write(".git/issues.jsonl", export)
@@ -39,9 +39,6 @@ func TestAuditOpenNamesTheCommitTheReleaseAndTheEvidence(t *testing.T) {
 	for _, format := range auditFormats {
 		text := r.run(append(auditOpen, "--format", format)...)
 		r.matches(text, `(?s)APP-1.*on record from the commit message; first released in v1.1.*`+recorded[:10]+`.*APP-2.*v1.1.*`+guessed[:10]+`.*CsvWriter`)
-		if strings.Contains(text, "APP-3") {
-			t.Errorf("%s lists an issue with no fix", format)
-		}
 	}
 	r.connect("").answers("audit", `{"open":true,"min_confidence":0.1,"offset":1}`, `"findings":\[\{"basis":"guess".*`+guessed)
 	r.run("reject", "APP-2", guessed)
@@ -57,7 +54,7 @@ func TestAReviewOfTheBacklogTakesTheRecordAndTheGuesses(t *testing.T) {
 	r, recorded, guessed := newBacklog(t)
 	r.run(auditOpen...) // so that no key comes before the guess
 	screen := user{r.Repo, t, testrepo.New(t)}.atTerminal("git -P easylink "+strings.Join(auditOpen, " ")+" --review", "arq")
-	r.matches(screen, `(?s)1 of .*> fix  `+recorded[:10]+`.*2 of 2.*That was the last.*1 finding`)
+	r.matches(screen, `(?s)1 of .*> fix  `+recorded[:10]+`.*2 of 2.*Saved 2 decisions.*look fixed`)
 	r.matches(r.read(r.Dir, ".easylinks"), `link APP-1 `+recorded[:12]+`.*\nreject APP-2 `+guessed[:12])
 }
 

@@ -52,9 +52,10 @@ func Ready(info issues.Info) error {
 }
 
 // OnDefault tells what the default branch has of a fix.
-func (c *Checker) OnDefault(fix Fix) Presence {
-	return c.Presence(fix, Revision{c.mainline().Tip, c.history.OnDefault})
-}
+func (c *Checker) OnDefault(fix Fix) Presence { return c.Presence(fix, c.Default()) }
+
+// Default is the revision of the default branch.
+func (c *Checker) Default() Revision { return Revision{c.mainline().Tip, c.history.OnDefault} }
 
 // Landed lists the commits that fix an issue on the default branch, or else in a tag. A proposal on a branch is no fix yet.
 func (c *Checker) Landed(issue *issues.Issue) []index.Pos {

@@ -3,6 +3,7 @@ package audit
 import (
 	"cmp"
 	"context"
+	"io"
 	"maps"
 	"slices"
 
@@ -45,6 +46,7 @@ type Clone struct {
 	CommitURL func(id string) string
 	IssueURL  func(issues.Key) string
 	Forge     forge.Remote
+	Progress  io.Writer
 
 	// FixInSibling returns the sibling clone that has an issue's fix, and the ids of its commits.
 	FixInSibling func(*issues.Issue) (repository string, commits []string)

@@ -69,12 +69,9 @@ func (a *Audit) checkOpen() {
 	}
 	slices.SortFunc(open, func(a, b *issues.Issue) int { return a.Key.Compare(b.Key) })
 	a.Open, a.Totals.OpenIssues = true, len(open)+a.Totals.Waived
-	a.linkSet.PrepareIssues(open)
+	a.checkRecords(open)
 	rejections := 0
 	for _, issue := range open {
-		if a.ctx.Err() == nil && !a.checkRecord(issue) {
-			a.unsettled = append(a.unsettled, issue)
-		}
 		for _, d := range a.linkSet.DecidedOf(issue.Key) {
 			if d.Verb == decisions.Reject && d.Automatic {
 				rejections++
@@ -87,9 +84,32 @@ func (a *Audit) checkOpen() {
 	}
 }
 
+// checkRecords goes in batches, each of which takes one run of git.
+func (a *Audit) checkRecords(open []*issues.Issue) {
+	const batchSize = 200
+	bar := term.NewProgress(a.clone.Progress, "Checking what is on record", len(open))
+	defer bar.Done()
+	for batch := range slices.Chunk(open, batchSize) {
+		if a.ctx.Err() != nil {
+			return
+		}
+		a.linkSet.PrepareIssues(batch)
+		fixes := make([]release.Fix, len(batch))
+		for i, issue := range batch {
+			fixes[i] = a.checker.FixOf(issue)
+		}
+		a.checker.Prepare(fixes, a.checker.Default())
+		for i, issue := range batch {
+			if !a.checkRecord(issue, fixes[i]) {
+				a.unsettled = append(a.unsettled, issue)
+			}
+		}
+		bar.Add(len(batch))
+	}
+}
+
 // checkRecord reports whether an open issue has a fix on record that stands, and lists it if that is in the scope.
-func (a *Audit) checkRecord(issue *issues.Issue) bool {
-	fix := a.checker.FixOf(issue)
+func (a *Audit) checkRecord(issue *issues.Issue, fix release.Fix) bool {
 	if len(fix.Changes) == 0 {
 		return false
 	}
