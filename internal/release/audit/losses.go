@@ -11,6 +11,7 @@ import (
 	"github.com/git-easylink/git-easylink/internal/record/finding"
 	"github.com/git-easylink/git-easylink/internal/record/links"
 	"github.com/git-easylink/git-easylink/internal/release"
+	"github.com/git-easylink/git-easylink/internal/text/cite"
 	"github.com/git-easylink/git-easylink/issues"
 )
 
@@ -35,7 +36,7 @@ func (a *Audit) checkLosses(checked map[issues.Key]bool) error {
 		for _, link := range linked {
 			keys[link.Issue] = true
 		}
-		if len(linked) == 0 && !a.holds(a.inEnd, p) && a.fold(a.History.Commit(p), "") == "" {
+		if len(linked) == 0 && !a.holds(a.inEnd, p) && a.fold(a.History.Commit(p), "") == "" && !isAboutBuild(a.subject(p)) {
 			unlinked = append(unlinked, p)
 		}
 	}
@@ -106,7 +107,7 @@ func (a *Audit) partlyOf(issue *issues.Issue, f fixState, isClaimed bool) (detai
 		return "", nil
 	}
 	missed := slices.DeleteFunc(f.atEnd.Missed(), func(part release.Part) bool {
-		return isClaimed && a.isAfterthought(issue, part) || !isClaimed && !a.inRange(part.TakenBy)
+		return isClaimed && a.isAfterthought(issue, part) || !isClaimed && !a.isOversight(part)
 	})
 	if len(missed) == 0 && (!isClaimed || len(f.atEnd.Missed()) > 0) {
 		return "", nil
@@ -127,6 +128,11 @@ func (a *Audit) partlyOf(issue *issues.Issue, f fixState, isClaimed bool) (detai
 		commits = f.atEnd.Held()
 	}
 	return strings.Join(phrases, "; "), commits
+}
+
+// isOversight reports a part that the range takes out, unless the work on another issue does so: old code is edited all the time.
+func (a *Audit) isOversight(part release.Part) bool {
+	return a.inRange(part.TakenBy) && (len(a.linkSet.FixedBy(part.TakenBy)) == 0 || cite.SpeaksOfReverting(a.subject(part.TakenBy)))
 }
 
 // isAfterthought reports a commit that nobody could have put into the release, and that does not say that the fix had failed.
