@@ -91,7 +91,7 @@ func (run *auditRun) resolveRelease(forNotes bool) (err error) {
 		run.scope, err = audit.Resolve(run.ctx, run.repo, run.linkSet, asked)
 	}
 	if err == nil {
-		run.scope.Assumed, run.scope.Warnings = append(run.scope.Assumed, s.assumed()...), s.warnings
+		run.scope.Assumed, run.scope.Warnings = append(run.scope.Assumed, s.assumed()...), append(run.scope.Warnings, s.warnings...)
 	} else if len(s.used) > 0 && run.ctx.Err() == nil {
 		err = fmt.Errorf("%w (%s)", err, strings.TrimSuffix(s.assumed()[0], "."))
 	}

@@ -38,6 +38,9 @@ func (r *Repository) Contains(ctx context.Context, request ContainsRequest) (_ *
 		return nil, err
 	}
 	c.noteUpstream(request.Revision, tip)
+	if c.repo.Blobless() {
+		c.notify("%s", release.WithoutFiles)
+	}
 	names, changes, err := c.namedChanges(request.Issues)
 	if err != nil {
 		return nil, err

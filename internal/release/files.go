@@ -11,6 +11,9 @@ import (
 	"github.com/git-easylink/git-easylink/issues"
 )
 
+// WithoutFiles is the warning for a blobless clone.
+const WithoutFiles = "This partial clone lacks the files' contents, so fixes are not checked against them; a full clone checks them."
+
 // Prepare reads at once the files that Presence will need, to spare a run of git for each fix and revision.
 func (c *Checker) Prepare(fixes []Fix, revisions ...Revision) {
 	var sought []links.Sought

@@ -11,6 +11,7 @@ import (
 	"github.com/git-easylink/git-easylink/index"
 	"github.com/git-easylink/git-easylink/internal/git"
 	"github.com/git-easylink/git-easylink/internal/record/links"
+	"github.com/git-easylink/git-easylink/internal/release"
 	"github.com/git-easylink/git-easylink/internal/release/catalog"
 	"github.com/git-easylink/git-easylink/internal/versions"
 	"github.com/git-easylink/git-easylink/issues"
@@ -22,7 +23,7 @@ type Scope struct {
 	Name     string   // the tracker's version, or else the range's end
 	Versions []string // the tracker's, the audited one first; none if the tracker has no version for the range
 	Assumed  []string // what the user left unsaid, a sentence each
-	Warnings []string // about the settings
+	Warnings []string // about the clone and the settings
 	SyncErr  error    // why the issues could not be brought up to date
 
 	start, end   index.Pos // start is None for all that end descends from
@@ -105,6 +106,9 @@ type resolver struct {
 // Resolve completes a request.
 func Resolve(ctx context.Context, repo *git.Repo, linkSet *links.Set, request Request) (*Scope, error) {
 	r := &resolver{ctx: ctx, repo: repo, linkSet: linkSet, scope: Scope{pathsUnknown: !repo.KnowsPaths()}}
+	if repo.Blobless() {
+		r.scope.Warnings = append(r.scope.Warnings, release.WithoutFiles)
+	}
 	if err := r.read(request.ReleaseTags); err != nil {
 		return nil, err
 	}
