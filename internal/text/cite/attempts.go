@@ -3,12 +3,13 @@ package cite
 import "strings"
 
 var (
-	partMarks = newPhrase(`(?i)[(\[] ?(partial(ly)?|wip|incomplete) ?[)\]]|\d\W+(wip|partial)( ?[:;,-]|$)|\bwork in progress\b|` +
+	partMarks = newPhrase(`(?i)[(\[] ?(partial(ly)?|wip|incomplete) ?[)\]]|\d\W+(wip\b|partial( ?[:;,-]|$))|\bwork in progress\b|` +
 		`\b(part|step|phase|stage|pt\.?) ?(1|one|i)( ?[^\w ./]|\.?$|\. | of \d|/)|\bfirst (part|step|half)\b( ?[^\w ]|$| (of the (fix|work)|to\b|towards?))|` +
 		`\bpartial(ly)? (fix|implement|resolv|address|solution|solve)`)
 	partStatement = newPhrase(`\b(this|it) (\w+ )?(is )?(only |just |still )?(a |an |the )?((partial(ly)?|partly|incomplete) (fix|solution|implement|resolv|address|solve)|` +
 		`(first|initial) (part|step|half) (of (the|a) fix|towards?|to (a )?fix|in fixing)|(fixes|solves|addresses) (only )?(a |one )?(part|half) of)|^(only )?(a )?partial fix\b|` +
-		`\b(rest|remainder|other half) (of the (fix|work) )?(will (follow|come)|follows|comes)|\bnot (yet )?(a|the) (full|complete|whole) (fix|solution)`)
+		`\b(rest|remainder|other half) (of the (fix|work) )?(will (follow|come)|follows|comes)|\bnot (yet )?(a|the) (full|complete|whole) (fix|solution)|` +
+		`\bmore (\w+ )?to (come|follow)$|\bstill to (do|be done|come)$|\bfirst of (two|three|several|\d) (commits|patches|parts|changes)`)
 	countedPart = newPhrase(`(?i)(?:[(\[]|\b(?:part|step|patch) )(\d)(?:/| of )(\d)(?:[)\]:,]| -|$)`)
 )
 
@@ -20,13 +21,12 @@ func SaysPartial(message string) bool {
 			return m[1] < m[2]
 		}
 	}
-	marks := []string{"part", "wip", "incomplete", "progress", "step", "phase", "stage", "half", "pt."}
-	if hasWordStart(subject, marks...) && partMarks.in(strings.TrimSpace(subject)) {
+	if hasWordStart(subject, "part", "wip", "incomplete", "progress", "step", "phase", "stage", "half", "pt.") && partMarks.in(strings.TrimSpace(subject)) {
 		return true
 	}
 	// Each commit that a squash lists may be a part, while together they are the whole.
 	return !strings.Contains(body, "\n* ") && !strings.Contains(body, "\ncommit ") &&
-		hasWordStart(body, append(marks, "rest", "remainder", "full", "complete", "whole")...) && anySentence(body, partStatement)
+		anySentence(body, partStatement, "part", "incomplete", "step", "half", "rest", "remainder", "full", "complete", "whole", "come", "follow", "still", "first")
 }
 
 var (
@@ -40,15 +40,16 @@ var (
 
 // SaysEarlierFailed reports a message that says that an earlier attempt at its fix did not work, as "Really close idle sockets" does.
 func SaysEarlierFailed(message string) bool {
-	return retryMarks.in(lastWords(Subject(message), reach)) || anySentence(message, failedAttempt)
+	return retryMarks.in(lastWords(Subject(message), reach)) ||
+		anySentence(message, failedAttempt, "fix", "attempt", "patch", "commit", "change", "try", "still", "reopened")
 }
 
-// anySentence looks for a phrase in the sentences that a message starts with.
-func anySentence(text string, p phrase) bool {
+// anySentence looks for a phrase in the sentences that a message starts with. Those with none of some words are passed over.
+func anySentence(text string, p phrase, wordStarts ...string) bool {
 	const read = 2000
 	for paragraph := range strings.SplitSeq(text[:min(len(text), read)], "\n\n") {
 		for sentence := range strings.SplitSeq(strings.ReplaceAll(paragraph, ".\n", ". "), ". ") {
-			if p.in(lastWords(sentence, read)) {
+			if hasWordStart(sentence, wordStarts...) && p.in(lastWords(sentence, read)) {
 				return true
 			}
 		}

@@ -81,6 +81,7 @@ var reverts = map[string]string{
 	"Merge pull request #13 from dev/revert-12-close-sockets":                                   "#12",
 	"Merge branch 'revert-0123abcd' into 'main'":                                                "0123abcd",
 	"x\n\nNo need to revert 0123abc. This avoids having to revert #12.":                         "",
+	"x\n\nReverting #12 would break the API":                                                    "",
 	"Close the pool instead of reverting 0123abc":                                               "",
 	"x\n\nWe may later have to revert #5, and it is now safe to revert #6":                      "",
 	"x\n\nThe build broke, so we had to revert 0123abc":                                         "0123abc",

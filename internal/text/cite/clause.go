@@ -59,3 +59,64 @@ var (
 func lastLine(text string) string { return text[strings.LastIndexByte(text, '\n')+1:] }
 
 func hasLetter(text string) bool { return strings.ContainsFunc(text, unicode.IsLetter) }
+
+// context is what stands around a reference.
+type context struct {
+	Reference
+	line      string // up to the reference
+	before    string // the last words of its clause or, in a list, of the heading
+	after     string // the first words of the rest of its clause
+	remark    string // likewise, or those in brackets or after a comma
+	inSubject bool
+	isApart   bool // a bracket, a comma or the like sets it off from the words before it
+	opensLine bool
+	isItem    bool
+	isAsked   bool
+}
+
+func (r *Reader) around(ref Reference) context {
+	lead, rest := r.message[max(0, ref.Start-reach):ref.Start], r.message[ref.End:min(len(r.message), ref.End+reach)]
+	c := context{Reference: ref, line: lastLine(lead), inSubject: ref.Start < r.subjectEnd, isAsked: strings.HasPrefix(rest, "?")}
+	// A sentence may be wrapped, but does not run on from the subject.
+	if c.inSubject {
+		rest = firstLine(rest)
+	} else {
+		lead = lead[max(0, len(lead)-(ref.Start-r.subjectEnd)):]
+	}
+	if !strings.HasPrefix(rest, ":") {
+		c.after = firstWords(firstLine(rest), 6, clauseStops...)
+		c.remark = firstWords(strings.TrimLeft(firstLine(rest), " (,"), 6, clauseStops...)
+	}
+	if c.line != "" && c.line[0] >= 'A' && c.line[0] <= 'Z' {
+		lead = c.line
+	}
+	words := strings.TrimRight(lead, " \t\r\n:,;-–([<*_`#")
+	c.isApart = strings.ContainsAny(lead[len(words):], ",;(-–") || strings.HasSuffix(words, ".")
+	if gap := lead[len(words):]; (!strings.Contains(gap, "\n\n") || gap[0] == ':') && !strings.HasSuffix(words, ".") {
+		c.before = lastWords(words, 10, clauseStops...)
+	}
+	if !c.inSubject && !hasLetter(c.line) && !strings.Contains(c.line, "#") {
+		c.isItem = strings.ContainsAny(c.line, "-*•") || strings.HasSuffix(c.line, ". ")
+		if c.opensLine = c.isItem || !unfinished.in(c.before); c.isItem {
+			c.before, c.isApart = r.heading(ref.Start-len(c.line)), false
+		}
+	}
+	return c
+}
+
+// heading returns the words of the line that introduces a list, given where one of its items starts.
+func (r *Reader) heading(item int) string {
+	const longestList = 4000
+	for above := r.message[max(0, item-longestList):item]; above != ""; {
+		above = strings.TrimRight(above, " \t\r\n")
+		line := lastLine(above)
+		if strings.HasSuffix(line, ":") || line != "" && !strings.ContainsAny(line[:1], " \t-*\xe2") && !isDigit(line[0]) {
+			if strings.HasSuffix(line, ":") || strings.Count(line, " ") < 3 && len(line) < len(above) {
+				return lastWords(line, 10, sentenceStops...)
+			}
+			break
+		}
+		above = above[:len(above)-len(line)]
+	}
+	return ""
+}

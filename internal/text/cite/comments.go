@@ -33,25 +33,28 @@ var (
 	fixedByCommit = newPhrase(`\b(` + done + `( \w+){0,3} (in|by|with|via|as|through|at|here|on)( \w+){0,5}|` +
 		`(fixed|committ?ed|merged|pushed|landed|applied|backported|cherry picked)( (it|this|the|fix|patch))*( (to|into|on|as|in|at|with|via|here|commit)( \w+){0,5})?|` +
 		`fix( commit)?( is( in)?))` + moreOfList + `|^fix(es| commit)?( by)?$`)
-	fixedByNumber = newPhrase(`\b(` + done + `( \w+){0,3} (in|by|with|via|through|as of|as part of)( (the )?merg\w+( of)?)?|fix (is|landed) in)` + moreOfList)
+	fixedByNumber = newPhrase(`\b(` + done + `( \w+){0,3} (in|by|with|via|through|as of|as part of)( (the )?merg\w+( of)?)?|fix (is|(is|landed|merged) in))` + moreOfList)
 	fixesThis     = newPhrase(`^((should|has|have|will|probably) )*(fix(es|ed)?|resolve[sd]?|close[sd]?) (this|it|the (issue|bug|problem))$`)
 	// These say that the claim is about something else, or is none.
-	elsewhere = newPhrase(`\b(ref (is|was|were|are|got|has|had|have)( \w+){0,2} ` + done + `|(similar\w*|related|another|other|different|separate|unrelated)( \w+){0,4} ` + done +
-		`|partial\w*|work ?around|partly|mostly|(part|some|half|most|one) of( \w+){1,5} ` + done + `|` + done + `( \w+){0,4} (favou?r|dup\w*|mistake|accident|part$|upstream)|` +
-		`maybe|perhaps|possibly|might|may|could|if|whether|unless|until|wonder\w*|not sure|introduc\w+|caus\w+|broke\w*|regress\w*)\b|` +
-		`\b` + done + `\b.* (but|since|after|before|like|tested|reproduc\w+|except)\b`)
-	denial      = newPhrase(`\b((not|never)( \w+){0,2} (` + done + `|merged|landed|applied)|thought|supposed(ly)?|revert\w*|backed out|still( \w+){1,5} (with|at|after|on|in|despite|of))\b`)
-	deniedAfter = newPhrase(`^(ref |and )*((\w+ ){0,3}(but|however|though|yet) (\w+ ){0,5}(still|reverted|not (really|fixed|work\w*|anymore)|again|back)\b|` +
+	elsewhere = newPhrase(`\b((^ref|(ref|(issue|bug|ticket) \d+)( which| that)? (is|was|were|are|got|has|had|have)( \w+){0,2}) ` + done + `|(similar\w*|related|another|other|different|separate|unrelated)( \w+){0,4} ` + done +
+		`|partial\w*|work ?around|partly|mostly|half|(part|some|half|most|one) of( \w+){1,5} ` + done + `|` + done + `( \w+){0,4} (favou?r|dup\w*|mistake|accident|part$|upstream)|` +
+		`maybe|perhaps|possibly|might|may|could|if|whether|unless|until|wonder\w*|not sure|once|said|claim\w*)\b|` +
+		`\b` + done + `\b.* (but|since|after|before|like|tested|reproduc\w+|except|introduc\w+|caus\w+|broke\w*|regress\w*)\b`)
+	denial      = newPhrase(`\b((not|never)( \w+){0,2} (` + done + `|merged|landed|applied)|thought|hoped|assumed|supposed(ly)?|revert\w*|backed out|still( \w+){1,5} (with|at|after|on|in|despite|of))\b`)
+	deniedAfter = newPhrase(`^(ref |and )*((\w+ ){0,3}(but|however|though|yet) (\w+ ){0,5}(still|reverted|not (really|fixed|work\w*|anymore)|again|back|remains|persists)\b|or so i thought|apparently not|` +
 		`(did|does|has) not (\w+ly )?(fix|help|work|solve|resolve)|(which )?(was|got|has been|had to be) (\w+ )?(reverted|backed out))`)
 	tentative = newPhrase(`\b(should|think|believe|seems?|appears?|apparently|looks|probably|potentially|likely|presumably|hopefully|guess|suspect|assume|will|would|can be|to be|being)\b`)
 
 	takenBack = newPhrase(`^(\w+ ){0,3}re ?open(ing|ed)\b|\bre ?open(ing|ed)( this| it)?$|^re ?open$|(^|\b(this|it|that|issue|bug|problem) (is|was|has|s) )(still |actually )?not (been )?(\w+ly )?(fixed|resolved)|` +
 		`\b(that|this|it|fix|commit|patch|change|pr) ((did|does) not (\w+ly )?(fix|solve|resolve) (it|this|the)|(was|got|has been|had to be) (reverted|backed out))|` +
-		`\b(reverted|backed out) (it|this|that|the (fix|commit|patch|change))|\bwrong (issue|ticket|commit|pr)\b`)
-	doubted   = newPhrase(`\bstill (\w+ )?(happen|occur|fail|reproduc|repro\b|see|get|broken|present|crash|exist|persist|an issue|a problem|there\b)`)
-	condition = newPhrase(`\b(if|unless|whether|when|please|free|should|before)\b`)
+		`\b(reverted|backed out) (it|this|that|the (fix|commit|patch|change))|\bwrong (issue|ticket|commit|pr)\b|` +
+		`^reverted (in|by|with)\b|\bfix (did|does) not (work|help)|\b(i was wrong|scratch that|spoke too soon)\b`)
+	doubted = newPhrase(`\bstill (\w+ )?(happen|occur|fail|reproduc|repro\b|see|get|broken|present|crash|exist|persist|an issue|a problem|there\b)|` +
+		`\b((is|came) back|(happens|happening|broken) again|^(\w+ )?same (error|problem|crash) (with|after|on))\b`)
+	condition = newPhrase(`\b(if|unless|whether|when|please|free|should|before|backport\w*)\b`)
 
 	anyReference = newPhrase(`https?://[^\s|\])]*[^\s|\]).,!?]|\b[0-9a-f]{7,}\b|[#!]\d+\b|\b[A-Z][A-Z0-9]+-\d+\b`)
+	duplicateOf  = newPhrase(`(?i)\bdup\w* of +ref\b`)
 	commitPath   = newPhrase(`(/commits?/|/commit/\?id=|/\+/|[;?&]h=|/changeset/|/rev/)$`)
 )
 
@@ -66,6 +69,9 @@ func Statements(comment string, most int) (found []Statement) {
 		if !quoted.has(Reference{Start: start, End: end}) {
 			s.Claim = claimOn(comment[max(0, start-2*reach):start], comment[end:min(len(comment), end+reach)], s.Bare)
 		}
+		if _, edit, _ := strings.Cut(strings.ToLower(comment[end:min(len(comment), end+2*reach)]), "edit:"); s.Claim >= Tentative {
+			s.Claim = min(s.Claim, Leaves(edit))
+		}
 		if !s.Bare || s.Claim != NoClaim {
 			found = append(found, s)
 		}
@@ -78,7 +84,7 @@ func Statements(comment string, most int) (found []Statement) {
 	}
 	for ref := range Scan(comment) {
 		// A number that is a link's text is read in the link's address.
-		isBare := !ref.Pull && ref.Project == "" && comment[ref.End-1] != '/' && strings.Contains(comment[ref.Start:ref.End], "#")
+		isBare := !ref.Pull && (ref.Project == "" && strings.Contains(comment[ref.Start:ref.End], "#") || ref.Project == "GH" && ref.Start > 0 && comment[ref.Start-1] == ' ')
 		if most > 0 && ref.Number > 0 && (ref.Pull || isBare && !IsForeign(comment, ref, "")) {
 			add(Statement{Name: Name{Pull: ref.Number, Repository: ref.Repository}, Bare: isBare}, ref.Start, ref.End)
 		}
@@ -93,7 +99,8 @@ func claimOn(before, after string, isBare bool) Claim {
 		return NoClaim
 	}
 	// "Fixed in:" may have its commits on the lines below.
-	before = anyReference().ReplaceAllString(before, " ref ")
+	// What fixed the original fixed its duplicate too.
+	before = duplicateOf().ReplaceAllString(anyReference().ReplaceAllString(before, " ref "), "")
 	for trimmed := ""; trimmed != before; {
 		trimmed, before = before, strings.TrimRight(before, " \t\r\n*-[(,")
 		if line := lastLine(before); strings.TrimSpace(strings.Trim(line, "*- ")) == "ref" {
@@ -120,7 +127,7 @@ func claimOn(before, after string, isBare bool) Claim {
 		return NoClaim
 	case denial.in(clause) || deniedAfter.in(rest):
 		return Denied
-	case !claims || elsewhere.in(clause) || partAfter.in(rest):
+	case !claims || elsewhere.in(clause) || partAfter.in(rest) || strings.HasPrefix(rest, "only ") || strings.Count(lastLine(before), "~~")%2 == 1:
 		return NoClaim
 	case tentative.in(clause) || strings.HasPrefix(rest, "should") || strings.HasPrefix(rest, "will") || strings.HasPrefix(rest, "i think"):
 		return Tentative
@@ -131,7 +138,7 @@ func claimOn(before, after string, isBare bool) Claim {
 // Leaves returns what a comment leaves of the claims before it: Firm, unless it doubts them or takes them back.
 func Leaves(comment string) Claim {
 	left := Firm
-	if !hasWordStart(comment, "reopen", "re-open", "still", "fix", "resol", "solv", "revert", "backed", "wrong") {
+	if !hasWordStart(comment, "reopen", "re-open", "still", "fix", "resol", "solv", "revert", "back", "wrong", "scratch", "spoke", "again", "same") {
 		return left
 	}
 	quoted, at := quotedLines(comment), 0

@@ -16,10 +16,11 @@ func followVerb(tokens []token) int {
 
 // namesBlamed returns the names that follow words such as "a regression introduced by".
 func namesBlamed(tokens []token) (names []Name) {
-	for at := 0; at+2 < len(tokens) && len(names) < maxNames; at++ {
+	for at, left := 0, maxNames; at+2 < len(tokens) && left > 0; at++ {
 		if !blameVerbs[tokens[at].word] {
 			continue
 		}
+		left--
 		var words []string
 		for _, t := range tokens[max(0, at-7) : at+2] {
 			words = append(words, t.word)

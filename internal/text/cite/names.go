@@ -124,9 +124,12 @@ func IsID(word string) bool {
 // isVerb returns how many tokens the verb takes.
 func namesAfter(tokens []token, isVerb func([]token) int) (names []Name) {
 	for at := 0; at < len(tokens) && len(names) < maxNames; at++ {
-		if length := isVerb(tokens[at:]); length > 0 && !isHedged(tokens[:at+1]) {
+		if length := isVerb(tokens[at:]); length > 0 {
 			listed, read := readList(tokens[at+length:])
-			names, at = append(names, listed...), at+length+read-1
+			if listed != nil && !isHedged(tokens[:at+1]) && !isRuledOut(tokens[min(len(tokens), at+length+read):]) {
+				names = append(names, listed...)
+			}
+			at += length + read - 1
 		}
 	}
 	return names
@@ -143,9 +146,15 @@ func isHedged(tokens []token) bool {
 		avoidingWords.in(strings.Join(plainWords(strings.Join(words, " ")), " "))
 }
 
+// isRuledOut reads what follows a verb and its names, as in "Reverting #12 would break the API".
+func isRuledOut(rest []token) bool {
+	return len(rest) > 0 && rest[0].gap == " " &&
+		(rest[0].word == "would" || rest[0].word == "unnecessary" || rest[0].word == "isn't" || len(rest) > 1 && rest[0].word == "is" && rest[1].word == "not")
+}
+
 // avoidingWords before a verb say that it is what this commit spares us, or leaves for later.
 var avoidingWords = newPhrase(`\b((no|not|never|without|avoid\w*|prevent\w*|spar(e|es|ing)|sav(e|es|ing)|remov\w+|than|instead of|in place of|alternative to|opposed to|` +
-	`might|may|could|would|will|if|unless|whether|before|until|once|when|easier|possible|safe|able|allows?|lets?|plan\w*|prepar\w+|consider\w*|tried|todo|how|too late)` +
+	`might|may|could|would|will|if|unless|whether|before|until|once|when|easier|possible|safe|able|allows?|lets?|plan\w*|prepar\w+|consider\w*|tried|todo|how|too late|tempt\w+|against|nobody|(after|since) the)` +
 	`( (us|me|we|i|you|the|a|an|any|longer|really|yet|even|just|simply|fully|later|also|still|then|need|needs|needing|reason|point|want|have|has|having|necessary|required|to|for|in|of|is|it))*)$`)
 
 // isSoftGap reports space within a sentence, which may be wrapped.

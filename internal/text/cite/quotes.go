@@ -78,7 +78,7 @@ func inlineQuotes(message string) (spans []span) {
 	_, isRevert := RevertObject(subject)
 	for _, paragraph := range append([]string{subject}, strings.SplitAfter(message[len(subject):], "\n\n")...) {
 		offset := at
-		if at += len(paragraph); !containsAny(paragraph, "`", `"`, "“", " '", " (") || !hasReference(paragraph) {
+		if at += len(paragraph); !mayQuoteReference(paragraph) {
 			continue
 		}
 		for _, m := range inlineQuote().FindAllStringIndex(paragraph, -1) {
@@ -95,9 +95,13 @@ func inlineQuotes(message string) (spans []span) {
 	return spans
 }
 
-func hasReference(text string) bool {
-	for range Scan(text) {
-		return true
+// mayQuoteReference is the quick test that spares most paragraphs a closer reading.
+func mayQuoteReference(text string) bool {
+	for ref := range Scan(text) {
+		before := text[max(0, ref.Start-reach):ref.Start]
+		if at := strings.LastIndex(before, " ("); containsAny(before, "`", `"`, "“", " '") || at > 0 && IsID(tail(before[:at], isWordByte)) {
+			return true
+		}
 	}
 	return false
 }
