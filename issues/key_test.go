@@ -128,6 +128,7 @@ func TestCitations(t *testing.T) {
 		{onJira, "Mention APP-1 in the guide", "mentions APP-1"},
 		{onJira, "Skip the flaky test because of APP-1", "mentions APP-1"},
 		{onJira, "Add logging to help debug APP-1", "mentions APP-1"},
+		{onGitHub, "chore(release): 1.2.0 [skip ci]\n\n### Bug Fixes\n\n* close sockets, closes #3\n\nCloses #4", "mentions #3, fixes #4"},
 		{onJira, "Add TODO(APP-1)", "mentions APP-1"},
 		{onJira, "Widen the menu (APP-1 to follow)\n\nA proper fix for APP-2 needs a new API.", "mentions APP-1, mentions APP-2"},
 		{onJira, "Widen the menu\n\nThis is the fix for APP-1.\n\nTask-number: APP-2", "fixes APP-1, fixes APP-2"},

@@ -18,18 +18,21 @@ var (
 	notesHeading = regexp.MustCompile(`(?i)^\W*(\w[\w.'/-]* ){0,5}(release notes|change ?log|changes|what's changed|commits|highlights)\b.{0,60}$`)
 	theirHeading = regexp.MustCompile(`(?i)^\W*(.{0,30}\b(upstream|their)('s)? (release notes|change ?log|changes)\b.{0,40}|` +
 		`(release notes|change ?log) (of|from) .{1,60}|from (the )?.{0,40}(release notes|change ?log)\W*):\s*$|^\W*sourced from\b`)
-	htmlQuote = regexp.MustCompile(`(?i)<(/?)(?:details|blockquote|code|pre)>|<!--|-->`)
+	htmlQuote      = regexp.MustCompile(`(?i)<(/?)(?:details|blockquote|code|pre)>|<!--|-->`)
+	releaseSubject = newPhrase(`(?i)^(chore\(release\): |(chore\S*: )?release:? |(?-i:[A-Z]+) )?v?\d+\.\d+\.\d+\S*( \[skip ci\])?$`)
 	// Code, a quotation that may be wrapped once, or the subject that follows a commit's id.
 	inlineQuote = newPhrase("``[^`\n]+``|`[^`\n]+`|" + `"[^"\n]+(\n[^"\n]+)?"|“[^”]{1,200}”|\B'[^'\n]+'\B|\b[0-9a-f]{7,64} \([^)\n]+\)`)
 	// After these, a quoted subject is that of the commit's own change.
 	copyingWords = newPhrase(`\b(merge\w*|(back|forward )?port\w*|pick\w*|re ?(land|appl)\w*|appl(y|ied))( (of|fix|for|the|commit|from|branch))*$`)
 )
 
-// findQuotes finds lines after ">", code, quotations, another project's release notes, and what a squash lists and takes back.
+// findQuotes finds lines after ">", code, quotations, release notes, and what a squash lists and takes back.
 func findQuotes(message string) quotes {
 	q := append(cancelled(message), inlineQuotes(message)...)
 	original, _ := Unwrap(Subject(message))
 	isBump := sync.OnceValue(func() bool { return bumpSubject.MatchString(original[:min(len(original), 200)]) })
+	// A release's commit lists what other commits closed. A squash of a release branch has those changes itself.
+	isRelease := sync.OnceValue(func() bool { return releaseSubject.in(original) && Pull(message) == 0 })
 	fence, depth, notes, at := "", 0, notesState{}, 0
 	for line := range strings.Lines(message) {
 		text, start := strings.TrimSpace(line), at
@@ -43,7 +46,8 @@ func findQuotes(message string) quotes {
 		case isFence && strings.Contains(message[at:], text[:3]):
 			fence, quoted = text[:3], true
 		default:
-			quoted = notes.take(line, isBump) || quoted || strings.HasPrefix(text, ">")
+			quoted = notes.take(line, isBump) || quoted || strings.HasPrefix(text, ">") ||
+				(strings.HasPrefix(text, "* ") || strings.HasPrefix(text, "- ")) && isRelease()
 			if strings.ContainsAny(text, "<>") {
 				opened, closed := countTags(text)
 				quoted, depth = quoted || opened > 0 && !strings.HasSuffix(text, ">") && closed == 0 || opened > 0 && text[0] == '<', max(0, depth+opened-closed)
