@@ -91,7 +91,7 @@ func measureRecovery(t *testing.T, dir string, sources rank.Sources, tallies ...
 	t.Logf("%s: releases %q", filepath.Base(dir), versions)
 	for _, version := range versions {
 		r := must(check(t, repo, linkSet, version))
-		must(0, r.Guess(ranker, io.Discard))
+		must(0, r.Guess(ranker, nil, io.Discard))
 		for _, key := range slices.Sorted(maps.Keys(hidden)) {
 			if hidden[key] == version {
 				score(t, r, written, key, tallies)

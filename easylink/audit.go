@@ -206,7 +206,7 @@ func (run *auditRun) guess() error {
 	if err != nil {
 		return err
 	}
-	return run.result.Judge(ranker, run.opinions, run.events())
+	return run.result.Guess(ranker, run.opinions, run.events())
 }
 
 func (run *auditRun) accept(least float64) error {

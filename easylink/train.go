@@ -53,10 +53,13 @@ func Train(ctx context.Context, dir string, options Options, request TrainReques
 	return c.trainHere(request.Seed)
 }
 
-// ResetRanker drops the ranker that Train kept for this repository.
+// ResetRanker drops the ranker that Train kept for this repository, and what TrainLLM measured.
 func (r *Repository) ResetRanker(ctx context.Context) (err error) {
 	c := r.begin(ctx)
 	defer c.end(&err)
+	if err := os.RemoveAll(c.worthDir()); err != nil {
+		return err
+	}
 	if err := os.Remove(c.trainedPath()); !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}

@@ -97,6 +97,8 @@ func TestAModelThatSaysShownToAnythingIsWorthless(t *testing.T) {
 	if links := m.accepted(); links != "" {
 		t.Errorf("it recorded %s", links)
 	}
+	m.run("train", "--reset")
+	m.matches(m.run("find", "APP-1", "--llm", "--json"), `"standing": "unmeasured"`)
 }
 
 func TestATerminalIsAskedOnceWhatMayBeSentAndBeforeManyRequests(t *testing.T) {

@@ -26,7 +26,7 @@ Examples:
    git easylink train --llm --llm-include comments,diffs,people
    git easylink train corpus --output team.ranker`,
 		Flags: append([]cli.Flag{
-			&cli.BoolFlag{Name: "reset", Usage: "drop this repository's ranker, for the shipped one", DisableDefaultText: true},
+			&cli.BoolFlag{Name: "reset", Usage: "drop this repository's ranker, and what was measured of LLMs", DisableDefaultText: true},
 			&cli.StringFlag{Name: "output", Value: "easylink.ranker", Usage: "write the ranker of DIR to `FILE`"},
 			&cli.StringFlag{Name: "table", Usage: "also write the dataset of DIR to `FILE`, as CSV"},
 			&cli.Uint64Flag{Name: "seed", Value: 1, Usage: "draw by the seed `S`"},

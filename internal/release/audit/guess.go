@@ -61,11 +61,8 @@ func (a *Audit) questions() (open []*guesses) {
 	return open
 }
 
-// Guess gives candidates to the findings that lack a commit or an issue.
-func (a *Audit) Guess(ranker Ranker, progress io.Writer) error { return a.Judge(ranker, nil, progress) }
-
-// Judge is Guess with the opinions of a language model, if there is one.
-func (a *Audit) Judge(ranker Ranker, opinions *Opinions, progress io.Writer) error {
+// Guess gives candidates to the findings that lack a commit or an issue. With opinions, a language model judges them.
+func (a *Audit) Guess(ranker Ranker, opinions *Opinions, progress io.Writer) error {
 	open := a.questions()
 	bar := term.NewProgress(progress, "Guessing the missing links", len(open))
 	err := a.rankAll(a.ctx, ranker, open, opinions, func(*guesses) { bar.Add(1) })

@@ -36,7 +36,7 @@ func (o opinions) Why(_ context.Context, q rank.WhyQuery) (rank.Result, error) {
 
 func (p *project) guess(linkSet *links.Set, scope *Scope, pairs []rank.Candidate) *Audit {
 	r := must(Check(p.t.Context(), Clone{}, linkSet, scope, p.rules))
-	must(0, r.Guess(opinions{pairs: pairs}, io.Discard))
+	must(0, r.Guess(opinions{pairs: pairs}, nil, io.Discard))
 	return r
 }
 
@@ -104,7 +104,7 @@ func TestAGuessSaysWhenItIsNotInTheRelease(t *testing.T) {
 		t.Errorf("the surest are %+v", sure)
 	}
 	broken := errors.New("broken")
-	if err := r.Guess(opinions{err: broken}, io.Discard); !errors.Is(err, broken) {
+	if err := r.Guess(opinions{err: broken}, nil, io.Discard); !errors.Is(err, broken) {
 		t.Error(err)
 	}
 }

@@ -60,7 +60,7 @@ func (p *project) openAudit(least float64) *Audit {
 func (p *project) wantOpen(ranker Ranker, least float64, want ...string) *Audit {
 	p.t.Helper()
 	a := p.openAudit(least)
-	must(0, a.Guess(ranker, io.Discard))
+	must(0, a.Guess(ranker, nil, io.Discard))
 	var got []string
 	for _, f := range a.Findings {
 		got = append(got, strings.TrimSpace(fmt.Sprintln(f.Key, f.Basis, f.Release)))
@@ -163,12 +163,12 @@ func TestAGuessIsKeptUntilWhatItRestsOnChanges(t *testing.T) {
 			commits: map[issues.Key]map[string]float64{"APP-1": {commit: 0.8}}, similar: map[issues.Key]rank.Similar{"APP-2": {Issue: original, Confidence: 0.9}},
 		}
 		stored, fresh := must(OpenStored(path, a.linkSet, identity)), p.openAudit(0.5)
-		must(0, a.Guess(stored.Before(ranker, a.linkSet), io.Discard))
+		must(0, a.Guess(stored.Before(ranker, a.linkSet), nil, io.Discard))
 		must(0, stored.Save())
 		if slices.Sort(ranker.asked); strings.Join(ranker.asked, " ") != want {
 			t.Errorf("after %s the ranker was asked about %q, want %q", change, ranker.asked, want)
 		}
-		must(0, fresh.Guess(ranker, io.Discard))
+		must(0, fresh.Guess(ranker, nil, io.Discard))
 		if !slices.EqualFunc(a.Findings, fresh.Findings, func(a, b Finding) bool { return fmt.Sprint(a.Candidates) == fmt.Sprint(b.Candidates) }) {
 			t.Errorf("after %s: got %+v, want %+v", change, a.Findings, fresh.Findings)
 		}
@@ -214,7 +214,7 @@ func TestGuessingAheadGivesWhatIsReadyAndSaysWhatIsNot(t *testing.T) {
 	}
 	a := p.openAudit(0.5)
 	a.Skip(ahead.Stop())
-	must(0, a.Guess(ranker, io.Discard))
+	must(0, a.Guess(ranker, nil, io.Discard))
 	if len(a.Findings) != 2 || len(a.Unchecked) != 1 || a.Unchecked[0].Reason != notGuessed {
 		t.Errorf("%+v, %+v", a.Findings, a.Unchecked)
 	}

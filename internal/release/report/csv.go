@@ -12,7 +12,7 @@ import (
 var csvHeader = []string{
 	"kind", "fails", "issue", "title", "state", "detail", "suggestion", "commits", "subject", "issue_url", "commit_url",
 	"guessed_issue", "guessed_commit", "guessed_text", "confidence", "reasons", "pull_request", "follow_up", "next",
-	"basis", "release", "duplicate_of",
+	"basis", "release", "duplicate_of", "llm_opinion",
 }
 
 // CSV prints a row for each finding, with its best guess, and one of the kind "unchecked" for each thing
@@ -46,6 +46,7 @@ func (d Audit) CSV(w io.Writer) error {
 				cells["guessed_text"] = g.Subject
 			}
 		}
+		cells["llm_opinion"] = f.Opinion()
 		add(cells)
 	}
 	for _, u := range d.Unchecked {
