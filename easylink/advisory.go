@@ -23,10 +23,10 @@ type AdvisoryInfo struct {
 	NamedBy  []Match      `json:"named_by"`            // the commits that have its id, which makes none of them its fix
 }
 
-// describeAdvisory gives what the history says of an advisory's id, or nil for another issue.
-func (c *call) describeAdvisory(linkSet *links.Set, advisory *issues.Issue) (*AdvisoryInfo, error) {
-	if !advisory.Key.IsAdvisory() {
-		return nil, nil
+// addAdvisory gives an answer what the history says of an advisory's id.
+func (c *call) addAdvisory(a *Answer, linkSet *links.Set, advisory *issues.Issue) error {
+	if advisory.Status == NotStored {
+		a.Issue.Outcome = issues.Unknown
 	}
 	info := &AdvisoryInfo{Aliases: append([]issues.Key{}, advisory.OldKeys...), FixedIn: append([]string{}, advisory.FixVersions...), NamedBy: []Match{}}
 	h := linkSet.History
@@ -42,7 +42,8 @@ func (c *call) describeAdvisory(linkSet *links.Set, advisory *issues.Issue) (*Ad
 		}
 		listed[h.Change(n.Commit)] = true
 	}
-	return info, err
+	a.Advisory = info
+	return err
 }
 
 // mostAdvisoriesGuessed bounds the advisories that are asked about for one commit, each of which is a whole query.

@@ -34,8 +34,8 @@ func (c *call) addRecord(a *Answer, linkSet *links.Set, issue *issues.Issue) err
 	a.CausedBy, a.Caused = blameMatches(linkSet, linkSet.CausesOf(issue)), blameMatches(linkSet, linkSet.EffectsOf(issue))
 	_, shipping, err := c.shipping(linkSet, issue)
 	a.Shipping, a.Lost = shipping, lostLinks(linkSet, linkSet.LostOf(issue.Key))
-	if err == nil {
-		a.Advisory, err = c.describeAdvisory(linkSet, issue)
+	if err == nil && issue.Key.IsAdvisory() {
+		err = c.addAdvisory(a, linkSet, issue)
 	}
 	return err
 }

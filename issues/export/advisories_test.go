@@ -17,13 +17,13 @@ import (
 )
 
 const (
-	advisoryJSON = `{"id": "PYSEC-2024-7", "modified": "2024-03-02T10:00:00Z", "aliases": ["CVE-2024-1001"], "details": "Sessions leak. Upgrade.",
+	advisoryJSON = `{"id": "PYSEC-2024-7", "modified": "2024-03-02T10:00:00Z", "aliases": ["CVE-2024-1001"], "details": "Shop is a store. Sessions leak. Upgrade.",
  "affected": [{"package": {"ecosystem": "PyPI", "name": "shop"}, "ranges": [{"type": "ECOSYSTEM", "events": [{"introduced": "0"}, {"fixed": "1.10"}]}]}]}`
 	advisoryYAML = `# A comment.
 id: PYSEC-2024-7
 modified: 2024-03-02T10:00:00Z
 aliases: [CVE-2024-1001]
-details: Sessions leak. Upgrade.
+details: Shop is a store. Sessions leak. Upgrade.
 affected:
 - package: {ecosystem: PyPI, name: shop}
   ranges:
@@ -47,7 +47,7 @@ func zipped(files map[string]string) string {
 }
 
 func TestEachFormOfAnAdvisory(t *testing.T) {
-	const want = `[{"key":"PYSEC-2024-7","title":"Sessions leak","body":"Sessions leak. Upgrade.","updated":"2024-03-02T10:00:00Z","status":"Fixed",` +
+	const want = `[{"key":"PYSEC-2024-7","title":"Sessions leak","body":"Shop is a store. Sessions leak. Upgrade.","updated":"2024-03-02T10:00:00Z","status":"Fixed",` +
 		`"type":"Advisory","components":["shop"],"fix_versions":["1.10"],"url":"https://osv.dev/vulnerability/PYSEC-2024-7","old_keys":["CVE-2024-1001"]}]`
 	for form, text := range map[string]string{
 		"JSON": advisoryJSON, "a list": "[" + advisoryJSON + "]", "a query's answer": `{"vulns": [` + advisoryJSON + `]}`, "gzip": gzipped(advisoryJSON),

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -105,11 +106,17 @@ func (r *Record) readDates(issue *issues.Issue) (err error) {
 	return err
 }
 
+// introduction says what the product is, as in "Shop is a web store. ", and nothing of the fault.
+var introduction = regexp.MustCompile(`^((\S+ ){1,3}is (an?|the) [^.]{1,200}\. +)+`)
+
 // firstSentence stands in for a summary, which many databases leave out.
 func firstSentence(details string) string {
 	const longest = 160
 	for line := range strings.Lines(details) {
 		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
+			if about := introduction.FindString(line); !strings.Contains(about, "There is") && !strings.Contains(about, "vulnerab") {
+				line = line[len(about):]
+			}
 			if line, _, _ = strings.Cut(line, ". "); len(line) > longest {
 				return line[:max(strings.LastIndexByte(line[:longest], ' '), longest/2)] + " …"
 			}
