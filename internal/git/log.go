@@ -103,8 +103,8 @@ func (r *Repo) log(ctx context.Context, input string, options ...string) iter.Se
 	return func(yield func(*Commit, error) bool) {
 		running, stop := context.WithCancel(ctx)
 		defer stop()
-		// Before git 2.42, core.useReplaceRefs overrides the environment.
-		args := append([]string{"-c", "core.useReplaceRefs=false", "log", "-z", logFormat, "--encoding=UTF-8", "--no-show-signature",
+		// Before git 2.42, core.useReplaceRefs overrides the environment. A larger cache of trees costs more to fill than it saves.
+		args := append([]string{"-c", "core.useReplaceRefs=false", "-c", "core.deltaBaseCacheLimit=32m", "log", "-z", logFormat, "--encoding=UTF-8", "--no-show-signature",
 			"--no-color", "--no-follow", "--no-decorate", "--no-mailmap"}, options...)
 		cmd := r.command(running, append(args, "--stdin")...)
 		var stderr bytes.Buffer

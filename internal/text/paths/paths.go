@@ -82,7 +82,9 @@ func hasTestWord(file string) bool {
 			for isLower(end) {
 				end++
 			}
-			if word := strings.ToLower(file[start:end]); testWords[word] && (word[0] != 's' || isSpec(file, start, end)) {
+			// Only the first letter can be a capital, and this spares each word of each path an allocation.
+			word := append(append(make([]byte, 0, 32), letter), file[start+1:end]...)
+			if testWords[string(word)] && (letter != 's' || isSpec(file, start, end)) {
 				return true
 			}
 		}
