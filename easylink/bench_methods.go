@@ -183,5 +183,5 @@ func (b *benchModels) spent() *BenchLLM {
 	for _, chat := range b.chats {
 		total = total.Plus(chat.Usage())
 	}
-	return &BenchLLM{b.chats[0].Model, Usage(total)}
+	return &BenchLLM{b.chats[0].Model, total}
 }
