@@ -104,7 +104,7 @@ func (e *exporter) recorded(commits []index.Pos) error {
 			return err
 		}
 		for _, link := range linked {
-			exported := ExportedLink{Issue: link.Issue, Relation: Relation(link.Relation), Source: link.Source, Automatic: link.Automatic}
+			exported := ExportedLink{Issue: link.Issue, Relation: link.Relation, Source: link.Source, Automatic: link.Automatic}
 			if issue, err := linkSet.Store.Get(link.Issue); err == nil {
 				exported.Title = issue.Title
 			} else if !errors.Is(err, issues.ErrNotFound) {

@@ -90,7 +90,7 @@ func (r *Review) Decide(list ...Decision) (err error) {
 	var e edit
 	linkSet := r.run.linkSet
 	for _, given := range list {
-		d := decisions.Decision{Verb: decisions.Verb(given.Verb), Issue: given.Issue}
+		d := decisions.Decision{Verb: given.Verb, Issue: given.Issue}
 		if given.Commit != "" {
 			p, err := placeOf(linkSet.History, given.Commit)
 			if err != nil {

@@ -101,6 +101,13 @@ func TestFilesAsEditorsSaveThem(t *testing.T) {
 	}
 }
 
+func TestACommentThatTakesNothingBackIsAComment(t *testing.T) {
+	f, err := Parse([]byte("# taken back:  # by Ann\n# taken back: nonsense\nwaive APP-1\n"), issues.Syntax{})
+	if err != nil || len(f.Decisions()) != 1 || f.Problems() != nil {
+		t.Errorf("got %+v and %v", f, err)
+	}
+}
+
 func TestANewerFormatIsRefused(t *testing.T) {
 	if _, err := Parse([]byte("# easylinks 2\n"), syntax); !errors.Is(err, disk.ErrNewer) {
 		t.Fatal(err)

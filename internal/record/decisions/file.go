@@ -68,7 +68,7 @@ func Parse(data []byte, syntax issues.Syntax) (*File, error) {
 				return nil, fmt.Errorf("%s %w (format %d, and this one reads %d); upgrade git easylink", Name, disk.ErrNewer, found, version)
 			}
 		} else if text, ok := strings.CutPrefix(trimmed, takenBackMark); ok {
-			if d, err := parseLine(text, syntax); err == nil {
+			if d, err := parseLine(strings.TrimSpace(text), syntax); err == nil {
 				l.takenBack = d.String()
 			}
 		} else if trimmed != "" && !l.isComment() {

@@ -110,7 +110,7 @@ func (r *Reader) heading(item int) string {
 	for above := r.message[max(0, item-longestList):item]; above != ""; {
 		above = strings.TrimRight(above, " \t\r\n")
 		line := lastLine(above)
-		if strings.HasSuffix(line, ":") || line != "" && !strings.ContainsAny(line[:1], " \t-*\xe2") && !isDigit(line[0]) {
+		if strings.HasSuffix(line, ":") || line != "" && strings.IndexAny(line, " \t-*•0123456789") != 0 {
 			if strings.HasSuffix(line, ":") || strings.Count(line, " ") < 3 && len(line) < len(above) {
 				return lastWords(line, 10, sentenceStops...)
 			}
