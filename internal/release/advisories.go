@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/git-easylink/git-easylink/index"
+	"github.com/git-easylink/git-easylink/internal/versions"
 	"github.com/git-easylink/git-easylink/issues"
 )
 
@@ -41,15 +42,24 @@ func (c *Checker) Guessed(commit index.Pos, confidence float64, tip index.Pos) *
 	return &GuessedFix{c.history.ID(commit), confidence, has}
 }
 
-// fixedReleaseIn names the last release that an advisory gives as fixed and that a revision descends from, or is "".
-func (c *Checker) fixedReleaseIn(advisory *issues.Issue, r Revision) (tag string) {
-	last := index.None
-	for _, version := range advisory.FixVersions {
-		if release, ok := c.releases.Named(version); ok && advisory.Key.IsAdvisory() && r.Has(release.Commit) && release.Commit > last {
-			tag, last = release.Text, release.Commit
+// fixedReleaseIn names a release that a revision descends from, and that an advisory's versions give as fixed: one
+// of them, or one that is later than all. It is "" if there is none.
+func (c *Checker) fixedReleaseIn(advisory *issues.Issue, r Revision) string {
+	fixed := versions.Read(advisory.FixVersions)
+	if !advisory.Key.IsAdvisory() || len(fixed) == 0 {
+		return ""
+	}
+	for _, version := range slices.Backward(fixed) {
+		if release, ok := c.releases.Named(version.Text); ok && r.Has(release.Commit) {
+			return release.Text
 		}
 	}
-	return tag
+	for _, release := range c.releases.Of(c.releases.Main) {
+		if release.Final() && release.Compare(fixed[len(fixed)-1].Version) > 0 && r.Has(release.Commit) {
+			return release.Text
+		}
+	}
+	return ""
 }
 
 // weighAdvisory adds what an advisory's versions say. They make no yes, since the files cannot bear them out. But a
@@ -97,6 +107,9 @@ func (c *Checker) backportAdvisory(b *Backports, fix Fix, to, from Revision) {
 	case contained.Origin != "":
 		b.Warnings = append(b.Warnings, fmt.Sprintf("%s is left out: the lines that its fix changes came with %.10s, which %s lacks too.", fix.Issue.Key, contained.Origin, b.Branch))
 	case contained.State == Unknown && isReleased:
+		if len(fix.Changes) > 0 {
+			b.Warnings = append(b.Warnings, fmt.Sprintf("%s is left out, as %s may not need it: %s.", fix.Issue.Key, b.Branch, contained.Reason))
+		}
 	case len(missing.picks) > 0:
 		b.Missing = append(b.Missing, missing)
 	case len(fix.Changes) == 0:
