@@ -47,6 +47,7 @@ func Publications(linkSet *links.Set, options Options) (list []Issue, held Held)
 				keys = append(keys, key)
 			}
 		}
+		keys = slices.DeleteFunc(keys, issues.Key.IsAdvisory) // no tracker has one
 	}
 	slices.SortFunc(keys, issues.Key.Compare)
 	for _, key := range slices.Compact(keys) {
