@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/git-easylink/git-easylink/index"
 	"github.com/git-easylink/git-easylink/rank/learn"
 	"github.com/git-easylink/git-easylink/rank/model"
 	"github.com/git-easylink/git-easylink/rank/retrieve"
@@ -44,6 +45,8 @@ func (run *scoring) kept(c *signal.Candidate) float64 {
 	return 1
 }
 
+const shownOfPullRequest = 2
+
 // score ranks the shortlist by the model. The longlist follows, with no confidence.
 func (run *scoring) score() (candidates []Candidate) {
 	for i, logOdds := range run.stage().LogOdds(model.ShortlistOf(run.Evidence)) {
@@ -55,16 +58,18 @@ func (run *scoring) score() (candidates []Candidate) {
 		candidates = append(candidates, Candidate{Commit: c.Pos, Issue: run.Asked, Score: logOdds, Confidence: confidence})
 	}
 	sortByScore(candidates)
-	// The lesser commits of another issue's fix would crowd out other leads, and that issue lists them.
+	// The lesser commits of one pull request, or of another issue's fix, would crowd out other leads.
 	var rest []*retrieve.Candidate
-	shown := map[*retrieve.IssueMatch]bool{}
+	issueShown, mergeShown := map[*retrieve.IssueMatch]bool{}, map[index.Pos]int{}
 	candidates = slices.DeleteFunc(candidates, func(guess Candidate) bool {
 		c := run.Listed(guess.Commit)
-		if c.Other != nil && shown[c.Other] && guess.Confidence < UnsureFrom && c.Exact.Count == 0 {
+		repeats := c.Other != nil && issueShown[c.Other] || mergeShown[c.Merge] >= shownOfPullRequest && run.IsPullRequest(c.Merge)
+		if repeats && guess.Confidence < UnsureFrom && c.Exact.Count == 0 {
 			rest = append(rest, c.Candidate)
 			return true
 		}
-		shown[c.Other] = true
+		issueShown[c.Other] = true
+		mergeShown[c.Merge]++
 		return false
 	})
 	for _, c := range append(rest, run.Longlist...) {

@@ -21,16 +21,16 @@ func Reopened(cases []Case) (open []Case) {
 	return open
 }
 
-// Waiting winds the issues whose fix took over 60 days back to a week before it. Their Fixes are none.
+// Waiting winds the issues whose first recorded fix took over 60 days back to a week before it. Their Fixes are none.
 func (p *Project) Waiting() (open []Case) {
 	for _, c := range p.Cases {
-		first := p.History.Time(c.Fixes[0])
-		for _, twin := range p.History.Twins(c.Fixes[0]) {
-			first = min(first, p.History.Time(twin))
+		isLate := func(fix index.Pos) bool { return time.Unix(p.History.Time(fix), 0).Sub(c.Issue.Created) > 60*day }
+		if !isLate(c.Fixes[0]) {
+			continue
 		}
-		if fixed := time.Unix(first, 0); fixed.Sub(c.Issue.Created) > 60*day {
+		if first := slices.Min(slices.Concat(p.History.Twins(c.Fixes[0]), p.linkSet.FixesOf(c.Written))); isLate(first) {
 			c.Fixes = nil
-			open = append(open, c.asOf(fixed.Add(-7*day)))
+			open = append(open, c.asOf(time.Unix(p.History.Time(first), 0).Add(-7*day)))
 		}
 	}
 	return open

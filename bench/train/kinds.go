@@ -28,18 +28,18 @@ var findKinds = []kind{
 	{name: "waiting", cases: (*project).waiting, most: 300, weight: 1, ask: backlogQuestions},
 	{name: "declined", cases: (*project).declined, most: 60, weight: 1, ask: declinedQuestions},
 	{name: "fixed anyway", cases: (*project).fixedAnyway, most: 40, weight: 1, ask: declinedQuestions},
-	{name: "by hand", cases: (*project).closedByMerge, most: 200, weight: 1, ask: closedByHandQuestions},
+	{name: "by hand", cases: (*project).closedByMerge, most: 250, weight: 1, ask: closedByHandQuestions},
 	{name: "hidden", cases: (*project).linked, most: linkedAProject, weight: 1, ask: hiddenLinkQuestions},
-	{name: "imitated", cases: (*project).linked, most: 150, weight: 1, ask: imitatedQuestions},
+	{name: "imitated", cases: (*project).linked, most: 100, weight: 1, ask: imitatedQuestions},
 	{name: "shared", cases: (*project).shared, most: 60, weight: 1, ask: sharedQuestions},
 }
 
-const linkedAProject = 200
+const linkedAProject = 260
 
 var searchKinds = []kind{
 	{name: "second report", cases: (*project).secondReports, most: 300, weight: 2, ask: secondReportQuestions},
-	{name: "own words", cases: (*project).linked, most: 200, weight: 1, ask: ownWordsQuestions},
-	{name: "lookup", cases: (*project).linked, most: 50, weight: 1, ask: lookupQuestions},
+	{name: "own words", cases: (*project).linked, most: 160, weight: 1, ask: ownWordsQuestions},
+	{name: "lookup", cases: (*project).linked, most: 60, weight: 2, ask: lookupQuestions},
 	{name: "shared report", cases: (*project).shared, most: 60, weight: 1, ask: sharedReportQuestions},
 }
 

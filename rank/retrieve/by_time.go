@@ -72,7 +72,7 @@ type pooled struct {
 	AuthorTerm words.Term
 }
 
-const retrievedByTime = 96
+const retrievedByTime = 120
 
 // poolByTime lists the commits from the time, and admits the best of them by words, people and dates.
 func (run *Run) poolByTime(open Retrievers) {

@@ -48,9 +48,10 @@ type Candidate struct {
 
 // How many of the shortlist are chosen by each order. The candidates of the other two retrievers are all on it.
 const (
-	shortlistedByTime    = 24
+	shortlistedByTime    = 30
 	shortlistedByWords   = 18
 	shortlistedByMeaning = 6
+	mostOfPullRequest    = 4  // more of one would crowd out other leads
 	shortlistedInAll     = 36 // where there is no time to go by
 )
 
@@ -162,8 +163,13 @@ func (run *Run) screen(c *Candidate) float64 {
 		2*run.WordScore(c.Pos) + o.SubjectInComments + 4*float64(c.Number)
 }
 
+// IsPullRequest reports a merge that brought in one piece of work, and not a whole branch.
+func (run *Run) IsPullRequest(merge index.Pos) bool {
+	return merge != index.None && len(run.History.Brought(merge, LargestPullRequest)) > 0
+}
+
 func (run *Run) chooseShortlist() {
-	listed := map[*Candidate]bool{}
+	listed, byMerge := map[*Candidate]bool{}, map[index.Pos]int{}
 	take := func(most int, score func(*Candidate) float64) {
 		scores := map[*Candidate]float64{}
 		for _, c := range run.Longlist {
@@ -171,8 +177,9 @@ func (run *Run) chooseShortlist() {
 		}
 		slices.SortStableFunc(run.Longlist, func(a, b *Candidate) int { return cmp.Compare(scores[b], scores[a]) })
 		for _, c := range run.Longlist {
-			if len(listed) < most {
+			if len(listed) < most && !listed[c] && (byMerge[c.Merge] < mostOfPullRequest || !run.IsPullRequest(c.Merge) || run.Pool != nil) {
 				listed[c] = true
+				byMerge[c.Merge]++
 			}
 		}
 	}

@@ -12,6 +12,7 @@ const (
 	clockSamples = 24
 	// People resolve an issue a little after they commit its fix, and clocks drift.
 	promptlyBefore, promptlyAfter = 20 * minute, 3 * minute
+	leastVotes                    = 3
 	widestZone                    = 14
 )
 
@@ -25,7 +26,7 @@ func (run *Run) findSkew() (skew int64, known bool) {
 	samples, asked := 0, map[issues.Key]bool{}
 	for _, n := range slices.Concat(run.Nearby.ResolvedNear, run.Nearby.Earlier[:min(len(run.Nearby.Earlier), 2*clockSamples)]) {
 		// Further away, summer time may differ.
-		if samples == clockSamples || asked[n.Key] || n.Resolved.Sub(run.Issue.Resolved).Abs() > 120*24*time.Hour {
+		if samples == clockSamples || votes[widestZone] >= leastVotes && votes[widestZone] == slices.Max(votes[:]) || asked[n.Key] || n.Resolved.Sub(run.Issue.Resolved).Abs() > 120*24*time.Hour {
 			continue
 		}
 		asked[n.Key] = true
@@ -44,8 +45,8 @@ func (run *Run) findSkew() (skew int64, known bool) {
 		}
 	}
 	best := slices.Index(votes[:], slices.Max(votes[:]))
-	if votes[best] < 3+2*votes[widestZone] {
-		return 0, votes[widestZone] >= 3
+	if votes[best] < leastVotes+2*votes[widestZone] {
+		return 0, votes[widestZone] >= leastVotes
 	}
 	return int64(best-widestZone) * hour, true
 }

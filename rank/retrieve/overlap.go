@@ -11,7 +11,7 @@ import (
 // rarities remembers how rare terms are in the history. A slot holds a term, and its rarity in messages and in paths.
 type rarities [1 << 16]atomic.Uint64
 
-func (run *Run) Frequency(term words.Term) [2]int {
+func (run *Run) frequency(term words.Term) [2]int {
 	counts, err := run.commitWords.Frequency(term)
 	run.fail(err)
 	return counts
@@ -22,7 +22,7 @@ func (run *Run) rarityOf(term words.Term) (inMessages, inPaths float64) {
 	slot := &run.rarities[uint16(term)]
 	packed := slot.Load()
 	if words.Term(packed>>32) != term || packed == 0 {
-		counts := run.Frequency(term)
+		counts := run.frequency(term)
 		packed = uint64(term)<<32 | uint64(rarityAmong(counts[search.Message], run.History.Len())*math.MaxUint16)<<16 |
 			uint64(rarityAmong(counts[search.Paths], run.History.Len())*math.MaxUint16)
 		slot.Store(packed)

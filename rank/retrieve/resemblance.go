@@ -51,6 +51,9 @@ type profileTerm struct {
 	weight float32
 }
 
+// Dozens of issues are read for each question, and what follows this much is mostly a log.
+const mostComparedBytes = 6 << 10
+
 var profileSeed = maphash.MakeSeed()
 
 func (run *Run) ProfileOf(issue *issues.Issue) *profile {
@@ -58,7 +61,7 @@ func (run *Run) ProfileOf(issue *issues.Issue) *profile {
 	if p, known := run.profiles.Get(issue.Key); known && p.sum == sum {
 		return p
 	}
-	text := run.readText(issue.Title, words.Clip(issue.Body, search.MaxBodyBytes))
+	text := run.readText(issue.Title, words.Clip(issue.Body, mostComparedBytes))
 	p := &profile{sum: sum, frames: text.Frames, Terms: make([]profileTerm, len(text.Terms))}
 	for i := range text.Terms {
 		q := &text.Terms[i]

@@ -18,7 +18,7 @@ import (
 )
 
 // Version is raised when a question gets other candidates, so that stored datasets and rankers are made again.
-const Version = 1
+const Version = 2
 
 // Question is an issue, and the commits and links that may be used to answer it.
 type Question struct {

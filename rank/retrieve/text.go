@@ -69,7 +69,7 @@ func (run *Run) readText(title, body string) *parsedText {
 		depth := 0
 		for _, f := range trace {
 			name := strings.TrimSuffix(f.File, path.Ext(f.File))
-			if run.Frequency(words.Whole(name))[search.Paths] == 0 {
+			if run.frequency(words.Whole(name))[search.Paths] == 0 {
 				continue // a library's
 			}
 			own := Frame{f, words.Whole(name), diff.FunctionIn(f.File, f.Function), 1 / (1 + 0.5*float64(depth))}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/git-easylink/git-easylink/internal/text/words"
+	"github.com/git-easylink/git-easylink/issues"
 	"github.com/git-easylink/git-easylink/rank/retrieve"
 )
 
@@ -28,6 +29,10 @@ var numberSignals = []signal{
 			return "has the issue's number"
 		},
 	},
+	// A commit that cites an open issue, and is not on record as its fix, most often works around it.
+	{name: "mention", columns: "while_open", measure: func(run *Evidence, c *Candidate, out values) {
+		out.set(2 * indicator(c.Number != 0 && c.Number != retrieve.NamedNumber && run.Issue.Outcome() == issues.Open))
+	}},
 	{name: "other_number", columns: "named", measure: func(run *Evidence, c *Candidate, out values) {
 		for _, n := range c.Numbers {
 			if run.Number != 0 && c.Number == 0 && run.IsNamed(n) {

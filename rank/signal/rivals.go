@@ -5,8 +5,6 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/git-easylink/git-easylink/internal/search"
-	"github.com/git-easylink/git-easylink/internal/text/words"
 	"github.com/git-easylink/git-easylink/issues"
 	"github.com/git-easylink/git-easylink/rank/retrieve"
 )
@@ -86,10 +84,7 @@ func (run *Evidence) findRivals() {
 	})
 }
 
-// isCited reports a key that some message has. That spares reading the commits of hundreds of issues, in a team that links most.
-func (run *Evidence) isCited(key issues.Key) (cited bool) {
-	words.Exact(string(key), func(term words.Term, token string, _ words.Kind) {
-		cited = cited || token == string(key) && run.Frequency(term)[search.Message] > 0
-	})
-	return cited
+// isCited reports a key whose number some message cites. That spares reading the commits of hundreds of issues, in a team that links most.
+func (run *Evidence) isCited(key issues.Key) bool {
+	return key.Project() != "" && len(run.History.CitingKey(key.Number())) > 0
 }
