@@ -64,6 +64,7 @@ var protocols = map[string]protocol{
 	"stated":   {measure: stated, columns: statedColumns, legend: statedLegend, cases: statedCases, none: noneStated, labels: neverLinked},
 	"open":     {measure: backlog, columns: backlogColumns, legend: backlogLegend, cases: backlogCases, none: noneStated, labels: neverLinked},
 	"unlinked": {measure: unlinked, columns: unlinkedColumns, legend: unlinkedLegend, cases: labelledCases, labels: neverLinked},
+	"advisory": {measure: advisory, columns: advisoryColumns, legend: advisoryLegend, cases: advisoryCases, labels: neverLinked},
 	"symptom":  {measure: symptom, columns: symptomColumns, legend: symptomLegend, cases: secondReports, none: noSecondReports, labels: "duplicates.tsv"},
 }
 
@@ -125,8 +126,8 @@ func (c Config) check() error {
 		return fmt.Errorf("%q is not a protocol; choose from %s", c.Protocol, strings.Join(Protocols(), ", "))
 	case len(c.Projects) == 0 || len(c.Methods) == 0 || c.Issues < 1 || slices.Min(c.Depths) < 1:
 		return errors.New("a benchmark needs at least one project, method, issue and candidate to rerank")
-	case c.Protocol == "unlinked" && c.Labels == "":
-		return errors.New("the protocol unlinked needs labels; give --labels a table with the columns key, judgement and commits")
+	case (c.Protocol == "unlinked" || c.Protocol == "advisory") && c.Labels == "":
+		return fmt.Errorf("the protocol %s needs labels; give --labels a table with the columns key, judgement and commits", c.Protocol)
 	case c.Labels != "" && (protocols[c.Protocol].labels == "" || c.WithoutIssues):
 		return errors.New("only the protocols that ask as a user would take labels, and only with issues")
 	case c.WithoutIssues && c.Protocol != "symptom":

@@ -111,11 +111,7 @@ func (h *History) Mainlines() (tips []Pos) {
 // Release names the first release tag that holds p or a twin of it, or is "". A release candidate counts only
 // while no final release does. In a monorepo, the tags of the package that p changes come before any others.
 func (h *History) Release(p Pos) string {
-	h.refs.releasesOnce.Do(func() {
-		tags := h.Tags()
-		h.refs.releases = versions.Select(len(tags), func(i int) (string, int) { return tags[i].Name, int(tags[i].Commit) }, h.options.ReleaseTags)
-	})
-	releases := h.refs.releases
+	releases := h.releases()
 	product := releases.Main
 	if releases.HasPackages() {
 		var paths []string
@@ -134,6 +130,14 @@ func (h *History) Release(p Pos) string {
 		earliest = min(earliest, reached.firstTip(twin))
 	}
 	return names[earliest]
+}
+
+func (h *History) releases() *versions.Tags {
+	h.refs.releasesOnce.Do(func() {
+		tags := h.Tags()
+		h.refs.releases = versions.Select(len(tags), func(i int) (string, int) { return tags[i].Name, int(tags[i].Commit) }, h.options.ReleaseTags)
+	})
+	return h.refs.releases
 }
 
 // releasesOf lists a product's releases, the final ones first, with what they hold. The last name is "", for none.

@@ -38,7 +38,7 @@ func (r *Ranker) question(q Query) retrieve.Question {
 }
 
 func (r *Ranker) retrieve(ctx context.Context, q Query) (*retrieve.Run, error) {
-	return r.reader.Retrieve(ctx, r.question(q), r.model.Stage(retrieve.IsSearch(q.Issue)).Retrievers())
+	return r.reader.Retrieve(ctx, r.question(q), r.model.Stage(q.Issue.Key, retrieve.IsSearch(q.Issue)).Retrievers())
 }
 
 // Example gathers the evidence for a query as Find does, but by every retriever, and with the diffs of the whole

@@ -17,7 +17,7 @@ type scoring struct {
 	model *model.Model
 }
 
-func (run *scoring) stage() *model.Stage { return run.model.Stage(run.IsSearch()) }
+func (run *scoring) stage() *model.Stage { return run.model.Stage(run.Issue.Key, run.IsSearch()) }
 
 // contenders are the candidates whose diffs are worth reading.
 func (run *scoring) contenders() (contenders []*signal.Candidate) {
@@ -37,7 +37,7 @@ const (
 
 func (run *scoring) kept(c *signal.Candidate) float64 {
 	switch {
-	case !run.IsSearch() && run.Doubt(c) != "":
+	case (!run.IsSearch() || run.Advisory != nil) && run.Doubt(c) != "":
 		return keptInDoubt
 	case run.SharesOnlyErrorName(c.Document, c.Other) && !c.ChangesError(), run.LacksCode(c.Candidate):
 		return keptOnName

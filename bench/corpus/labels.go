@@ -110,6 +110,9 @@ func readLabelRows(table *csv.Reader, heading []string, linesAbove int) (labels 
 		}
 		line, _ := table.FieldPos(0)
 		key, isKey := issues.ParseKey(cell("key"))
+		if !isKey {
+			key, isKey = issues.ParseAdvisory(cell("key"))
+		}
 		l := label{
 			key: key, judgement: strings.NewReplacer(" ", "-", "_", "-").Replace(cell("judgement")), sure: cell("certainty") == "sure", line: linesAbove + line,
 			commits: strings.Fields(strings.NewReplacer(",", " ", ";", " ").Replace(cell("commits"))),

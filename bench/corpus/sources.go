@@ -61,7 +61,7 @@ func Open(ctx context.Context, dir, name string, progress io.Writer) (*Project, 
 			return &links.Set{History: h, Syntax: syntaxOf(read.Issues)}, nil
 		},
 		cases: func(linkSet *links.Set) (all []Case, _ error) {
-			for _, issue := range read.Issues {
+			for _, issue := range append(read.Issues, read.Advisories...) {
 				c := Case{Issue: issue}
 				for _, id := range answers[issue.Key] {
 					c.Fixes = append(c.Fixes, linkSet.History.Lookup(id))
@@ -118,6 +118,12 @@ func recordedCases(linkSet *links.Set) (all []Case, _ error) {
 			return nil, err
 		}
 		all = append(all, Case{Issue: issue, Fixes: linkSet.FixesOf(issue)})
+	}
+	for advisory, err := range linkSet.Store.Advisories() {
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, Case{Issue: advisory})
 	}
 	return all, linkSet.Err()
 }

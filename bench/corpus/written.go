@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 
+	"github.com/git-easylink/git-easylink/index"
 	"github.com/git-easylink/git-easylink/internal/record/links"
 	"github.com/git-easylink/git-easylink/issues"
 )
@@ -19,6 +20,9 @@ func (p *Project) AsWritten(ctx context.Context, edit func(*issues.Issue) bool) 
 	store, err := p.newStore(ctx, list)
 	return &links.Set{History: p.linkSet.History, Syntax: p.linkSet.Syntax, Store: store, Decisions: p.linkSet.Decisions}, err
 }
+
+// WrittenHistory is the history with its messages whole.
+func (p *Project) WrittenHistory() *index.History { return p.linkSet.History }
 
 // With is an edit for AsWritten that stores some cases' issues as they have them.
 func With(cases []Case) func(*issues.Issue) bool {

@@ -46,7 +46,7 @@ func (c *Corpus) Examples(ctx context.Context, name string) (all []model.Example
 			err = errors.Join(err, p.Close())
 		}
 	}()
-	for _, k := range slices.Concat(findKinds, searchKinds) {
+	for _, k := range slices.Concat(findKinds, searchKinds, []kind{advisoryKind}) {
 		path, stamp := filepath.Join(dir, "dataset", k.name), fmt.Sprintln(state, c.options.Seed, retrieve.Version, k.version, k.most)
 		examples, stored := loadExamples(path, stamp)
 		if !stored {

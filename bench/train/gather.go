@@ -148,6 +148,6 @@ func (p *project) example(ctx context.Context, q question) (model.Example, error
 	}
 	e, err := ranker.Example(ctx, q.query, func(commit index.Pos) bool { return p.IsFix(q.Case, commit) }, q.diffs)
 	e.Issue, e.Unfixed, e.Weight = q.Issue.Key, q.unfixed || len(q.Fixes) == 0, cmp.Or(q.weight, 1)
-	e.Subject = crc32.ChecksumIEEE([]byte(q.Issue.Title))
+	e.Subject = crc32.ChecksumIEEE([]byte(cmp.Or(q.Issue.Title, string(q.Issue.Key))))
 	return e, err
 }

@@ -43,13 +43,15 @@ var searchKinds = []kind{
 	{name: "shared report", cases: (*project).shared, most: 60, weight: 1, ask: sharedReportQuestions},
 }
 
-func (p *project) linked() []corpus.Case        { return p.Cases }
-func (p *project) labelled() []corpus.Case      { return p.labels }
+func (p *project) linked() []corpus.Case { return p.Cases }
+func (p *project) labelled() []corpus.Case {
+	return slices.DeleteFunc(slices.Clone(p.labels), isAdvisory)
+}
 func (p *project) duplicates() []corpus.Case    { return p.Duplicates() }
 func (p *project) shared() []corpus.Case        { return p.Shared() }
 func (p *project) secondReports() []corpus.Case { return p.SecondReports() }
 func (p *project) reopened() []corpus.Case {
-	return corpus.Reopened(slices.Concat(p.labels, p.stated()))
+	return corpus.Reopened(slices.Concat(p.labelled(), p.stated()))
 }
 
 // stated leaves out the issues that have a label.

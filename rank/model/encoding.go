@@ -35,7 +35,7 @@ func shippedSum() uint32 { return crc32.ChecksumIEEE(shippedData) }
 // input and then of the output, in thousandths, as 16-bit numbers. Every query reads them, so they are not text.
 type head struct {
 	origin
-	Nets   [5]int // in each of ensembles
+	Nets   [7]int // in each of ensembles
 	Inputs string // their names, with spaces between
 }
 
@@ -45,8 +45,8 @@ const (
 	mostNets    = 16 // in an ensemble
 )
 
-func (m *Model) ensembles() [5]*learn.Ensemble {
-	return [...]*learn.Ensemble{&m.Find.Scorer, &m.Find.Calibrator, &m.Search.Scorer, &m.Search.Calibrator, &m.Similar}
+func (m *Model) ensembles() [7]*learn.Ensemble {
+	return [...]*learn.Ensemble{&m.Find.Scorer, &m.Find.Calibrator, &m.Search.Scorer, &m.Search.Calibrator, &m.Similar, &m.Advisory.Scorer, &m.Advisory.Calibrator}
 }
 
 func inSteps(weight float32) int16 {
@@ -99,8 +99,8 @@ func (m *Model) UnmarshalBinary(data []byte) error {
 		return fmt.Errorf("the model's first line: %w", err)
 	}
 	names, nets := strings.Fields(h.Inputs), 0
-	for _, count := range h.Nets {
-		if nets += count; count < 1 || count > mostNets {
+	for i, count := range h.Nets {
+		if nets += count; count < 1 && (i < 5 || count < 0) || count > mostNets {
 			return fmt.Errorf("the model has an ensemble of %d nets", count)
 		}
 	}

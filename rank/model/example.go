@@ -92,7 +92,7 @@ type Grade struct {
 func (m *Model) Grade(examples []Example) Grade {
 	var firstRight, answerable, loss float64
 	for _, e := range examples {
-		stage := m.Stage(e.Search)
+		stage := m.Stage(e.Issue, e.Search)
 		odds := stage.LogOdds(stage.AsAsked(e))
 		for i, x := range odds {
 			if loss += math.Log1p(math.Exp(x)); e.Right[i] {

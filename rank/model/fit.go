@@ -40,9 +40,11 @@ func Fit(ctx context.Context, examples []Example, f Fitting) (_ *Model, err erro
 	if m.origin = (origin{Signals: signal.Version()}); f.Adjust {
 		m.Histories, m.Adjusts = slices.Clone(Shipped().Histories), shippedSum()
 	}
-	var finds, searches []Example
+	var finds, searches, advisories []Example
 	for _, e := range examples {
-		if e = e.through(retrievers); e.Search {
+		if e = e.through(retrievers); e.Issue.IsAdvisory() {
+			advisories = append(advisories, e)
+		} else if e.Search {
 			searches = append(searches, e)
 		} else {
 			finds = append(finds, e)
@@ -51,8 +53,11 @@ func Fit(ctx context.Context, examples []Example, f Fitting) (_ *Model, err erro
 			m.Histories = append(m.Histories, e.History)
 		}
 	}
-	if len(finds)+len(searches) == 0 {
+	if len(examples) == 0 {
 		return nil, errors.New("there is nothing to learn from")
+	}
+	if m.Advisory, err = m.Advisory.fitAdvisories(ctx, advisories, f); err != nil {
+		return nil, err
 	}
 	if m.Find, err = m.Find.fit(ctx, finds, f, f.Without); err != nil || len(searches) == 0 {
 		return &m, err

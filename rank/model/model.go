@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/git-easylink/git-easylink/index"
+	"github.com/git-easylink/git-easylink/issues"
 	"github.com/git-easylink/git-easylink/rank/learn"
 	"github.com/git-easylink/git-easylink/rank/retrieve"
 	"github.com/git-easylink/git-easylink/rank/signal"
@@ -13,6 +14,7 @@ import (
 // Model is the ranker's weights.
 type Model struct {
 	Find, Search Stage          // for an issue with dates, and for text without
+	Advisory     Stage          // for a security advisory
 	Similar      learn.Ensemble // says whether two issues are one fault
 	origin
 }
@@ -27,9 +29,11 @@ type origin struct {
 // Stage is a scorer, which chooses among a shortlist, and a calibrator, which says how sure that is.
 type Stage struct{ Scorer, Calibrator learn.Ensemble }
 
-// Stage returns the one for a search, or for an issue.
-func (m *Model) Stage(search bool) *Stage {
-	if search {
+// Stage returns the one for an advisory, a search or an issue.
+func (m *Model) Stage(key issues.Key, search bool) *Stage {
+	if key.IsAdvisory() && m.Advisory.Scorer != nil {
+		return &m.Advisory
+	} else if search {
 		return &m.Search
 	}
 	return &m.Find

@@ -29,7 +29,7 @@ func (run *Run) hasOwnPart(copied, original index.Pos) bool {
 
 // replaceBackports gives the place of a commit on another branch to the likest fix of its issue on the default one.
 func (run *Run) replaceBackports() {
-	if run.Pool != nil {
+	if run.Pool != nil || run.Advisory != nil {
 		return
 	}
 	for _, change := range slices.Sorted(maps.Keys(run.admitted)) {

@@ -28,7 +28,7 @@ func (run *Run) scoreMeaning(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("embedding the issue: %w", err)
 	}
-	run.vector, run.cosines = vectors[0], stored.Cosines(vectors[0])
+	run.cosines = stored.Cosines(vectors[0])
 	return nil
 }
 
@@ -49,24 +49,4 @@ func (run *Run) retrieveByMeaning() {
 		}
 	}
 	run.admitAll(&best, byMeaning)
-}
-
-// IssueCosine is an experiment.
-func (run *Run) IssueCosine(m *IssueMatch) (cosine float64) {
-	if run.vector == nil || !m.Stored || !run.IsSearch() {
-		return 0
-	}
-	vector, known := run.titleVectors.Get(m.Title)
-	if !known {
-		vectors, err := run.Embedder.Embed(context.Background(), []string{words.Clip(m.Title, 200)})
-		if run.fail(err); err != nil {
-			return 0
-		}
-		vector = vectors[0]
-		run.titleVectors.Add(m.Title, vector)
-	}
-	for i, x := range vector {
-		cosine += float64(x * run.vector[i])
-	}
-	return cosine
 }

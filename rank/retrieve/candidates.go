@@ -23,12 +23,16 @@ const (
 	byIssues                          // it fixed another issue that reads alike, is linked or is named
 	byPointers                        // the issue or a comment names it
 	byMeaning                         // its stored vector is near the issue's, at any time
+	byVersions                        // it was new in the version that has the fix
+	byAdvisory                        // an advisory's id leads to it
 
-	All = byTime | byWords | byIssues | byPointers | byMeaning
+	All = byTime | byWords | byIssues | byPointers | byMeaning | byVersions | byAdvisory
 )
 
 // RetrieverGroups names the group of signals without which a model cannot judge a retriever's candidates.
-var RetrieverGroups = map[Retrievers]string{byTime: "time", byWords: "history", byIssues: "issues", byPointers: "pointers", byMeaning: "vectors"}
+var RetrieverGroups = map[Retrievers]string{
+	byTime: "time", byWords: "history", byIssues: "issues", byPointers: "pointers", byMeaning: "vectors", byVersions: "bounds", byAdvisory: "advisory",
+}
 
 // Candidate is a commit in the running.
 type Candidate struct {
@@ -60,6 +64,7 @@ func (run *Run) retrieve(ctx context.Context, open Retrievers) error {
 	// Dates, meaning and words fill different fields, so each has a core.
 	var aside errgroup.Group
 	aside.Go(run.learnFromNearby)
+	aside.Go(func() error { run.readBounds(); return nil })
 	aside.Go(func() error { return run.scoreMeaning(ctx) })
 	query, pointers := run.soughtTerms(), run.readPointers()
 	run.scoreWords(query)
@@ -78,6 +83,12 @@ func (run *Run) retrieve(ctx context.Context, open Retrievers) error {
 	}
 	if open&byMeaning != 0 {
 		run.retrieveByMeaning()
+	}
+	if open&byVersions != 0 {
+		run.retrieveByVersions()
+	}
+	if open&byAdvisory != 0 {
+		run.retrieveByAdvisory()
 	}
 	run.replaceBackports()
 	run.chooseTwins()
@@ -184,6 +195,9 @@ func (run *Run) chooseShortlist() {
 		}
 	}
 	most := shortlistedInAll
+	if run.Advisory != nil && len(run.Bounds) > 0 {
+		most /= 3
+	}
 	if len(run.InTime) > 0 {
 		most = shortlistedByTime + shortlistedByWords
 		take(shortlistedByTime, func(c *Candidate) float64 {
@@ -195,10 +209,13 @@ func (run *Run) chooseShortlist() {
 	if run.cosines != nil {
 		take(most+shortlistedByMeaning, func(c *Candidate) float64 { return float64(run.cosines[c.Pos]) - run.remoteness(c.Time)/2 })
 	}
+	if _, more := run.boundShares(); len(run.Bounds) > 0 {
+		take(len(listed)+more, run.screenInBounds)
+	}
 	var rest []*Candidate
 	for _, c := range run.Longlist {
 		// Once some commit has what a search wants exactly, those that have less of it are out of the running.
-		if (listed[c] || c.Retrievers&(byIssues|byPointers) != 0) && c.Exact.Count == run.Longlist[0].Exact.Count {
+		if (listed[c] || c.Retrievers&(byIssues|byPointers|byAdvisory) != 0) && c.Exact.Count == run.Longlist[0].Exact.Count {
 			run.Shortlist = append(run.Shortlist, c)
 		} else {
 			rest = append(rest, c)

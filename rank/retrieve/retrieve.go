@@ -42,7 +42,7 @@ type Reader struct {
 	documents    *lru.Cache[index.Pos, *Document]
 	profiles     *lru.Cache[issues.Key, *profile]
 	parsedIssues *lru.Cache[issues.Key, *parsedIssue]
-	titleVectors *lru.Cache[string, []float32]
+	bounds       *lru.Cache[string, *Bound]
 	signs        *sync.Map // a model to the function that reads its stored vectors, once
 	identities   *sync.Map // a name and address to their *identity
 }
@@ -54,7 +54,7 @@ func NewReader(history *index.History, store *issues.Store, remembered int) *Rea
 	r.documents, _ = lru.New[index.Pos, *Document](remembered)
 	r.profiles, _ = lru.New[issues.Key, *profile](remembered)
 	r.parsedIssues, _ = lru.New[issues.Key, *parsedIssue](remembered)
-	r.titleVectors, _ = lru.New[string, []float32](remembered)
+	r.bounds, _ = lru.New[string, *Bound](64)
 	return r
 }
 
@@ -90,6 +90,9 @@ type Run struct {
 	zoneUnknown        bool
 	window             span
 	Assignee, Reporter *Person
+	Advisory           *Advisory // nil for any other issue
+	Bounds             []*Bound
+	StatedBounds       bool // they are those of fix versions, and not inferred
 
 	// Other issues.
 	Nearby       nearby
@@ -103,7 +106,6 @@ type Run struct {
 	Words       wordScores
 	InTime      []pooled  // by time
 	Landings    []int64   // the times at which those reached their branches, in order
-	vector      []float32 // the issue's
 	cosines     []float32 // with each commit; nil without vectors
 	BestCosine  float64
 	PoolAuthors map[words.Term]int
@@ -136,6 +138,11 @@ func (r *Reader) start(ctx context.Context, q Question) (_ *Run, err error) {
 	if run.commitWords, err = r.History.Words(ctx); err != nil {
 		return nil, err
 	}
+	if q.Issue.Key.IsAdvisory() {
+		if err := run.readAdvisory(ctx); err != nil {
+			return nil, err
+		}
+	}
 	if r.issues != nil && r.issues.Info().Count() > 0 {
 		if run.issueWords, err = r.issues.Words(ctx); err != nil {
 			return nil, err
@@ -147,11 +154,14 @@ func (r *Reader) start(ctx context.Context, q Question) (_ *Run, err error) {
 	run.Masses, run.CommentTerms = run.weighTerms(), run.readComments()
 	if issue.Key == "" {
 		run.Exact, run.details = exactTokens(issue.Title, issue.Body), run.errorDetails()
-	} else if !q.Blind {
+	} else if !q.Blind && run.Advisory == nil {
 		run.Number = issue.Key.Number()
 	}
 	run.FixVersions, run.AffectedVersions = versions.Read(issue.FixVersions), versions.Read(issue.AffectsVersions)
 	run.Created, run.Resolved, run.window = MomentOf(issue.Created), MomentOf(issue.Resolved), r.windowOf(issue)
+	if run.Advisory != nil {
+		run.window = run.Advisory.window()
+	}
 	run.Assignee, run.Reporter = newPerson(issue.Assignee), newPerson(issue.Reporter)
 	for _, comment := range run.Comments() {
 		run.Commenters = append(run.Commenters, people.Parse(comment.Author))

@@ -65,7 +65,7 @@ func (run *Evidence) Reasons(c *Candidate, scorer learn.Ensemble) []string {
 	if c.Other != nil && !slices.ContainsFunc(phrases, c.isAboutOtherIssue) {
 		phrases = append(phrases, "on record for "+string(c.Other.Key))
 	}
-	if doubt := run.Doubt(c); doubt != "" && !run.IsSearch() {
+	if doubt := run.Doubt(c); doubt != "" && (!run.IsSearch() || run.Advisory != nil) {
 		phrases = append(phrases, doubt)
 	}
 	return phrases

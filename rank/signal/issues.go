@@ -41,11 +41,6 @@ var issueSignals = []signal{
 	ofOtherIssue("other_issue_trace", "differs", func(run *Evidence, m *retrieve.IssueMatch, out values) {
 		out.set(2 * indicator(run.TraceDiffers(m)))
 	}, likenessClause),
-	ofOtherIssue("other_issue_meaning", "known cosine", func(run *Evidence, m *retrieve.IssueMatch, out values) {
-		if cosine := run.IssueCosine(m); cosine != 0 {
-			out.set(1, 4*(cosine-0.4))
-		}
-	}, likenessClause),
 	ofOtherIssue("other_issue_link", "any duplicate clone cause", func(_ *Evidence, m *retrieve.IssueMatch, out values) {
 		if m.Relation.Key != "" {
 			kind := m.Relation.Kind()

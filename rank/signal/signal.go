@@ -47,7 +47,7 @@ var groups = []group{
 	{"time", timeSignals}, {"people", peopleSignals}, {"words", wordSignals}, {"paths", pathSignals},
 	{"versions", versionSignals}, {"links", linkSignals}, {"rivals", rivalSignals}, {"number", numberSignals}, {"shape", shapeSignals},
 	{"history", historySignals}, {"issues", issueSignals}, {"pointers", pointerSignals}, {"comments", commentSignals},
-	{"vectors", vectorSignals}, {"diffs", diffSignals},
+	{"bounds", boundSignals}, {"advisory", advisorySignals}, {"vectors", vectorSignals}, {"diffs", diffSignals},
 }
 
 // Groups names the kinds of evidence.

@@ -1,0 +1,52 @@
+package model
+
+import (
+	"context"
+	"slices"
+
+	"github.com/git-easylink/git-easylink/rank/learn"
+	"github.com/git-easylink/git-easylink/rank/signal"
+)
+
+// notOfAdvisories are the groups that an advisory says nothing of.
+var notOfAdvisories = []string{"time", "people", "rivals", "number", "comments", "issues", "links", "vectors"}
+
+// fitAdvisories has a few hundred cases to go by, too few for hidden units. A net that starts from zero never gains any.
+// The calibrator learns from the scores on projects that the scorer did not see, since each words its fixes in its own way.
+func (s Stage) fitAdvisories(ctx context.Context, examples []Example, f Fitting) (fitted Stage, err error) {
+	if len(examples) == 0 {
+		return s, nil
+	}
+	linear := func(questions []learn.Question, plan learn.Plan) (learn.Ensemble, error) {
+		plan.Seed = f.Seed
+		nets, err := learn.Ensemble{{In: make([]learn.Weights, len(inputs))}}.Fit(ctx, questions, plan)
+		return rounded(nets), err
+	}
+	scorerWithout := func(history string) (learn.Ensemble, error) {
+		var questions []learn.Question
+		for i, e := range examples {
+			if e.History != history {
+				questions = append(questions, e.forScorer(i+i/4))
+			}
+		}
+		unused := func(c signal.Column) bool { return c.Group == f.Without || slices.Contains(notOfAdvisories, c.Group) }
+		return linear(questions, learn.Plan{Loss: learn.Choice, Epochs: int(tune("ae", 10)), Rate: tune("ar", 0.02), Decay: tune("ad", 0.5), Frozen: frozenInputs(questions, false, unused)})
+	}
+	if fitted.Scorer, err = scorerWithout(""); err != nil {
+		return s, err
+	}
+	heldOut, scorers := make([]learn.Question, len(examples)), map[string]learn.Ensemble{}
+	for i, e := range examples {
+		if scorers[e.History] == nil {
+			if scorers[e.History], err = scorerWithout(e.History); err != nil {
+				return s, err
+			}
+		}
+		heldOut[i] = e.forCalibrator(&Stage{Scorer: scorers[e.History]}, i, e.Weight)
+	}
+	unused := func(c signal.Column) bool {
+		return c.Name != "bias" && (tune("ac", 1) == 0 || c.Group != "advisory" && c.Group != "bounds" || c.Group == f.Without)
+	}
+	fitted.Calibrator, err = linear(heldOut, learn.Plan{Loss: learn.Each, Epochs: int(tune("ce", 20)), Rate: tune("cr", 0.03), Decay: tune("cd", 0.05), Frozen: frozenInputs(heldOut, true, unused)})
+	return fitted, err
+}
