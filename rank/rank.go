@@ -122,7 +122,9 @@ func (r *Ranker) With(store *issues.Store, embedder index.Embedder) *Ranker {
 
 // Find ranks commits for an issue. A change that is on several branches counts once.
 func (r *Ranker) Find(ctx context.Context, q Query) (Result, error) {
-	if q.Method == Fused || q.Method == "" {
+	if q.Issue.IsWithdrawn() {
+		return Result{Verdict: None}, nil
+	} else if q.Method == Fused || q.Method == "" {
 		return r.findFused(ctx, q)
 	}
 	pool := r.reader.CommittedInTime(r.question(q))

@@ -21,6 +21,9 @@ func (run *scoring) stage() *model.Stage { return run.model.Stage(run.Issue.Key,
 
 // contenders are the candidates whose diffs are worth reading.
 func (run *scoring) contenders() (contenders []*signal.Candidate) {
+	if run.Advisory != nil { // its fix may say nothing of it but in the changed lines
+		return run.Candidates
+	}
 	for _, i := range run.stage().Contenders(model.ShortlistOf(run.Evidence)) {
 		contenders = append(contenders, run.Candidates[i])
 	}

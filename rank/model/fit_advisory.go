@@ -30,7 +30,7 @@ func (s Stage) fitAdvisories(ctx context.Context, examples []Example, f Fitting)
 			}
 		}
 		unused := func(c signal.Column) bool { return c.Group == f.Without || slices.Contains(notOfAdvisories, c.Group) }
-		return linear(questions, learn.Plan{Loss: learn.Choice, Epochs: int(tune("ae", 10)), Rate: tune("ar", 0.02), Decay: tune("ad", 0.5), Frozen: frozenInputs(questions, false, unused)})
+		return linear(questions, learn.Plan{Loss: learn.Choice, Epochs: 10, Rate: 0.02, Decay: 0.5, Frozen: frozenInputs(questions, false, unused)})
 	}
 	if fitted.Scorer, err = scorerWithout(""); err != nil {
 		return s, err
@@ -45,8 +45,8 @@ func (s Stage) fitAdvisories(ctx context.Context, examples []Example, f Fitting)
 		heldOut[i] = e.forCalibrator(&Stage{Scorer: scorers[e.History]}, i, e.Weight)
 	}
 	unused := func(c signal.Column) bool {
-		return c.Name != "bias" && (tune("ac", 1) == 0 || c.Group != "advisory" && c.Group != "bounds" || c.Group == f.Without)
+		return c.Name != "bias" && (c.Group != "advisory" && c.Group != "bounds" || c.Group == f.Without)
 	}
-	fitted.Calibrator, err = linear(heldOut, learn.Plan{Loss: learn.Each, Epochs: int(tune("ce", 20)), Rate: tune("cr", 0.03), Decay: tune("cd", 0.05), Frozen: frozenInputs(heldOut, true, unused)})
+	fitted.Calibrator, err = linear(heldOut, learn.Plan{Loss: learn.Each, Epochs: 20, Rate: 0.08, Frozen: frozenInputs(heldOut, true, unused)})
 	return fitted, err
 }

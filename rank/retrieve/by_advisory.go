@@ -18,58 +18,6 @@ import (
 	"github.com/git-easylink/git-easylink/issues"
 )
 
-// Naming is a commit that has an advisory's id: in its message or, if there is a Path, in a line that it adds.
-type Naming index.Addition
-
-// Phrase says where the id is.
-func (n Naming) Phrase() string {
-	switch {
-	case n.Path == "":
-		return "its message names the advisory"
-	case n.Version == "":
-		return "adds the advisory's id to " + n.Path
-	}
-	return fmt.Sprintf("adds the advisory's id to %s, under %s", n.Path, n.Version)
-}
-
-const mostNamings = 60
-
-// Namings lists the commits that have an advisory's id or an alias, oldest first.
-func Namings(ctx context.Context, h *index.History, advisory *issues.Issue) (found []Naming, _ error) {
-	var ids []string
-	for _, key := range advisory.Keys() {
-		// A database may put its own name before a CVE's id.
-		for id := range cite.Advisories(string(key)) {
-			ids = append(ids, id.ID)
-			for _, p := range h.NamingAdvisory(id.ID) {
-				found = append(found, Naming{Commit: p})
-			}
-		}
-	}
-	added, err := h.AddingAdvisory(ctx, ids)
-	for _, a := range added {
-		found = append(found, Naming(a))
-	}
-	slices.SortFunc(found, func(a, b Naming) int { return cmp.Or(cmp.Compare(a.Commit, b.Commit), cmp.Compare(a.Path, b.Path)) })
-	found = slices.Compact(found)
-	return found[:min(len(found), mostNamings)], err
-}
-
-// PointedRelease is the tag of the release under which a change log first had an id, or else of the first commit that named it, or "".
-func PointedRelease(h *index.History, namings []Naming) string {
-	for _, n := range namings {
-		if tag := h.WindowOf(n.Version).To; tag != "" {
-			return tag
-		} else if paths.IsReleaseNote(n.Path) {
-			return h.Release(n.Commit)
-		}
-	}
-	if len(namings) == 0 {
-		return ""
-	}
-	return h.Release(namings[0].Commit)
-}
-
 // Advisory is what the history says of the advisory that is asked about.
 type Advisory struct {
 	Published time.Time
@@ -81,11 +29,11 @@ type Advisory struct {
 
 // Lead is how an advisory's id leads to a commit.
 type Lead struct {
-	Own    []Naming // of it and its twins
-	Merged int      // how many commits came with it, in a merge that names the id or has a commit that does; 0 for no such merge
-	ByName bool     // that merge names the id itself
-	Listed string   // the change log whose entry for the id has the commit's number, or its id
-	Before bool     // the id was added by the next commit, or the one after
+	Own    []index.Naming // of it and its twins
+	Merged int            // how many commits came with it, in a merge that names the id or has a commit that does; 0 for no such merge
+	ByName bool           // that merge names the id itself
+	Listed string         // the change log whose entry for the id has the commit's number, or its id
+	Before bool           // the id was added by the next commit, or the one after
 }
 
 // address is a package's or a page's, whose owner and folders say nothing of the fault.
@@ -93,8 +41,8 @@ var address = lazily(`(\bin )?(https?://\S+|\b[a-z0-9.-]+\.[a-z]{2,3}/[\w./-]+)`
 
 // readAdvisory rewrites the issue as words to go by. Half of all fixes come weeks or years before the publication, so that is no creation.
 func (run *Run) readAdvisory(ctx context.Context) error {
-	namings, err := Namings(ctx, run.History, run.Issue)
-	a, issue := &Advisory{Published: run.Issue.Created, Named: len(namings) > 0, leads: map[index.Pos]*Lead{}, pointsTo: PointedRelease(run.History, namings)}, *run.Issue
+	namings, err := run.History.Namings(ctx, fmt.Sprint(run.Issue.Keys()))
+	a, issue := &Advisory{Published: run.Issue.Created, Named: len(namings) > 0, leads: map[index.Pos]*Lead{}, pointsTo: run.History.PointedRelease(namings)}, *run.Issue
 	run.Advisory, run.Issue = a, &issue
 	for _, key := range issue.Keys() {
 		for id := range cite.Advisories(string(key)) {
@@ -164,7 +112,7 @@ func (run *Run) addLead(p index.Pos) *Lead {
 }
 
 // follow notes the commits that a naming leads to.
-func (run *Run) follow(n Naming) {
+func (run *Run) follow(n index.Naming) {
 	h, merge := run.History, n.Commit
 	if !h.IsMerge(n.Commit) {
 		lead := run.addLead(n.Commit)
@@ -232,24 +180,4 @@ func (run *Run) retrieveByAdvisory() {
 		best.offer(change, run.WordScore(change)+run.boundScore(change)+2*indicator(lead.Own != nil)+indicator(lead.ByName)+indicator(lead.Listed != ""))
 	}
 	run.admitAll(&best, byAdvisory)
-}
-
-var securityWords = lazily(`(?i)secur|vulnerab|exploit|attack|malicious|crafted|untrusted|\bcve\b|ghsa|\b(re)?dos\b|denial|xss|csrf|ssrf|\brce\b|inject|travers|` +
-	`overflow|overrun|out.of.bound|after.free|sanitiz|sanitis|escap|bypass|disallow|forbid|prohibit|restrict|\bblock|reject|prevent|harden|unsafe`)
-
-// SpeaksOfSecurity reports a message with the words that the fixes of any advisory tend to have.
-func SpeaksOfSecurity(d *Document) bool {
-	return securityWords().MatchString(words.Clip(d.Prose, 1000)) || securityWords().MatchString(words.Clip(d.Landing, 200))
-}
-
-// ChangesCode reports a commit that changes more than tests, notes and pages.
-func ChangesCode(d *Document) bool {
-	return slices.ContainsFunc(d.FirstFiles(), func(f index.File) bool { return paths.IsCode(f.Path) })
-}
-
-// IsFromPrivateFork knows the subjects that GitHub writes for the merge of an advisory's fork.
-func IsFromPrivateFork(d *Document) bool {
-	return slices.ContainsFunc([]string{d.Message, d.Landing}, func(message string) bool {
-		return strings.HasPrefix(message, "Merge commit from fork") || strings.HasPrefix(message, "Merge pull request from GHSA-")
-	})
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/git-easylink/git-easylink/index"
 	"github.com/git-easylink/git-easylink/internal/text/cite"
 	"github.com/git-easylink/git-easylink/internal/text/paths"
 	"github.com/git-easylink/git-easylink/issues"
@@ -27,8 +28,8 @@ var advisorySignals = []signal{{
 	name: "advisory_id", columns: "in_message added_with_code without_code by_merge in_merge listed just_before elsewhere", always: true,
 	measure: ofAdvisory(func(run *Evidence, c *Candidate, lead retrieve.Lead, out values) {
 		code := indicator(retrieve.ChangesCode(c.Document))
-		inMessage := slices.ContainsFunc(lead.Own, func(n retrieve.Naming) bool { return n.Path == "" })
-		added := slices.ContainsFunc(lead.Own, func(n retrieve.Naming) bool { return n.Path != "" })
+		inMessage := slices.ContainsFunc(lead.Own, func(n index.Naming) bool { return n.Path == "" })
+		added := slices.ContainsFunc(lead.Own, func(n index.Naming) bool { return n.Path != "" })
 		share := code * indicator(lead.Merged > 0) * (0.5 + nearness(max(lead.Merged, 1)-1))
 		out.set(2*code*indicator(inMessage), 2*code*indicator(added), (1-code)*indicator(lead.Own != nil),
 			2*share*indicator(lead.ByName), share*indicator(!lead.ByName), 2*code*indicator(lead.Listed != ""), code*indicator(lead.Before),
