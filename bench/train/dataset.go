@@ -69,6 +69,9 @@ func (c *Corpus) Examples(ctx context.Context, name string) (all []model.Example
 }
 
 func (k kind) weighed(examples []model.Example) []model.Example {
+	if k.enough > 0 && len(examples) > k.enough {
+		k.weight *= float64(k.enough) / float64(len(examples))
+	}
 	for i := range examples {
 		examples[i].Weight *= k.weight
 	}

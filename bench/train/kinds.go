@@ -16,6 +16,7 @@ type kind struct {
 	cases   func(*project) []corpus.Case
 	most    int     // a project, so that no one team's habits make the model
 	weight  float64 // of each example
+	enough  int     // if set, more examples of a project than this share their weight
 	ask     func(*project, corpus.Case, *rand.Rand) []question
 }
 
@@ -29,7 +30,7 @@ var findKinds = []kind{
 	{name: "declined", cases: (*project).declined, most: 60, weight: 1, ask: declinedQuestions},
 	{name: "fixed anyway", cases: (*project).fixedAnyway, most: 40, weight: 1, ask: declinedQuestions},
 	{name: "by hand", cases: (*project).closedByMerge, most: 250, weight: 1, ask: closedByHandQuestions},
-	{name: "hidden", cases: (*project).linked, most: linkedAProject, weight: 1, ask: hiddenLinkQuestions},
+	{name: "hidden", cases: (*project).linked, most: linkedAProject, weight: 1.4, ask: hiddenLinkQuestions},
 	{name: "imitated", cases: (*project).linked, most: 100, weight: 1, ask: imitatedQuestions},
 	{name: "shared", cases: (*project).shared, most: 60, weight: 1, ask: sharedQuestions},
 }
@@ -37,7 +38,7 @@ var findKinds = []kind{
 const linkedAProject = 260
 
 var searchKinds = []kind{
-	{name: "second report", cases: (*project).secondReports, most: 300, weight: 2, ask: secondReportQuestions},
+	{name: "second report", cases: (*project).secondReports, most: 300, weight: 4, enough: 250, ask: secondReportQuestions},
 	{name: "own words", cases: (*project).linked, most: 160, weight: 1, ask: ownWordsQuestions},
 	{name: "lookup", cases: (*project).linked, most: 60, weight: 2, ask: lookupQuestions},
 	{name: "shared report", cases: (*project).shared, most: 60, weight: 1, ask: sharedReportQuestions},

@@ -82,6 +82,9 @@ func imitatedQuestions(p *project, c corpus.Case, random *rand.Rand) []question 
 		issue := q.query.Issue
 		issue.Status, issue.Category, issue.Resolution, issue.Resolved, issue.FixVersions = "Open", "", "", time.Time{}, nil
 	}
+	if q.query.Issue.Outcome() == issues.Open {
+		q.weight = 0.3 // few real open issues match their fix this well
+	}
 	return q.forMainFix(p, random)
 }
 

@@ -10,7 +10,7 @@ import (
 	"github.com/git-easylink/git-easylink/issues"
 )
 
-// Every kind lacks its fix this often, or the model could tell from a question's kind that some commit must be right.
+// Most kinds lack their fix this often, or the model could tell from a question's kind that some commit must be right.
 const unfixedShare = 0.25
 
 func (q *question) takeFixAway(p *project) {
@@ -36,7 +36,8 @@ func realQuestions(p *project, c corpus.Case, random *rand.Rand) []question {
 	if len(c.Fixes) == 0 {
 		return []question{plain, varied}
 	}
-	unfixed.vectors, unfixed.weight = random.Float64() < 0.5, 2*unfixedShare/(1-unfixedShare)
+	// That makes one in seven unfixed, near the share among labelled issues.
+	unfixed.vectors, unfixed.weight = random.Float64() < 0.5, 1.0/3
 	unfixed.takeFixAway(p)
 	return []question{plain, varied, unfixed}
 }

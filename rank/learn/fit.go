@@ -49,12 +49,13 @@ func Each(scores []float64, right []bool) []float64 {
 
 // Plan is how to fit.
 type Plan struct {
-	Loss   Loss
-	Epochs int
-	Rate   float64 // at first; it falls evenly to zero
-	Decay  float64 // the pull of each weight to zero, relative to the rate
-	Seed   uint64
-	Frozen []bool // by input: its weights stay as they are
+	Loss    Loss
+	Epochs  int
+	Rate    float64 // at first; it falls evenly to zero
+	Decay   float64 // the pull of each weight to zero, relative to the rate
+	Dropout float32 // the share of the inputs that each question is shown without, so that none is relied on too much
+	Seed    uint64
+	Frozen  []bool // by input: its weights stay as they are
 }
 
 // NewEnsemble returns nets with random weights, but for none from the frozen inputs.
@@ -98,6 +99,7 @@ func (n *Net) fit(ctx context.Context, questions []Question, plan Plan, random *
 	optimiser := newAdam(n, plan)
 	steps := plan.Epochs * ((len(questions) + batchSize - 1) / batchSize)
 	var sums []Weights
+	dropout := dropout{share: plan.Dropout, scales: make([]float32, len(n.In))}
 	for range plan.Epochs {
 		if err := ctx.Err(); err != nil {
 			return err
@@ -105,6 +107,9 @@ func (n *Net) fit(ctx context.Context, questions []Question, plan Plan, random *
 		for batch := range slices.Chunk(random.Perm(len(questions)), batchSize) {
 			for _, at := range batch {
 				q := questions[at]
+				if plan.Dropout > 0 {
+					q.Rows = dropout.apply(q.Rows, random)
+				}
 				sums = slices.Grow(sums[:0], len(q.Rows))[:len(q.Rows)]
 				scores := make([]float64, len(q.Rows))
 				for i, row := range q.Rows {
@@ -120,6 +125,30 @@ func (n *Net) fit(ctx context.Context, questions []Question, plan Plan, random *
 		}
 	}
 	return nil
+}
+
+// dropout hides the same inputs in all of a question's rows, and scales the others up to match.
+type dropout struct {
+	share  float32
+	scales []float32 // by input
+	rows   []Row     // reused from one question to the next
+}
+
+func (d *dropout) apply(rows []Row, random *rand.Rand) []Row {
+	for input := range d.scales {
+		if d.scales[input] = 1 / (1 - d.share); random.Float32() < d.share {
+			d.scales[input] = 0
+		}
+	}
+	d.scales[0] = 1 // the bias
+	d.rows = append(d.rows, make([]Row, max(0, len(rows)-len(d.rows)))...)
+	for i, row := range rows {
+		d.rows[i] = append(d.rows[i][:0], row...)
+		for at, cell := range row {
+			d.rows[i][at].Value *= d.scales[cell.Input]
+		}
+	}
+	return d.rows[:len(rows)]
 }
 
 // adam is the AdamW optimiser.

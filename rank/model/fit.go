@@ -101,13 +101,13 @@ func (s Stage) fit(ctx context.Context, examples []Example, f Fitting, without .
 		return s, nil
 	}
 	unused := func(c signal.Column) bool { return slices.Contains(without, c.Group) }
-	// Weaker decay makes a model too sure of itself on projects that it never saw.
-	scoring := learn.Plan{Loss: learn.Choice, Epochs: 6, Rate: 0.006, Decay: 0.2}
-	calibrating := learn.Plan{Loss: learn.Each, Epochs: 6, Rate: 0.004, Decay: 0.3, Seed: f.Seed}
+	// More epochs, or more weight on the few real cases, make it worse on projects that it never saw.
+	scoring := learn.Plan{Loss: learn.Choice, Epochs: 7, Rate: 0.006, Decay: 0.2, Dropout: 0.15}
+	calibrating := learn.Plan{Loss: learn.Each, Epochs: 8, Rate: 0.004, Decay: 0.3, Seed: f.Seed}
 	if f.Adjust {
 		scoring.Epochs, scoring.Rate, calibrating.Epochs, calibrating.Rate = 3, 0.002, 2, 0.001
 	}
-	nets := make([]learn.Ensemble, scorers)
+	fitted.Scorer = make(learn.Ensemble, scorers)
 	heldOut, weights := make([]learn.Question, len(examples)), calibrationWeights(examples)
 	var group errgroup.Group
 	for share := range scorers {
@@ -125,7 +125,7 @@ func (s Stage) fit(ctx context.Context, examples []Example, f Fitting, without .
 				start = s.Scorer[share%len(s.Scorer):][:1]
 			}
 			net, err := start.Fit(ctx, questions, plan)
-			nets[share] = rounded(net)
+			fitted.Scorer[share] = rounded(net)[0]
 			for i, e := range examples {
 				if int(e.Subject%scorers) == share && err == nil {
 					heldOut[i] = e.forCalibrator(&Stage{Scorer: net}, i, weights[i])
@@ -137,7 +137,6 @@ func (s Stage) fit(ctx context.Context, examples []Example, f Fitting, without .
 	if err := group.Wait(); err != nil {
 		return s, err
 	}
-	fitted.Scorer = slices.Concat(nets...)
 	if calibrating.Frozen = frozenInputs(heldOut, true, unused); !f.Adjust {
 		s.Calibrator = learn.NewEnsemble(calibrators, calibrating.Frozen, f.Seed+1)
 	}
@@ -156,7 +155,7 @@ func (e Example) forScorer(turn int) learn.Question {
 
 // forCalibrator keeps the candidates that have any real chance, and a few of the rest.
 func (e Example) forCalibrator(s *Stage, turn int, weight float64) learn.Question {
-	const leastShare, every = 1e-3, 8
+	const leastShare, every = 0.01, 20
 	q, placed := learn.Question{Weight: weight}, s.AsAsked(e).place(s.Scorer)
 	for i, share := range placed.shares {
 		if share >= leastShare || (turn+i)%every == 0 {
