@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/git-easylink/git-easylink/issues"
 	"github.com/git-easylink/git-easylink/rank"
 	"github.com/git-easylink/git-easylink/rank/evidence"
 )
@@ -63,8 +64,9 @@ func (r *Repository) Find(ctx context.Context, request FindRequest) (_ *Answer, 
 type finder struct {
 	*call
 	Ranking
-	llm     *askedModel // nil for none
-	affects string      // the user's version, in a search
+	llm       *askedModel         // nil for none
+	sameError map[issues.Key]bool // the issues that quote a search's error
+	affects   string              // the user's version, in a search
 }
 
 func (c *call) newFinder(ranking Ranking) (f *finder, err error) {
@@ -114,6 +116,9 @@ func (f *finder) find(q rank.Query) (*Answer, error) {
 	}
 	result, err := ranker.Find(f.ctx, q)
 	if err != nil {
+		return nil, err
+	}
+	if err := f.addSameError(linkSet.Store, q, &result); err != nil {
 		return nil, err
 	}
 	affected, err := f.setApart(linkSet, &result)

@@ -1,6 +1,8 @@
 package easylink
 
 import (
+	"slices"
+
 	"github.com/git-easylink/git-easylink/internal/record/links"
 	"github.com/git-easylink/git-easylink/internal/release"
 	"github.com/git-easylink/git-easylink/issues"
@@ -13,22 +15,38 @@ type SimilarIssue struct {
 	Title      string         `json:"title"`
 	State      string         `json:"state"`
 	Confidence float64        `json:"confidence"`
-	Commits    []string       `json:"commits"`            // its fixes on record
-	Releases   []string       `json:"releases"`           // the first of each line that has them
-	Reverted   bool           `json:"reverted,omitempty"` // on the default branch
+	Commits    []string       `json:"commits"`              // its fixes on record
+	Releases   []string       `json:"releases"`             // the first of each line that has them
+	Reverted   bool           `json:"reverted,omitempty"`   // on the default branch
+	SameError  bool           `json:"same_error,omitempty"` // it quotes a search's error; if that alone lists it, the Confidence is 0
 	Outcome    issues.Outcome `json:"-"`
 }
 
-func (c *call) similarIssues(linkSet *links.Set, found []rank.Similar) ([]SimilarIssue, error) {
+// addSameError adds to what a search found all the issues that quote its error.
+func (f *finder) addSameError(store *issues.Store, q rank.Query, result *rank.Result) error {
+	if q.Issue.Key != "" || f.Method != rank.Fused {
+		return nil
+	}
+	quoting, err := rank.SameError(f.ctx, store, q.Issue.Title)
+	f.sameError = map[issues.Key]bool{}
+	for _, issue := range quoting {
+		if f.sameError[issue.Key] = true; !slices.ContainsFunc(result.Similar, func(s rank.Similar) bool { return s.Issue.Key == issue.Key }) {
+			result.Similar = append(result.Similar, rank.Similar{Issue: issue})
+		}
+	}
+	return err
+}
+
+func (f *finder) similarIssues(linkSet *links.Set, found []rank.Similar) ([]SimilarIssue, error) {
 	similar := []SimilarIssue{}
 	for _, s := range found {
-		fix, shipping, err := c.shipping(linkSet, s.Issue)
+		fix, shipping, err := f.shipping(linkSet, s.Issue)
 		if err != nil {
 			return nil, err
 		}
 		entry := SimilarIssue{
 			Issue: s.Issue.Key, Title: s.Issue.Title, State: s.Issue.State(), Outcome: s.Issue.Outcome(),
-			Confidence: roundedDown(s.Confidence), Commits: []string{}, Releases: shipping.Releases,
+			Confidence: roundedDown(s.Confidence), SameError: f.sameError[s.Issue.Key], Commits: []string{}, Releases: shipping.Releases,
 			Reverted: release.NewChecker(linkSet, nil).OnDefault(fix).State == release.Reverted,
 		}
 		for _, t := range fix.Changes {

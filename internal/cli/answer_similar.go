@@ -27,7 +27,7 @@ func (a answer) similarWorthShowing(everyGuess bool) []easylink.SimilarIssue {
 	} else if a.Verdict == easylink.VerdictRecorded {
 		least = probablySame
 	}
-	return slices.DeleteFunc(slices.Clone(a.Similar), func(s easylink.SimilarIssue) bool { return s.Confidence < least })
+	return slices.DeleteFunc(slices.Clone(a.Similar), func(s easylink.SimilarIssue) bool { return s.Confidence < least && !s.SameError })
 }
 
 // similarLead says what the likest issue means for the one that was asked about.
@@ -66,10 +66,16 @@ func (a answer) similarLead() string {
 
 func (p *page) similar(a answer, everyGuess bool) {
 	shown := a.similarWorthShowing(everyGuess)
-	if len(shown) == 0 {
-		return
+	quoting := slices.DeleteFunc(slices.Clone(shown), func(s easylink.SimilarIssue) bool { return !s.SameError })
+	if len(quoting) > 1 { // so naming one of them as the fault would mislead
+		p.WriteString("\n" + term.Count(len(quoting), "issue") + " have this error:\n")
+		p.similarRows(quoting)
+		if shown = slices.DeleteFunc(shown, func(s easylink.SimilarIssue) bool { return s.SameError }); len(shown) > 0 {
+			p.WriteString("\nSimilar issues:\n")
+		}
+	} else if len(shown) > 0 {
+		p.WriteString("\n" + a.similarLead() + "\n")
 	}
-	p.WriteString("\n" + a.similarLead() + "\n")
 	p.similarRows(shown)
 }
 
@@ -80,7 +86,11 @@ func (p *page) similarRows(shown []easylink.SimilarIssue) {
 		if s.Confidence >= rank.UnsureFrom {
 			ink = term.Bold
 		}
-		p.row(fmt.Sprintf("%4s", term.Chance(s.Confidence)), ink, easylink.Match{Issue: s.Issue, Title: s.Title, State: s.State})
+		label := ""
+		if s.Confidence > 0 {
+			label = fmt.Sprintf("%4s", term.Chance(s.Confidence))
+		}
+		p.row(label, ink, easylink.Match{Issue: s.Issue, Title: s.Title, State: s.State})
 		var facts []string
 		if len(s.Commits) > 0 {
 			facts = append(facts, "fixed by "+someCommits(s.Commits))
