@@ -113,3 +113,13 @@ func TestStoredGuessesOutlastEveryFault(t *testing.T) {
 		return auditOpen, func(bool) { answersAfter("a kill") }
 	})
 }
+
+func TestOnlyAMeasuredModelListsAnOpenIssue(t *testing.T) {
+	t.Parallel()
+	m, _ := teamWithLLM(t, reader)
+	m.run(m.importLines(fmt.Sprintf(`{"key":"APP-2","title":"Nobody linked this","status":"Open","created":%q}`, m.Now.AddDate(0, 0, -60).Format(time.RFC3339)))...)
+	open := []string{"audit", "--open", "--fail-on", "none", "--llm"}
+	m.matches(m.run(open...), `(?s)The LLM also takes APP-2 for fixed.*No findings`)
+	m.run("train", "--llm")
+	m.matches(m.run(open...), `(?s)APP-2 .*% .*The opinion of an LLM \(gpt-6-luna, trusted\): shown`)
+}

@@ -84,12 +84,21 @@ func (a *Audit) checkOpen() {
 	}
 }
 
-// checkRecords goes in batches, each of which takes one run of git.
+// checkRecords compares patches only for the few issues that may have a fix, in batches that share their runs of git.
 func (a *Audit) checkRecords(open []*issues.Issue) {
-	const batchSize = 200
-	bar := term.NewProgress(a.clone.Progress, "Checking what is on record", len(open))
+	const batchSize = 25
+	var linked []*issues.Issue
+	for _, issue := range open {
+		isLink := func(d decisions.Decision) bool { return d.Verb == decisions.Link }
+		if len(a.linkSet.FixesOf(issue)) > 0 || slices.ContainsFunc(a.linkSet.DecidedOf(issue.Key), isLink) {
+			linked = append(linked, issue)
+		} else {
+			a.unsettled = append(a.unsettled, issue)
+		}
+	}
+	bar := term.NewProgress(a.clone.Progress, "Checking the fixes on record", len(linked))
 	defer bar.Done()
-	for batch := range slices.Chunk(open, batchSize) {
+	for batch := range slices.Chunk(linked, batchSize) {
 		if a.ctx.Err() != nil {
 			return
 		}
