@@ -10,12 +10,12 @@ import (
 	"github.com/git-easylink/git-easylink/rank/model"
 )
 
-// TestTheShippedRankerFindsRealUnlinkedFixes guards the whole pass on real issues. The ranker has
+// TestTheShippedRankerFindsRealFixes guards the whole pass on real issues. The ranker has
 // learned from them, and this history has no diffs, so the figures are floors and not measurements.
-func TestTheShippedRankerFindsRealUnlinkedFixes(t *testing.T) {
+func TestTheShippedRankerFindsRealFixes(t *testing.T) {
 	shared, dir := testrepo.Shared(t, "corpus"), t.TempDir()
 	t.Setenv("XDG_CACHE_HOME", t.TempDir())
-	if out, err := exec.CommandContext(t.Context(), filepath.Join(shared, "unpack"), dir, "alloy").CombinedOutput(); err != nil {
+	if out, err := exec.CommandContext(t.Context(), filepath.Join(shared, "unpack"), dir, "zookeeper").CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, out)
 	}
 	projects, err := Corpus(dir)
@@ -23,9 +23,13 @@ func TestTheShippedRankerFindsRealUnlinkedFixes(t *testing.T) {
 		t.Fatal(err)
 	}
 	for protocol, floors := range map[string]map[string]float64{
-		"audit": {"p@1": 0.5, "precision": 0.5, "recall": 0.5},
+		"audit":   {"p@1": 0.93, "precision": 0.95, "recall": 0.75},
+		"symptom": {"p@1": 0.6, "hit@10": 0.85},
 	} {
 		config := Config{Projects: projects, Methods: []Method{{Name: "fused", Rank: rank.Fused}}, Protocol: protocol, Ranker: model.Shipped(), Issues: 100, Seed: 1}
+		if protocol == "symptom" {
+			config.Labels = shared
+		}
 		report, err := Run(t.Context(), config)
 		if err != nil {
 			t.Fatal(err)

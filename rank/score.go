@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/git-easylink/git-easylink/index"
+	"github.com/git-easylink/git-easylink/issues"
 	"github.com/git-easylink/git-easylink/rank/learn"
 	"github.com/git-easylink/git-easylink/rank/model"
 	"github.com/git-easylink/git-easylink/rank/retrieve"
@@ -32,7 +33,8 @@ func (run *scoring) contenders() (contenders []*signal.Candidate) {
 
 // What a guess keeps of its confidence where the model has too few examples to learn from.
 const (
-	// Teams cite an issue in commits that only show or hide its fault too, so those are examples of fixes. This is never Likely.
+	// Teams cite an issue in commits that only show or hide its fault too, so those are examples of fixes.
+	// And a duplicate's best match, like that of some open issues, is another issue's fix. This is never Likely.
 	keptInDoubt = 0.85
 	// Questions made of whole reports seldom share only an error's name, or a code's first word, with their best match. This is never Unsure.
 	keptOnName = 0.25
@@ -41,6 +43,8 @@ const (
 func (run *scoring) kept(c *signal.Candidate) float64 {
 	switch {
 	case (!run.IsSearch() || run.Advisory != nil) && run.Doubt(c) != "":
+		return keptInDoubt
+	case retrieve.IsDuplicate(run.Issue), run.Issue.Outcome() == issues.Open && c.IsOutclaimed():
 		return keptInDoubt
 	case run.SharesOnlyErrorName(c.Document, c.Other) && !c.ChangesError(), run.LacksCode(c.Candidate):
 		return keptOnName

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/git-easylink/git-easylink/bench/corpus"
+	"github.com/git-easylink/git-easylink/internal/text/clues"
 	"github.com/git-easylink/git-easylink/issues"
 	"github.com/git-easylink/git-easylink/rank/retrieve"
 )
@@ -31,7 +32,8 @@ var findKinds = []kind{
 	{name: "fixed anyway", cases: (*project).fixedAnyway, most: 40, weight: 1, ask: declinedQuestions},
 	{name: "by hand", cases: (*project).closedByMerge, most: 250, weight: 1, ask: closedByHandQuestions},
 	{name: "hidden", cases: (*project).linked, most: linkedAProject, weight: 1.4, ask: hiddenLinkQuestions},
-	{name: "imitated", cases: (*project).linked, most: 100, weight: 1, ask: imitatedQuestions},
+	{name: "imitated", version: 1, cases: (*project).linked, most: 100, weight: 1, ask: imitatedQuestions},
+	{name: "discussed", cases: (*project).discussed, most: 120, weight: 1, ask: discussedQuestions},
 	{name: "shared", cases: (*project).shared, most: 60, weight: 1, ask: sharedQuestions},
 }
 
@@ -73,6 +75,16 @@ func (p *project) declined() []corpus.Case {
 
 func (p *project) fixedAnyway() []corpus.Case {
 	return slices.DeleteFunc(slices.Clone(p.Cases), func(c corpus.Case) bool { return c.Issue.Outcome() != issues.Declined })
+}
+
+// discussed are the linked issues with a comment that names some commit, rightly or not.
+func (p *project) discussed() []corpus.Case {
+	namesCommit := func(comment issues.Comment) bool {
+		return slices.ContainsFunc(clues.Pointers(comment.Body), func(named clues.Pointer) bool {
+			return (named.Commit != "" || named.Revision != 0) && len(p.History.Named(named.Name())) > 0
+		})
+	}
+	return slices.DeleteFunc(corpus.Sample(p.Cases, 1000, 0), func(c corpus.Case) bool { return !slices.ContainsFunc(c.Written.Comments, namesCommit) })
 }
 
 func (p *project) closedByMerge() []corpus.Case {

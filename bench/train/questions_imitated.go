@@ -60,6 +60,19 @@ func sharedQuestions(p *project, c corpus.Case, random *rand.Rand) []question {
 	return q.forMainFix(p, random)
 }
 
+// discussedQuestions shows a linked issue's comments, and often hides how well its title fits, so that they must tell the fix.
+func discussedQuestions(p *project, c corpus.Case, random *rand.Rand) []question {
+	q := asUsersAsk(p, c, random)
+	if issue := q.query.Issue; len(issue.Body) > 200 && random.Float64() < 0.7 {
+		issue.Title = firstSentence(issue.Body)
+	}
+	if issue := q.query.Issue; !issue.Resolved.IsZero() && random.Float64() < 0.5 {
+		issue.Resolved = issue.Resolved.Add(between(random, time.Hour, year))
+	}
+	q.sometimesUnfixed(p, unfixedShare, random)
+	return []question{q}
+}
+
 // imitatedQuestions makes a linked case look like one that nobody linked: its fix may cite another issue,
 // share few words with it, and come long before its resolution or even its creation.
 func imitatedQuestions(p *project, c corpus.Case, random *rand.Rand) []question {
@@ -77,13 +90,6 @@ func imitatedQuestions(p *project, c corpus.Case, random *rand.Rand) []question 
 	}
 	if chance(0.6) {
 		q.moveInTime(p, random)
-	}
-	if chance(0.15) { // nobody closed it
-		issue := q.query.Issue
-		issue.Status, issue.Category, issue.Resolution, issue.Resolved, issue.FixVersions = "Open", "", "", time.Time{}, nil
-	}
-	if q.query.Issue.Outcome() == issues.Open {
-		q.weight = 0.3 // few real open issues match their fix this well
 	}
 	return q.forMainFix(p, random)
 }

@@ -103,7 +103,7 @@ func (s Stage) fit(ctx context.Context, examples []Example, f Fitting, without .
 	unused := func(c signal.Column) bool { return slices.Contains(without, c.Group) }
 	// More epochs, or more weight on the few real cases, make it worse on projects that it never saw.
 	scoring := learn.Plan{Loss: learn.Choice, Epochs: 7, Rate: 0.006, Decay: 0.2, Dropout: 0.15}
-	calibrating := learn.Plan{Loss: learn.Each, Epochs: 8, Rate: 0.004, Decay: 0.3, Seed: f.Seed}
+	calibrating := learn.Plan{Loss: learn.Each, Epochs: 8, Rate: 0.008, Decay: 0.1, Seed: f.Seed}
 	if f.Adjust {
 		scoring.Epochs, scoring.Rate, calibrating.Epochs, calibrating.Rate = 3, 0.002, 2, 0.001
 	}
@@ -137,12 +137,21 @@ func (s Stage) fit(ctx context.Context, examples []Example, f Fitting, without .
 	if err := group.Wait(); err != nil {
 		return s, err
 	}
-	if calibrating.Frozen = frozenInputs(heldOut, true, unused); !f.Adjust {
+	if calibrating.Frozen = frozenInputs(heldOut, true, func(c signal.Column) bool { return unused(c) || isLeftToScorer(c) }); !f.Adjust {
 		s.Calibrator = learn.NewEnsemble(calibrators, calibrating.Frozen, f.Seed+1)
 	}
 	fitted.Calibrator, err = s.Calibrator.Fit(ctx, heldOut, calibrating)
 	rounded(fitted.Calibrator)
 	return fitted, err
+}
+
+// leftToScorer are the signals of many columns that are seldom set. The calibrator has too few rows to weigh them again.
+var leftToScorer = strings.Fields(`created written resolved reached_since_creation reached_since_resolution last_comment outside_window
+	files commit_kind issue_kind`)
+
+func isLeftToScorer(c signal.Column) bool {
+	name, _, _ := strings.Cut(c.Name, ".")
+	return slices.Contains(leftToScorer, name)
 }
 
 // forScorer leaves the diffs out now and then, as a first pass and a clone without blobs do.
@@ -165,32 +174,37 @@ func (e Example) forCalibrator(s *Stage, turn int, weight float64) learn.Questio
 	return q
 }
 
-// FixedInBacklog is the share of open issues that confidences take to be fixed, and likewise of those declined.
-const FixedInBacklog = 0.1
+// The shares of issues that confidences take to have a fix in the history.
+const (
+	FixedInBacklog  = 0.1  // of those that are open, and of those declined
+	fixedWhenClosed = 0.85 // of the others that no commit cites
+)
 
-// calibrationWeights make the open and the declined examples as seldom fixed as real ones are.
-// A duplicate is declined too, but its original is often fixed.
+// calibrationWeights make the examples of each outcome as often fixed as real issues are.
+// They leave searches alone, and duplicates, which are declined while their originals are often fixed.
 func calibrationWeights(examples []Example) []float64 {
 	type class struct {
 		outcome issues.Outcome
 		unfixed bool
 	}
-	inBacklog := func(e Example) bool { return e.Outcome == issues.Open || e.Outcome == issues.Declined && !e.Duplicate }
 	totals := map[class]float64{}
 	for _, e := range examples {
-		if inBacklog(e) {
+		if !e.Duplicate {
 			totals[class{e.Outcome, e.Unfixed}] += e.Weight
 		}
 	}
 	weights := make([]float64, len(examples))
 	for i, e := range examples {
-		fixed, unfixed := totals[class{e.Outcome, false}], totals[class{e.Outcome, true}]
+		fixed, unfixed, share := totals[class{e.Outcome, false}], totals[class{e.Outcome, true}], fixedWhenClosed
+		if e.Outcome == issues.Open || e.Outcome == issues.Declined {
+			share = FixedInBacklog
+		}
 		switch weights[i] = e.Weight; {
-		case !inBacklog(e) || fixed == 0 || unfixed == 0:
+		case e.Search || e.Duplicate || fixed == 0 || unfixed == 0:
 		case e.Unfixed:
-			weights[i] *= (1 - FixedInBacklog) * (fixed + unfixed) / unfixed
+			weights[i] *= (1 - share) * (fixed + unfixed) / unfixed
 		default:
-			weights[i] *= FixedInBacklog * (fixed + unfixed) / fixed
+			weights[i] *= share * (fixed + unfixed) / fixed
 		}
 	}
 	return weights

@@ -88,3 +88,6 @@ func (run *Evidence) findRivals() {
 func (run *Evidence) isCited(key issues.Key) bool {
 	return key.Project() != "" && len(run.History.CitingKey(key.Number())) > 0
 }
+
+// IsOutclaimed reports a candidate that another issue, with no fix on record, explains better.
+func (c *Candidate) IsOutclaimed() bool { return c.rival.cases > c.rival.ownCase }
