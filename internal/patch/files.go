@@ -16,9 +16,10 @@ type Evidence uint16
 const (
 	AllIn Evidence = 1 << iota // they have every hunk
 	SomeIn
-	SomeOut   // the text from before some hunk, and not its lines
-	MuchOut   // the same, for a quarter of the hunks or of their lines, or for all of a file
-	MostlyOut // the same, for half of the lines or more, and no hunk is in
+	SomeOut    // the text from before some hunk, and not its lines
+	MuchOut    // the same, for a quarter of the hunks or of their lines, or for all of a file
+	QuarterOut // the same, for a quarter of the lines
+	MostlyOut  // the same, for half of the lines or more, and no hunk is in
 	AllOut
 	HasOldCode // some of the code that it changes, before or after
 	Readable   // it has hunks to look for
@@ -37,7 +38,7 @@ type Paths interface {
 
 // InFiles tells, for each pair, what the files of Whole show of the change that Part made. It follows renames and ignores white space.
 func (c *Comparer) InFiles(pairs []Pair, paths Paths) ([]Evidence, error) {
-	verdicts, err := c.remembered("files", pairs, func(pairs []Pair) (verdicts []Verdict, err error) {
+	verdicts, err := c.remembered("hunks", pairs, func(pairs []Pair) (verdicts []Verdict, err error) {
 		seen, err := c.look(pairs, paths)
 		for _, hunks := range seen {
 			verdicts = append(verdicts, Verdict(weigh(hunks)))
@@ -74,7 +75,7 @@ func weigh(hunks []*seenHunk) (e Evidence) {
 		isMuch = isMuch || weight == ofFile[path] && weight >= fewestOfFile
 	}
 	for flag, holds := range map[Evidence]bool{
-		AllIn: in == total, SomeIn: in > 0, SomeOut: out > 0, MuchOut: isMuch, MostlyOut: in == 0 && 2*out >= total, AllOut: out == total,
+		AllIn: in == total, SomeIn: in > 0, SomeOut: out > 0, MuchOut: isMuch, QuarterOut: 4*out >= total, MostlyOut: in == 0 && 2*out >= total, AllOut: out == total,
 		HasOldCode: weights[unseen] < total, Readable: true,
 	} {
 		if holds && total > 0 {

@@ -142,7 +142,7 @@ func (c *Checker) picks(fix Fix, presence Presence, to, from Revision) (picks []
 	var had []index.Pos
 	for _, part := range presence.Parts {
 		switch inSource := part.InEffect(from.Has); {
-		case inSource && part.Lacking && !part.Late && presence.State != Present && c.partOf(fix, part.Change, from).IsHeld():
+		case inSource && part.Lacking && !part.Late && presence.State != Present && hasMore(c.partOf(fix, part.Change, from), part):
 			picks = append(picks, c.toPick(part.Change, from))
 		case inSource && part.IsHeld():
 			had = append(had, c.toPick(part.Change, from))
@@ -180,6 +180,10 @@ func (c *Checker) picks(fix Fix, presence Presence, to, from Revision) (picks []
 	}
 	slices.SortFunc(picks, h.Order)
 	return slices.Compact(picks)
+}
+
+func hasMore(source, branch Part) bool {
+	return source.State == Present || source.IsHeld() && !branch.IsHeld()
 }
 
 var followUpWords = regexp.MustCompile(`(?i)\b(follow[- ]?up|addendum)\b.{0,80}`)

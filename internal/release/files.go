@@ -104,7 +104,10 @@ func (c *Checker) confirm(fix Fix, part *Part, r Revision, seen patch.Evidence) 
 	} else if !seen.Is(flag) {
 		return
 	}
-	if by := c.takenBy(sought, part.Commit, r, flag); !c.fixes(by, fix) && !c.Links.Reworks(by, sought) {
+	by := c.takenBy(sought, part.Commit, r, flag)
+	// The work on other issues takes small parts of old fixes out all the time.
+	isDetail := !seen.Is(patch.QuarterOut) && len(c.Links.FixedBy(by)) > 0
+	if !isDetail && !c.fixes(by, fix) && !c.Links.Reworks(by, sought) {
 		part.State, part.TakenBy = state, by
 	}
 }
@@ -117,6 +120,18 @@ func (c *Checker) isTakenAlong(part Part, held []index.Pos, r Revision) bool {
 	seen := c.seen(part.Timeline.Change, r.Tip)
 	return seen.Is(patch.AllIn) && part.TakenBy == index.None ||
 		!seen.Is(patch.Readable) && slices.ContainsFunc(held, func(p index.Pos) bool { return c.Links.HasPatch(p, part.Timeline.Change) })
+}
+
+// isSuperseded reports a change whose lines a later one of the fix has replaced, where a revision has that one and not the text from before either.
+func (c *Checker) isSuperseded(part Part, parts []Part, r Revision) bool {
+	change := part.Timeline.Change
+	return r.Tip != index.None && slices.ContainsFunc(parts, func(later Part) bool {
+		if !later.isHeldWork() || !c.history.IsAncestor(change, later.Timeline.Change) {
+			return false
+		}
+		here := c.seen(change, r.Tip)
+		return here.Is(patch.Readable) && !here.Is(patch.SomeOut) && !c.seen(change, later.Timeline.Change).Is(patch.SomeIn)
+	})
 }
 
 // isOnlyWords reports a commit that changes nothing, or only tests and documentation.

@@ -75,7 +75,7 @@ func (c *Checker) presence(fix Fix, r, whole Revision) (p Presence) {
 		case part.State == Present:
 		case part.State == Partly, part.State == Unknown:
 			part.Lacking = part.TakenBy == index.None || !follows(part.TakenBy)
-		case c.isTakenAlong(part, held, r):
+		case c.isTakenAlong(part, held, r), part.TakenBy == index.None && c.isSuperseded(part, p.Parts, r):
 		case part.InEffect(whole.Has) && (held == nil || r.Tip == index.None || c.partOf(fix, part.Change, whole).IsHeld()):
 			part.Lacking = true
 		case part.TakenBy != index.None:

@@ -195,3 +195,11 @@ func TestABackportMayTakeASmallFollowUpAlong(t *testing.T) {
 	p.edit("a.go", "line 3.", "line 3."+work).edit("a.go", "line 15.", "line 15.\nretain()").commit("APP-1 Tell errors apart")
 	p.wantStates("APP-1", part+" partly", "older yes")
 }
+
+func TestAChangeThatALaterOneReplacesIsNotMissed(t *testing.T) {
+	p := newProject(t, "pool.c")
+	p.edit("pool.c", "line 3.", "wait(1)").commit("APP-1 Wait")
+	p.edit("pool.c", "wait(1)", "wait(2)").commit("APP-1 Wait longer")
+	p.branch("old").edit("pool.c", "line 3.", "wait(2)").commit("APP-1 Wait longer")
+	p.wantStates("APP-1", "old yes")
+}

@@ -233,8 +233,8 @@ func (s *Set) replaces(p, first index.Pos) bool {
 		return slices.ContainsFunc(s.directOf(first), func(l Link) bool { return l.Issue == own.Issue && l.Relation.IsFix() && own.Relation.IsFix() })
 	})
 	subject := cite.Subject(s.History.Commit(p).Message)
-	return sharesIssue && len(s.Undoes(p)) == 1 && !cite.SpeaksOfReverting(subject) &&
-		(s.verdict(first, p).Is(patch.AddsMore) || addendumWords.MatchString(subject) && !s.verdict(p, first).Is(patch.Undoes))
+	return sharesIssue && !cite.SpeaksOfReverting(subject) && (len(s.Undoes(p)) == 1 && s.verdict(first, p).Is(patch.AddsMore) ||
+		addendumWords.MatchString(subject) && !s.verdict(p, first).Is(patch.Undoes))
 }
 
 // undoneInSubject returns the issues that a subject says it takes back.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/git-easylink/git-easylink/index"
+	"github.com/git-easylink/git-easylink/internal/patch"
 	"github.com/git-easylink/git-easylink/internal/record/finding"
 	"github.com/git-easylink/git-easylink/internal/record/links"
 	"github.com/git-easylink/git-easylink/internal/release"
@@ -87,6 +88,8 @@ func (a *Audit) checkClaim(issue *issues.Issue, f fixState) {
 	case a.isFixed(issue):
 		a.Totals.LinkedIssues++
 	case len(f.withdrawn) > 0:
+	case a.settleOnOwnBranch(issue, f.elsewhere):
+		a.Totals.LinkedIssues++
 	case len(f.elsewhere) > 0:
 		detail := "in no release yet"
 		if first := a.History.Release(f.elsewhere[0]); first != "" {
@@ -102,6 +105,28 @@ func (a *Audit) checkClaim(issue *issues.Issue, f fixState) {
 	default:
 		a.report(Finding{Kind: finding.NoCommit, issue: issue, Next: a.nextStep(issue)})
 	}
+}
+
+// settleOnOwnBranch reports a fix that was made on a branch with a history and files of its own, as a web site has, and notes it.
+func (a *Audit) settleOnOwnBranch(issue *issues.Issue, commits []index.Pos) bool {
+	h := a.History
+	mayBelong := func(p index.Pos) bool {
+		root := p
+		for len(h.Parents(root)) > 0 && !a.inEnd.Has(root) {
+			root = h.Parents(root)[0]
+		}
+		return a.inEnd.Has(root) || h.OnDefault(p) || h.Release(p) != "" || a.linkSet.InFiles(links.Sought{Change: p, In: a.inEnd.Tip})[0].Is(patch.HasOldCode)
+	}
+	if len(commits) == 0 || slices.ContainsFunc(commits, mayBelong) {
+		return false
+	}
+	for _, branch := range h.Branches() {
+		if h.IsAncestor(commits[0], branch.Commit) {
+			a.Siblings = append(a.Siblings, SiblingFix{a.issueInfo(issue), branch.Name, links.IDs(h, commits)})
+			return true
+		}
+	}
+	return false
 }
 
 // settleInSibling reports whether another repository has the fix of an issue that has none here, and notes it.
@@ -208,7 +233,7 @@ func (a *Audit) checkVersion(issue *issues.Issue, f fixState) {
 func (a *Audit) isOnlyOfCopies(issue *issues.Issue, f fixState) bool {
 	return !a.isPlanned(issue) && len(f.shipped) > 0 && len(f.withdrawn) == 0 &&
 		!slices.ContainsFunc(f.shipped, func(p index.Pos) bool {
-			return !a.isLedByAnother(p, issue.Key) || a.linkSet.Names(p, issue.Key) || len(a.linkSet.Twins(p)) == 1 || a.linkSet.Change(p) != p
+			return !a.isLedByAnother(p, issue.Key) || a.linkSet.Names(p, issue.Key) || len(a.linkSet.Twins(p)) == 1 || a.linkSet.Names(a.linkSet.Change(p), issue.Key)
 		})
 }
 

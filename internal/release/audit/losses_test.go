@@ -66,3 +66,23 @@ func TestAnIssueWithNoStateIsUnchecked(t *testing.T) {
 	wantIn(t, p.want("v1.1", "shipped APP-1 "+fix).Unchecked, "whether these issues are resolved: APP-1")
 	wantIn(t, p.want("").Unchecked, noState)
 }
+
+func TestWhatBelongsToAnotherBranchIsNoFinding(t *testing.T) {
+	p := newProject(t)
+	p.fixed("APP-1", "1.1.1")
+	p.fixed("APP-2", "1.1.1")
+	p.fixed("APP-3").Title = "Backport APP-1 to 1.0"
+	p.Git("branch", "1.0.x")
+	p.release("v1.1")
+	p.Git("branch", "1.1.x")
+	fix := p.Commit("APP-1 Fix")
+	p.Git("switch", "-q", "--orphan", "website")
+	p.Commit("APP-2 Mend the download page")
+	p.Git("switch", "-q", "1.0.x")
+	p.Do("cherry-pick", fix)
+	p.Git("commit", "--amend", "-m", "APP-1 Fix\n\nFixes APP-3")
+	p.Git("switch", "-q", "1.1.x")
+	pick := p.Do("cherry-pick", fix)
+	p.release("v1.1.1")
+	wantIn(t, p.want("v1.1.1", "shipped APP-1 "+pick).Siblings, "website")
+}

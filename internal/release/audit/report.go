@@ -109,7 +109,7 @@ func (s Shipment) Remarks() string {
 	return s.remarks("")
 }
 
-// SiblingFix is an issue of the version that was fixed in a sibling clone. Its commits are not among the report's.
+// SiblingFix is an issue of the version that was fixed in a sibling clone, or on a branch with a history of its own. Its commits are not among the report's.
 type SiblingFix struct {
 	IssueInfo
 	Repository string   `json:"repository"`
