@@ -52,6 +52,21 @@ func (c *Comparer) InFiles(pairs []Pair, paths Paths) ([]Evidence, error) {
 	return evidence, err
 }
 
+// HasFiles reports that Whole has some files as Part left them. It serves for a commit that has no hunks to look for.
+func (c *Comparer) HasFiles(pair Pair, files []string) (bool, error) {
+	verdicts, err := c.remembered("whole files", []Pair{pair}, func([]Pair) ([]Verdict, error) {
+		if len(files) == 0 || len(files) > maxFiles {
+			return []Verdict{0}, nil
+		}
+		differ, err := c.repo.Differ(c.ctx, pair.Part, pair.Whole, files)
+		if differ {
+			return []Verdict{0}, err
+		}
+		return []Verdict{Has}, err
+	})
+	return verdicts[0].Is(Has), err
+}
+
 // seenHunk is a hunk, and what a revision shows of it.
 type seenHunk struct {
 	*hunk

@@ -20,7 +20,6 @@ var (
 		`((the )?(fix(es)?|changes?|commits?|patch(es)?)( (for|of|from))?\W*)?$`)
 	keyList = regexp.MustCompile(`^\S*([\s,&]+(and\s+)?\S*[-#]\d+)*`)
 
-	addendumWords      = regexp.MustCompile(`(?i)\b(addendum|follow[- ]?up|rework)`)
 	conventionalRevert = regexp.MustCompile(`^revert(\([^)]*\))?!?:`)
 	// After "Revert", these announce a change of its own, or the undoing of a detail.
 	partWords = regexp.MustCompile(`(?i)^(back )?to\b|\bto v?\d|\b(part(s|ial\w*|ly)?|some|one|accident\w*|unintend\w*|unintention\w*|unrelated|unnecessary|mistaken\w*)\b`)
@@ -232,9 +231,8 @@ func (s *Set) replaces(p, first index.Pos) bool {
 	sharesIssue := slices.ContainsFunc(s.directOf(p), func(own Link) bool {
 		return slices.ContainsFunc(s.directOf(first), func(l Link) bool { return l.Issue == own.Issue && l.Relation.IsFix() && own.Relation.IsFix() })
 	})
-	subject := cite.Subject(s.History.Commit(p).Message)
-	return sharesIssue && !cite.SpeaksOfReverting(subject) && (len(s.Undoes(p)) == 1 && s.verdict(first, p).Is(patch.AddsMore) ||
-		addendumWords.MatchString(subject) && !s.verdict(p, first).Is(patch.Undoes))
+	return sharesIssue && len(s.Undoes(p)) == 1 &&
+		!cite.SpeaksOfReverting(cite.Subject(s.History.Commit(p).Message)) && s.verdict(first, p).Is(patch.AddsMore)
 }
 
 // undoneInSubject returns the issues that a subject says it takes back.

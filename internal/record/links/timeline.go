@@ -171,7 +171,12 @@ func (s *Set) withDrops(t Timeline) Timeline {
 // isInFiles reports that a commit's files have another's change, however it got there.
 func (s *Set) isInFiles(change, commit index.Pos) bool {
 	seen := s.InFiles(Sought{change, commit})[0]
-	return seen.Is(patch.SomeIn) && !seen.Is(patch.MuchOut)
+	if seen.Is(patch.Readable) {
+		return seen.Is(patch.SomeIn) && !seen.Is(patch.MuchOut)
+	}
+	has, err := s.patches.HasFiles(s.pair(change, commit), s.coreFiles(change))
+	s.fail(err)
+	return has
 }
 
 // OfChanges ties to some commits, as if they were an issue's fix, those that copy or revert them.

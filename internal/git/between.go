@@ -19,3 +19,13 @@ func (r *Repo) FilesChanging(ctx context.Context, from, to, text string, extensi
 	}
 	return changed.Files, err
 }
+
+// Differ reports that two commits differ in one of some files, which are named from the top of the tree.
+func (r *Repo) Differ(ctx context.Context, from, to string, files []string) (bool, error) {
+	args := []string{"--no-literal-pathspecs", "diff-tree", "-r", "--name-only", from, to, "--"}
+	for _, file := range files {
+		args = append(args, ":(top,literal)"+file)
+	}
+	out, err := r.Output(ctx, args...)
+	return len(out) > 0, err
+}
