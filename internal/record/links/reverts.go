@@ -50,6 +50,8 @@ func (s *Set) Undoes(p index.Pos) []index.Pos {
 		if undone == nil {
 			undone = s.undoneOfSameIssue(p)
 		}
+		// Whatever its words, a commit that makes a change again does not undo it.
+		undone = slices.DeleteFunc(undone, func(q index.Pos) bool { return s.HasPatch(p, q) && !s.verdict(q, p).Is(anyUndoing) })
 		slices.Sort(undone)
 		return slices.Compact(undone)
 	})
