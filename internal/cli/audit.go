@@ -80,6 +80,9 @@ func runAudit(in *invocation) error {
 	if request.Judging, err = in.judging(); err != nil {
 		return err
 	}
+	if request.Open || request.Unlinked {
+		collectOften()
+	}
 	document, err := in.engine.Audit(in.ctx, request)
 	if err != nil {
 		return err
