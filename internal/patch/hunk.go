@@ -66,11 +66,11 @@ type fileEdit struct {
 
 // hunk is one run of changed lines.
 type hunk struct {
-	before, after passage
-	gained        []line   // its new lines that the file had nowhere
-	changed       []line   // the lines that it changes, or else those that it comes between, as far as they are unique
-	added         []string // the text of its new lines
-	weight        int
+	before, after  passage
+	gained         []line   // its new lines that the file had nowhere
+	changed        []line   // the lines that it changes, or else those that it comes between, as far as they are unique
+	added, removed []string // the text of its lines
+	weight         int
 }
 
 // passage is one side of a hunk, with as much context as sets it apart from all else in the file.
@@ -92,7 +92,13 @@ func newEdit(path string, oldContent, newContent []byte) fileEdit {
 		e.without, before, after = 0, linesOf(oldContent, 0), linesOf(newContent, 0)
 	}
 	texts, had := map[line]string{}, map[line]int{}
-	eachLine(newContent, func(l line, text []byte) { texts[l] = string(text) })
+	for _, content := range [][]byte{oldContent, newContent} {
+		eachLine(content, func(l line, text []byte) {
+			if texts[l] == "" {
+				texts[l] = string(text)
+			}
+		})
+	}
 	for _, l := range before {
 		had[l]++
 	}
@@ -104,11 +110,14 @@ func newEdit(path string, oldContent, newContent []byte) fileEdit {
 				h.gained = append(h.gained, l)
 			}
 		}
+		for _, l := range wordyOf(removed) {
+			h.removed = append(h.removed, texts[l])
+		}
 		isCommon := func(l line) bool { return had[l] > 1 }
 		if h.changed = slices.DeleteFunc(wordyOf(removed), isCommon); len(h.changed) == 0 {
 			h.changed = slices.DeleteFunc(wordyOf(h.before.lines), isCommon)
 		}
-		h.weight = max(1, len(wordyOf(removed))+len(h.added))
+		h.weight = max(1, len(h.removed)+len(h.added))
 		h.before.isSlight = h.weight == 1
 		e.hunks = append(e.hunks, h)
 	}

@@ -3,6 +3,7 @@ package patch
 import (
 	"bytes"
 	"cmp"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -14,21 +15,21 @@ import (
 // Reworks reports that a commit, Whole, which takes out lines that Part added, keeps what they did: it uses their
 // names in other lines, or another file has come to have the lines.
 func (c *Comparer) Reworks(pair Pair, known Paths) (bool, error) {
-	verdicts, err := c.remembered("rework", []Pair{pair}, func(pairs []Pair) ([]Verdict, error) {
+	verdicts, err := c.remembered("reworks", []Pair{pair}, func(pairs []Pair) ([]Verdict, error) {
 		seen, err := c.look(pairs, known)
 		if err != nil {
 			return nil, err
 		}
-		var lost []string
+		var lost, restored []string
 		for _, h := range seen[0] {
 			if h.sight <= oldText {
-				lost = append(lost, h.added...)
+				lost, restored = append(lost, h.added...), append(restored, h.removed...)
 			}
 		}
 		if len(lost) == 0 {
 			return []Verdict{0}, nil
 		}
-		kept, err := c.keepsNames(pair, lost)
+		kept, err := c.keepsNames(pair, lost, restored)
 		if err == nil && !kept {
 			kept, err = c.keepsLines(pair, lost)
 		}
@@ -40,8 +41,8 @@ func (c *Comparer) Reworks(pair Pair, known Paths) (bool, error) {
 	return verdicts[0].Is(Has), err
 }
 
-// keepsNames reports that Whole writes most of the rare names of some lines anew.
-func (c *Comparer) keepsNames(pair Pair, lost []string) (bool, error) {
+// keepsNames reports that Whole writes most of the rare names of some lost lines anew. Those of the lines that they had replaced tell nothing.
+func (c *Comparer) keepsNames(pair Pair, lost, restored []string) (bool, error) {
 	var blobs, edited []string // the files before Part, and then each of Whole's before and after it
 	for _, e := range c.edits[pair.Part] {
 		edited, blobs = append(edited, e.path), append(blobs, pair.Part+"^:"+e.path)
@@ -58,6 +59,8 @@ func (c *Comparer) keepsNames(pair Pair, lost []string) (bool, error) {
 	}
 	uses, old, gains, written := map[string]int{}, map[string]int{}, map[string]int{}, map[string]int{}
 	countWords([]byte(strings.Join(lost, "\n")), uses, +1)
+	countWords([]byte(strings.Join(restored, "\n")), uses, -1)
+	maps.DeleteFunc(uses, func(_ string, n int) bool { return n <= 0 })
 	had := map[line]int{}
 	err := c.repo.ReadBlobs(c.ctx, blobs, maxEditedSize, func(at int, content []byte) {
 		switch {

@@ -203,3 +203,11 @@ func TestAChangeThatALaterOneReplacesIsNotMissed(t *testing.T) {
 	p.branch("old").edit("pool.c", "line 3.", "wait(2)").commit("APP-1 Wait longer")
 	p.wantStates("APP-1", "old yes")
 }
+
+func TestAValueThatIsSetBackIsNoRework(t *testing.T) {
+	p := newProject(t, "pool.c", "menu.c")
+	p.edit("pool.c", "line 10.", "idle_timeout = 0;").commit("Add a timeout")
+	p.edit("pool.c", "= 0;", "= 30;").commit("APP-1 Close idle sockets")
+	back := p.edit("pool.c", "= 30;", "= 0;").edit("menu.c", "line 3.", "three").commit("Tidy up")
+	p.wantStates("APP-1", "main reverted "+back)
+}
