@@ -11,6 +11,7 @@ import (
 	"github.com/git-easylink/git-easylink/internal/text/words"
 	"github.com/git-easylink/git-easylink/issues"
 	"github.com/git-easylink/git-easylink/rank"
+	"github.com/git-easylink/git-easylink/rank/model"
 )
 
 var advisoryColumns = slices.Concat(topColumns, verdictColumns, []column{
@@ -21,6 +22,14 @@ var advisoryColumns = slices.Concat(topColumns, verdictColumns, []column{
 
 const advisoryLegend = "Precision is how often a likely answer is right, and recall the share of the fixes that it brings back. BM25 ranks the commits\n" +
 	"between a fixed version's tag and the one before. An advisory is uncited if no message has its id. The mean is of all together."
+
+// sawOf tells the histories that a model learned the protocol's kind of question from. Advisories have weights of their own.
+func (c Config) sawOf(m *model.Model) func(*index.History) bool {
+	if c.Protocol == "advisory" {
+		return m.SawAdvisories
+	}
+	return m.Saw
+}
 
 func advisoryCases(t *trial) ([]corpus.Case, error) {
 	cases, err := t.Labelled(t.labels)

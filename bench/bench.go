@@ -174,7 +174,7 @@ func (r *Report) measure(ctx context.Context, config Config, project Project, mo
 		}
 		result.Project, result.Method, result.Resolved = opened.Name, method.Name, t.resolved
 		result.Vectors = protocol.cases != nil && t.storedVectors(method) != nil
-		result.Ranker, result.Seen = origin, method.model != nil && method.model.Saw(opened.History)
+		result.Ranker, result.Seen = origin, method.model != nil && config.sawOf(method.model)(opened.History)
 		r.Results = append(r.Results, result)
 	}
 	r.Delays = append(r.Delays, delaysOf(opened))

@@ -21,6 +21,9 @@ func (d Delays) shares() []float64 { return []float64{d.Before, d.Week, d.Month,
 
 // delaysOf counts every case, and not only the sample.
 func delaysOf(p *corpus.Project) Delays {
+	if len(p.Cases) == 0 {
+		return Delays{Project: p.Name}
+	}
 	var rows [][]float64
 	for _, c := range p.Cases {
 		for _, fix := range c.Fixes {

@@ -35,7 +35,7 @@ func (m *models) choose(ctx context.Context, project Project, opened *corpus.Pro
 		return nil, "", fmt.Errorf("%s needs a refitted ranker; name none", method.Name)
 	case m.Ranker != nil && m.Ranker != model.Shipped():
 		return m.Ranker, given, nil
-	case m.Ranker != nil || !mustRefit && !model.Shipped().Saw(opened.History):
+	case m.Ranker != nil || !mustRefit && !m.sawOf(model.Shipped())(opened.History):
 		return model.Shipped(), shipped, nil
 	}
 	key := corpusKey{project.dir, method.Embedder}

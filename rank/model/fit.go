@@ -49,10 +49,9 @@ func Fit(ctx context.Context, examples []Example, f Fitting) (_ *Model, err erro
 		} else {
 			finds = append(finds, e)
 		}
-		if !slices.Contains(m.Histories, e.History) {
-			m.Histories = append(m.Histories, e.History)
-		}
 	}
+	m.Histories = append(m.Histories, historiesOf(slices.Concat(finds, searches), Shipped().Histories)...)
+	m.Advised = historiesOf(advisories, Shipped().Advised)
 	if len(examples) == 0 {
 		return nil, errors.New("there is nothing to learn from")
 	}

@@ -4,12 +4,31 @@ import (
 	"context"
 	"slices"
 
+	"github.com/git-easylink/git-easylink/index"
 	"github.com/git-easylink/git-easylink/rank/learn"
 	"github.com/git-easylink/git-easylink/rank/signal"
 )
 
 // notOfAdvisories are the groups that an advisory says nothing of.
 var notOfAdvisories = []string{"time", "people", "rivals", "number", "comments", "issues", "links", "vectors"}
+
+// SawAdvisories reports a history whose advisories the model learned from.
+func (m *Model) SawAdvisories(h *index.History) bool {
+	return (&Model{origin: origin{Histories: m.Advised}}).Saw(h)
+}
+
+// historiesOf lists those of some examples, or else the ones that the weights already have.
+func historiesOf(examples []Example, before []string) (histories []string) {
+	if len(examples) == 0 {
+		return before
+	}
+	for _, e := range examples {
+		if !slices.Contains(histories, e.History) {
+			histories = append(histories, e.History)
+		}
+	}
+	return histories
+}
 
 // fitAdvisories has a few hundred cases to go by, too few for hidden units. A net that starts from zero never gains any.
 // The calibrator learns from the scores on projects that the scorer did not see, since each words its fixes in its own way.

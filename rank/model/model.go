@@ -22,6 +22,7 @@ type Model struct {
 // origin is what a model was made from.
 type origin struct {
 	Histories []string // that it learned from, each by its oldest commit
+	Advised   []string `json:",omitempty"` // likewise, those whose advisories it learned from
 	Signals   string   // their version
 	Adjusts   uint32   `json:",omitempty"` // the checksum of the shipped model, if it started from that
 }
