@@ -8,13 +8,13 @@ import (
 	"github.com/git-easylink/git-easylink/internal/text/words"
 )
 
-// Traits are enough of a commit to tell whether it belongs with another.
+// Traits are enough of a commit to tell whether it belongs with another. A dataset stores them, so all are exported.
 type Traits struct {
 	Time, Landed              int64 // of the commit, and of its merge if it has one
 	Reached                   int64 // when it got to a branch's own line, through all the merges on the way
 	Merge                     index.Pos
 	AuthorTerm, CommitterTerm words.Term
-	FileNames, subject        []words.Term // sets
+	FileNames, SubjectTerms   []words.Term // sets
 }
 
 func traitsOf(h *index.History, p index.Pos, d *Document) *Traits {
@@ -28,7 +28,7 @@ func traitsOf(h *index.History, p index.Pos, d *Document) *Traits {
 			t.FileNames = append(t.FileNames, term.Term)
 		}
 		if term.Places&InSubject != 0 {
-			t.subject = append(t.subject, term.Term)
+			t.SubjectTerms = append(t.SubjectTerms, term.Term)
 		}
 	}
 	return t
@@ -54,7 +54,7 @@ func (t *Traits) Similarity(other *Traits) [Similarities]float64 {
 		indicator(t.Merge != index.None && t.Merge == other.Merge),
 		max(0, 2-magnitude(math.Abs(float64(t.Time-other.Time))/minute)/1.5),
 		2 * Dice(t.FileNames, other.FileNames),
-		2 * Dice(t.subject, other.subject),
+		2 * Dice(t.SubjectTerms, other.SubjectTerms),
 	}
 }
 
