@@ -52,7 +52,7 @@ func newFixture(t *testing.T) *fixture {
 		issue := issueLine{Key: key, Title: "The " + part + " " + faults[drawn/len(parts)], Created: repo.Now.AddDate(0, 0, -random.IntN(300))}
 		subject := []string{issue.Title, issue.Title, "Rework " + part + " internals thoroughly", "Apply the patch"}[i%4]
 		repo.Now = repo.Now.AddDate(0, 0, 2)
-		issue.Fixes, issue.Resolved = []string{repo.Commit(key+" "+subject, fmt.Sprintf("App%dTest.java", 1000+i))}, repo.Now
+		issue.Fixes, issue.Resolved = []string{repo.Commit(key+" "+subject, fmt.Sprintf("App%dService.java", 1000+i))}, repo.Now
 		if i%10 == 0 {
 			issue.Fixes = append(issue.Fixes, repo.Commit("Tidy up after "+key))
 		}
