@@ -104,10 +104,19 @@ func (f *finder) find(q rank.Query) (*Answer, error) {
 	if f.affects != "" {
 		q.Limit *= 3 // most of what a search finds, the version may have
 	}
+	var reading sync.WaitGroup
 	if q.Issue.Key != "" {
+		checker, err := f.checkerOf(linkSet)
+		if err != nil {
+			return nil, err
+		}
 		record := pendingRecord{linkSet, sync.OnceFunc(func() { linkSet.OfIssue(q.Issue) })}
-		go record.wait()
-		defer record.wait()
+		// git reads the releases' files while the guesses are made, and addRecord finds the verdicts stored.
+		reading.Go(func() {
+			record.wait()
+			checker.Shipping(checker.FixOf(q.Issue))
+		})
+		defer reading.Wait()
 		q.Links = record
 	}
 	ranker, err := f.ranker(q.Method, f.Servers)
@@ -133,7 +142,7 @@ func (f *finder) find(q rank.Query) (*Answer, error) {
 	a, issue := newAnswer(f.Method, result), q.Issue
 	a.Issue = &IssueInfo{issue.Key, issue.Title, issue.State(), issue.Resolved, issue.Outcome()}
 	a.LLM, a.Affects = said, affected
-	if issue.Key != "" {
+	if reading.Wait(); issue.Key != "" {
 		if err := f.addRecord(a, linkSet, issue); err != nil {
 			return nil, err
 		}

@@ -105,10 +105,11 @@ type call struct {
 }
 
 func (r *Repository) begin(ctx context.Context) *call {
-	if !r.begun.Swap(true) { // the command line shares the first reading of git config
-		return &call{ctx: ctx, owner: r, repo: r.git}
+	repo := r.git.Reread()
+	if !r.begun.Swap(true) && repo.Shallow == r.git.Shallow {
+		repo = r.git // the command line shares the first reading of git config
 	}
-	return &call{ctx: ctx, owner: r, repo: r.git.Reread()}
+	return &call{ctx: ctx, owner: r, repo: repo}
 }
 
 // atEnd puts something off until the call ends.

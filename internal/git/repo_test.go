@@ -133,14 +133,14 @@ func TestALogEndsEarlyOrSaysWhy(t *testing.T) {
 	}
 }
 
-func TestAKnownRepositoryIsOpenedAsItIsNow(t *testing.T) {
+func TestARereadRepositoryIsAsItIsNow(t *testing.T) {
 	origin := testrepo.New(t)
 	origin.Commit("Start")
 	origin.Commit("Go on")
 	clone := origin.Clone("--depth=1")
 	known := open(t, clone.Dir)
 	clone.Git("fetch", "-q", "--unshallow")
-	ctx := WithRepo(t.Context(), known)
+	ctx := WithRepo(t.Context(), known.Reread())
 	if again, err := Open(ctx, known.Location); err != nil || !known.Shallow || again.Shallow || again.Config("remote.origin.url") == "" {
 		t.Errorf("got %+v, %v", again, err)
 	}

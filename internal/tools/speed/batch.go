@@ -53,7 +53,11 @@ func (s *session) blame() error {
 		return err
 	}
 	s.report.note("The blamed file is %s.", file)
-	return s.report.compare(comparison{"why FILE", "git blame", c.always("easylink", "why", file), c.always("blame", "HEAD", "--", file), s.slowRuns, 2, 0})
+	blame := c.always("blame", "HEAD", "--", file)
+	return s.report.compare(
+		comparison{"why FILE", "git blame", c.always("easylink", "why", file), blame, s.slowRuns, 4, 0},
+		comparison{"why FILE --no-guess", "git blame", c.always("easylink", "why", "--no-guess", file), blame, s.slowRuns, 2, 0},
+	)
 }
 
 // typicalFile returns the source file that is nearest to blameLines.

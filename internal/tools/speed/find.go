@@ -86,9 +86,9 @@ func (s *session) firstQueries() error {
 // findTarget allows more in a short history, where git log --grep is quick.
 func (c clone) findTarget() float64 {
 	if commits, _ := c.countCommits("HEAD"); commits < 20_000 {
-		return 1
+		return 0.6
 	}
-	return 0.35
+	return 0.25
 }
 
 func (s *session) warmQueries() error {

@@ -35,7 +35,7 @@ func (s *session) scale() error {
 		comparison{"building the index" + name, peerName, build(large), build(small), 1, 1.2 * float64(s.times), scaleMemory},
 		comparison{"a warm find" + name, peerName, s.find(large), s.find(small), s.runs, 1.5, scaleMemory},
 		comparison{"a warm search" + name, peerName, s.search(large), s.search(small), s.runs, 1.5, scaleMemory},
-		comparison{"the worker after a commit" + name, peerName, large.work, small.work, s.slowRuns, 0, scaleMemory},
+		comparison{"the worker after a commit" + name, peerName, large.work, small.work, s.slowRuns, 2, scaleMemory},
 	)
 	if err != nil {
 		return err
