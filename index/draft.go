@@ -176,7 +176,7 @@ func (d *draft) parentsFirst(order []Pos) []Pos {
 	return settled
 }
 
-// layOut copies the rows that some tips reach into a new graph.
+// layOut moves the rows that some tips reach into a new graph. Afterwards the draft only tells what has moved.
 func (d *draft) layOut(tipIDs []string) *graph {
 	unmoved, rest := d.order(d.reachable(tipIDs))
 	d.moves = moves{unmoved, slices.Repeat([]Pos{None}, int(d.end()-unmoved))}
@@ -226,6 +226,7 @@ func (d *draft) layOut(tipIDs []string) *graph {
 		ids = append(ids, post(binary.BigEndian.Uint32(g.id(p)), p))
 	}
 	g.terms, g.byID = d.old.terms.updated(d.moves, terms), d.old.byID.updated(d.moves, ids)
+	d.added, d.rows, d.parentIDs, d.terms = graph{}, nil, nil, nil // in a first build they outweigh the graph
 	return g
 }
 
