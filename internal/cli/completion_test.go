@@ -19,7 +19,7 @@ func TestCompletionFollowsTheDefinitions(t *testing.T) {
 		"audit --format ":      "text json markdown csv html",
 		"audit --format=m":     "--format=markdown",
 		"audit --version ":     "",
-		"bench --without ":     "resolved links issues",
+		"bench --without ":     "resolved links vectors issues",
 		"find --color=n":       "--color=never",
 		"find APP-1 app":       "app-1 app-2",
 		"link ":                "APP-1 APP-2",

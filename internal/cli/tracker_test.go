@@ -210,7 +210,7 @@ func TestImportOverlappingFilesAllOrNothing(t *testing.T) {
 	r.Write("bad.csv", "Key,Title,Created\nAPP-3,Parser,2024-01-02\nAPP-4,Socket,soon\n")
 	r.refuses(`bad.csv: line 3, column "Created": "soon" is not a date`, "import", "old.csv", "bad.csv")
 	r.refuses("gone.csv: no such file", "import", "old.csv", "gone.csv")
-	r.refuses(". is a folder", "import", ".")
+	r.refuses("it is a folder with no advisories", "import", ".")
 	if count := r.status().Issues.Count; count != 0 {
 		t.Errorf("%d issues are stored", count)
 	}

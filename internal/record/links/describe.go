@@ -6,6 +6,7 @@ import (
 
 	"github.com/git-easylink/git-easylink/index"
 	"github.com/git-easylink/git-easylink/internal/text/cite"
+	"github.com/git-easylink/git-easylink/internal/text/limit"
 )
 
 // CommitInfo is what any result shows of a commit.
@@ -28,11 +29,14 @@ func Describe(h *index.History, p index.Pos) *CommitInfo { return describe(h, p,
 // Describe shows a commit with the twins that only the record knows too, as by an equal patch.
 func (s *Set) Describe(p index.Pos) *CommitInfo { return describe(s.History, p, s.Twins(p)) }
 
+// A message of one line may be a whole log.
+const mostSubjectBytes = 16 << 10
+
 func describe(h *index.History, p index.Pos, twins []index.Pos) *CommitInfo {
 	commit := h.Commit(p)
 	info := &CommitInfo{
-		Commit: h.ID(p), Subject: cite.Subject(commit.Message), Author: commit.Author, Date: time.Unix(h.Time(p), 0).UTC(),
-		Release: h.Release(p), Twins: []string{}, Change: h.ID(twins[0]), Headline: cite.Headline(commit.Message),
+		Commit: h.ID(p), Subject: limit.Text(cite.Subject(commit.Message), mostSubjectBytes), Author: commit.Author, Date: time.Unix(h.Time(p), 0).UTC(),
+		Release: h.Release(p), Twins: []string{}, Change: h.ID(twins[0]), Headline: limit.Text(cite.Headline(commit.Message), mostSubjectBytes),
 	}
 	place := func(tag string) int {
 		return slices.IndexFunc(h.Tags(), func(t index.Ref) bool { return t.Name == tag })
