@@ -42,6 +42,9 @@ var address = lazily(`(\bin )?(https?://\S+|\b[a-z0-9.-]+\.[a-z]{2,3}/[\w./-]+)`
 // readAdvisory rewrites the issue as words to go by. Half of all fixes come weeks or years before the publication, so that is no creation.
 func (run *Run) readAdvisory(ctx context.Context) error {
 	namings, err := run.History.Namings(ctx, fmt.Sprint(run.Issue.Keys()))
+	if alias := aliasIn(namings, run.Issue); alias != "" && err == nil {
+		namings, err = run.History.Namings(ctx, fmt.Sprint(run.Issue.Keys(), alias))
+	}
 	a, issue := &Advisory{Published: run.Issue.Created, Named: len(namings) > 0, leads: map[index.Pos]*Lead{}, pointsTo: run.History.PointedRelease(namings)}, *run.Issue
 	run.Advisory, run.Issue = a, &issue
 	for _, key := range issue.Keys() {
@@ -63,6 +66,26 @@ func (run *Run) readAdvisory(ctx context.Context) error {
 	issue.Title = withoutAddresses(cmp.Or(issue.Title, strings.Join(strings.Fields(words.Clip(entries, 200)), " ")))
 	issue.Body = withoutAddresses(entries + "\n\n" + words.Clip(issue.Body, mostBodyBytes))
 	return err
+}
+
+// aliasIn finds the other id of an advisory that is known by one id alone: a change log's entry has just these two, of different databases.
+func aliasIn(namings []index.Naming, advisory *issues.Issue) string {
+	if advisory.Title != "" || len(advisory.OldKeys) > 0 {
+		return ""
+	}
+	database, _, _ := strings.Cut(string(advisory.Key), "-")
+	for _, n := range namings {
+		var others []string
+		for id := range cite.Advisories(n.Entry) {
+			if id.ID != string(advisory.Key) && !slices.Contains(others, id.ID) {
+				others = append(others, id.ID)
+			}
+		}
+		if len(others) == 1 && !strings.HasPrefix(others[0], database+"-") {
+			return others[0]
+		}
+	}
+	return ""
 }
 
 // window is the time in which the fix is likeliest. An id is mostly given out in the year of the fix, while a database may publish it years later.
