@@ -3,13 +3,14 @@ package index
 import (
 	"bytes"
 	"encoding/binary"
+	"sync"
 
 	"github.com/git-easylink/git-easylink/internal/storage/disk"
 )
 
 const graphFile = "graph"
 
-var graphFormat = disk.Format{Name: "graph", Version: 3, Cache: true}
+var graphFormat = disk.Format{Name: "graph", Version: 4, Cache: true}
 
 // graph is what concerns the whole history, a row a commit. Messages and paths are in the months.
 type graph struct {
@@ -26,7 +27,7 @@ type graph struct {
 	sketches    column
 	terms       postings // the numbers that messages cite, and what they say of other commits
 	byID        postings // by the first four bytes
-	likenesses  postings // by the hashes of sketch.likenesses
+	likenesses  postings // by the hashes of sketch.likenesses, and by fileNameKey for each file that is added or deleted
 
 	// Derived from the above and the tips.
 	ranks     column
@@ -41,6 +42,9 @@ type graph struct {
 	onDefault column // a byte a commit
 
 	idSize int
+
+	mu        sync.Mutex
+	fileNames []posting // of new commits, until they join the likenesses
 }
 
 func (g *graph) sections() []*column {

@@ -2,6 +2,7 @@ package index
 
 import (
 	"context"
+	"slices"
 	"sync"
 )
 
@@ -23,14 +24,22 @@ func (h *History) Changing(ctx context.Context, match func(path string) bool) (C
 	})
 }
 
-// EachFile visits every path that a commit changed. Several goroutines call visit at once.
-func (h *History) EachFile(ctx context.Context, visit func(Pos, File)) error {
-	return h.fill(ctx, h.months, func(m *month, read *records) {
-		for i := range m.len() {
-			for at := read.starts.at(i) + fixedNumbers; at < read.starts.at(i+1); at++ {
-				file := read.numbers.at(int(at))
-				visit(m.start+Pos(i), File{Path: read.string(file >> statusBits), Added: file&addedBit != 0, Deleted: file&deletedBit != 0})
-			}
-		}
-	})
+func fileNameKey(name string) uint32 { return uint32(hashOf("/" + name)) }
+
+// WithFileNamed lists, oldest first, commits that may have a file of a base name, and that between them show where such files
+// have lain: each that adds or deletes one, and a spread of those that change one. The latter stand in for a move
+// of more files than the catalogue keeps.
+func (h *History) WithFileNamed(ctx context.Context, name string) ([]Pos, error) {
+	const spread = 12
+	index, err := h.Words(ctx)
+	if err != nil {
+		return nil, err
+	}
+	changing, err := index.WithFile(name)
+	commits := h.graph.likenesses.get(fileNameKey(name))
+	for i := 0; i < spread && len(changing) > 0; i++ {
+		commits = append(commits, Pos(changing[i*(len(changing)-1)/(spread-1)]))
+	}
+	slices.Sort(commits)
+	return slices.Compact(commits), err
 }

@@ -100,6 +100,7 @@ func (s sketch) likenesses() []uint32 {
 
 // sketchFiles completes the sketches of a month's new commits.
 func (g *graph) sketchFiles(m *month, r *records) {
+	var fileNames []posting
 	for p := m.start; p < m.end; p++ {
 		s := g.sketch(p)
 		if !s.has(filesUnread) {
@@ -120,7 +121,16 @@ func (g *graph) sketchFiles(m *month, r *records) {
 		binary.LittleEndian.PutUint32(s[coreAt:], uint32(coreSum))
 		s[countAt] = byte(min(len(core), 255))
 		s[flagsAt] &^= filesUnread
+		for _, file := range c.Files {
+			if file.Added || file.Deleted {
+				fileNames = append(fileNames, post(fileNameKey(path.Base(file.Path)), p))
+			}
+		}
 	}
+	slices.Sort(fileNames)
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.fileNames = append(g.fileNames, slices.Compact(fileNames)...)
 }
 
 func pathsOf(c *Commit) []string {

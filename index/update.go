@@ -53,7 +53,8 @@ func (h *History) findTwins(ctx context.Context, d *draft) error {
 	if err := h.fill(ctx, months, func(*month, *records) {}); err != nil {
 		return err
 	}
-	var likenesses []posting
+	likenesses := g.fileNames
+	g.fileNames = nil
 	for _, p := range added {
 		for _, key := range g.sketch(p).likenesses() {
 			likenesses = append(likenesses, post(key, p))

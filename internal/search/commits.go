@@ -1,6 +1,7 @@
 package search
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/git-easylink/git-easylink/internal/storage/inverted"
@@ -74,4 +75,19 @@ func (c *Commits) Scores(query Query) (message, paths []float32, err error) {
 		})
 	})
 	return message, paths, err
+}
+
+// WithFile lists, in order, the commits that may have changed a file of a base name.
+func (c *Commits) WithFile(base string) (commits []int, _ error) {
+	_, name := words.SplitPath(base)
+	err := c.Read(func(s *inverted.Snapshot) {
+		commits = nil
+		s.Score(Query{{Term: words.Whole(name), Weight: 1}}, func(m inverted.Match) {
+			if m.Scores[Paths] > 0 {
+				commits = append(commits, m.Number())
+			}
+		})
+	})
+	slices.Sort(commits)
+	return commits, err
 }

@@ -6,7 +6,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/git-easylink/git-easylink/index"
 	"github.com/git-easylink/git-easylink/internal/patch"
@@ -112,49 +111,43 @@ func sharedFolders(a, b string) (shared int) {
 	return shared
 }
 
-// readNamesakes passes once over the history for the base names that are not known yet.
+// readNamesakes looks up the base names that are not known yet.
 func (s *Set) readNamesakes(ctx context.Context, names []string) error {
-	unknown := map[string]*namesakes{}
 	for _, name := range names {
-		if _, known := s.plain().namesakes.known(name); !known {
-			unknown[name] = &namesakes{}
+		if _, known := s.plain().namesakes.known(name); known {
+			continue
 		}
-	}
-	if len(unknown) == 0 {
-		return nil
-	}
-	var mu sync.Mutex
-	moving := map[index.Pos][]index.File{}
-	err := s.History.EachFile(ctx, func(p index.Pos, f index.File) {
-		if found := unknown[path.Base(f.Path)]; found != nil {
-			mu.Lock()
-			defer mu.Unlock()
-			if found.paths = append(found.paths, f.Path); f.Added || f.Deleted {
-				moving[p] = append(moving[p], f)
-			}
+		commits, err := s.History.WithFileNamed(ctx, name)
+		if err != nil {
+			return err
 		}
-	})
-	if err != nil {
-		return err
-	}
-	for p, files := range moving {
-		came, went := unpaired(s.History.Commit(p).Files)
-		for _, f := range files {
-			name, others := path.Base(f.Path), came
-			if f.Added {
-				others = went
-			}
-			if slices.Contains(came, name) || slices.Contains(went, name) {
-				unknown[name].renamed = append(unknown[name].renamed, others...)
-			}
+		var found namesakes
+		for _, p := range commits {
+			found.add(name, s.History.Commit(p).Files)
 		}
-	}
-	for name, found := range unknown {
 		slices.Sort(found.renamed)
 		slices.Sort(found.paths)
 		s.plain().namesakes.values.Store(name, namesakes{slices.Compact(found.paths), slices.Compact(found.renamed)})
 	}
 	return nil
+}
+
+// add notes what a commit's files show of a base name.
+func (n *namesakes) add(name string, files []index.File) {
+	isMoved := false
+	for _, f := range files {
+		if path.Base(f.Path) == name {
+			n.paths, isMoved = append(n.paths, f.Path), isMoved || f.Added || f.Deleted
+		}
+	}
+	if !isMoved {
+		return
+	}
+	if came, went := unpaired(files); slices.Contains(came, name) {
+		n.renamed = append(n.renamed, went...)
+	} else if slices.Contains(went, name) {
+		n.renamed = append(n.renamed, came...)
+	}
 }
 
 // unpaired lists the base names of the files that a commit adds and deletes, but for those that it moves. It lists
