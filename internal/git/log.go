@@ -86,7 +86,8 @@ func (r *Repo) Walk(ctx context.Context, tips, known []string) iter.Seq2[*Commit
 	if len(known) > 0 {
 		input += "^" + strings.Join(known, "\n^") + "\n"
 	}
-	return r.log(ctx, input, "--ignore-missing")
+	// Commits are read once and in order, so git need not keep the whole pack mapped.
+	return r.log(ctx, input, []string{"-c", "core.packedGitLimit=128m", "-c", "core.packedGitWindowSize=32m"}, "--ignore-missing")
 }
 
 // Show streams the given commits, with their files where the clone has them.
@@ -96,16 +97,17 @@ func (r *Repo) Show(ctx context.Context, ids []string) iter.Seq2[*Commit, error]
 		options = append(options, "--raw", "--no-abbrev", "--root", "--no-renames", "--no-relative",
 			"--ignore-submodules=none", "-O/dev/null")
 	}
-	return r.log(ctx, strings.Join(ids, "\n")+"\n", options...)
+	// A larger cache of trees costs more to fill than it saves.
+	return r.log(ctx, strings.Join(ids, "\n")+"\n", []string{"-c", "core.deltaBaseCacheLimit=32m"}, options...)
 }
 
-func (r *Repo) log(ctx context.Context, input string, options ...string) iter.Seq2[*Commit, error] {
+func (r *Repo) log(ctx context.Context, input string, settings []string, options ...string) iter.Seq2[*Commit, error] {
 	return func(yield func(*Commit, error) bool) {
 		running, stop := context.WithCancel(ctx)
 		defer stop()
-		// Before git 2.42, core.useReplaceRefs overrides the environment. A larger cache of trees costs more to fill than it saves.
-		args := append([]string{"-c", "core.useReplaceRefs=false", "-c", "core.deltaBaseCacheLimit=32m", "log", "-z", logFormat, "--encoding=UTF-8", "--no-show-signature",
-			"--no-color", "--no-follow", "--no-decorate", "--no-mailmap"}, options...)
+		// Before git 2.42, core.useReplaceRefs overrides the environment.
+		args := slices.Concat(settings, []string{"-c", "core.useReplaceRefs=false", "log", "-z", logFormat, "--encoding=UTF-8", "--no-show-signature",
+			"--no-color", "--no-follow", "--no-decorate", "--no-mailmap"}, options)
 		cmd := r.command(running, append(args, "--stdin")...)
 		var stderr bytes.Buffer
 		cmd.Stdin, cmd.Stderr = strings.NewReader(input), &stderr
