@@ -2,7 +2,6 @@ package rank
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"github.com/git-easylink/git-easylink/rank/learn"
@@ -45,5 +44,5 @@ func (run *scoring) ceilingByWords(m *retrieve.IssueMatch) float64 {
 	if run.Issue.Key != "" || run.Issue.Body != "" || len(m.Exact) > 0 {
 		return 1
 	}
-	return 4 * math.Pow(m.TitleInAll, 3)
+	return 4 * m.TitleInAll * m.TitleInAll * m.TitleInAll
 }
