@@ -3,7 +3,7 @@ package index
 import (
 	"path"
 	"slices"
-	"strings"
+	"sync"
 
 	"github.com/git-easylink/git-easylink/internal/patch"
 )
@@ -94,11 +94,8 @@ func (h *History) isPart(part, whole Pos) bool {
 	if int(large[countAt]) > 3*int(small[countAt])+3 && !large.has(revertWording) {
 		return false
 	}
-	files := h.Commit(whole).Files
-	lacks := func(file string) bool {
-		name := path.Base(file)
-		return !slices.ContainsFunc(files, func(f File) bool { return strings.HasSuffix(f.Path, name) && path.Base(f.Path) == name })
-	}
+	names := h.Commit(whole).baseNames()
+	lacks := func(file string) bool { return !names[path.Base(file)] }
 	// Sorting out the core is dear, and counting the files that are lacking settles most pairs.
 	own := h.Commit(part)
 	spare := len(own.Files) - int(small[countAt])
@@ -109,6 +106,28 @@ func (h *History) isPart(part, whole Pos) bool {
 			}
 		}
 	}
-	_, core := patch.Core(pathsOf(own))
-	return !slices.ContainsFunc(core, lacks)
+	return !slices.ContainsFunc(own.CoreFiles(), lacks)
+}
+
+// fileSets are worked out once for a commit, since a sweeping one is compared with all that are near it.
+type fileSets struct {
+	namesOnce, coreOnce sync.Once
+	names               map[string]bool
+	core                []string
+}
+
+func (c *Commit) baseNames() map[string]bool {
+	c.sets.namesOnce.Do(func() {
+		c.sets.names = make(map[string]bool, len(c.Files))
+		for _, f := range c.Files {
+			c.sets.names[path.Base(f.Path)] = true
+		}
+	})
+	return c.sets.names
+}
+
+// CoreFiles lists the paths by which the commit's patch is judged. The caller must not change them.
+func (c *Commit) CoreFiles() []string {
+	c.sets.coreOnce.Do(func() { _, c.sets.core = patch.Core(pathsOf(c)) })
+	return c.sets.core
 }

@@ -48,8 +48,10 @@ func describe(t testing.TB, h *History) string {
 	t.Helper()
 	var text strings.Builder
 	for p := range Pos(h.Len()) {
+		c := h.Commit(p)
 		fmt.Fprintln(&text, h.ID(p), h.Time(p), h.Parents(p), h.Lookup(h.ID(p)), "twins", h.Twins(p), "default", h.OnDefault(p),
-			"landed", h.LandedBy(p), h.Brought(p, 100), "release", h.Release(p), "reverted", h.Reverting(p), *h.Commit(p))
+			"landed", h.LandedBy(p), h.Brought(p, 100), "release", h.Release(p), "reverted", h.Reverting(p),
+			c.Message, c.Author, c.AuthorEmail, c.Committer, c.CommitterEmail, c.Authored, c.Files, c.FileCount, c.effect)
 	}
 	for number := range 10 {
 		fmt.Fprintln(&text, number, h.Citing(number))

@@ -33,6 +33,7 @@ type Commit struct {
 	FileCount                 int
 
 	effect uint64
+	sets   fileSets
 }
 
 // File is a changed path.

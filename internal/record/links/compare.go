@@ -109,15 +109,7 @@ func (s *Set) verdicts(parts []index.Pos, whole index.Pos) []patch.Verdict {
 
 func (s *Set) verdict(part, whole index.Pos) patch.Verdict { return s.compare(s.pair(part, whole))[0] }
 
-// coreFiles lists the paths by which a commit's patch is judged.
-func (s *Set) coreFiles(p index.Pos) []string {
-	var paths []string
-	for _, file := range s.History.Commit(p).Files {
-		paths = append(paths, file.Path)
-	}
-	_, core := patch.Core(paths)
-	return core
-}
+func (s *Set) coreFiles(p index.Pos) []string { return s.History.Commit(p).CoreFiles() }
 
 // areParallel reports two commits of which neither descends from the other.
 func (s *Set) areParallel(a, b index.Pos) bool {
