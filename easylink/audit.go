@@ -156,7 +156,7 @@ func (c *call) syncConnected() error {
 	}
 	trackers, err := c.trackers(c.patientPolicy(2 * time.Minute))
 	for _, site := range trackers {
-		if len(site.Projects) > 0 && (!site.Implied || !store.Info().Syncs[site.Projects[0]].Finished.IsZero()) {
+		if len(site.Projects) > 0 && (!site.Implied || store.Info().Syncs[site.Projects[0]].Source != "") {
 			_, failure := c.sync(site, false)
 			err = errors.Join(err, failure)
 		}
