@@ -87,8 +87,8 @@ type Site struct {
 // Lacks says what the tracker hides for want of a token, or is "".
 func (s *Site) Lacks() string { return s.withoutToken(s.anonymous.lacks) }
 
-// Slowness says how want of a token holds up a first sync, or is "".
-func (s *Site) Slowness() string { return s.withoutToken(s.anonymous.slower) }
+// slowness says how want of a token holds up a first sync, or is "".
+func (s *Site) slowness() string { return s.withoutToken(s.anonymous.slower) }
 
 func (s *Site) withoutToken(cost string) string {
 	if cost == "" || s.Account().Secret != "" {

@@ -13,7 +13,7 @@ import (
 func (c Clone) Sync(site *Site, full bool) (issues.Tally, error) {
 	state := c.Store.Info().Syncs[site.Projects[0]]
 	if state.Finished.IsZero() || state.Listed.IsZero() {
-		c.notifyIfAny(site.Slowness())
+		c.notifyIfAny(site.slowness())
 	}
 	var progress *term.Progress
 	tally, err := tracker.Sync(c.Context, site, c.Store, tracker.SyncOptions{Projects: site.Projects, Full: full,

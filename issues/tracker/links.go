@@ -37,7 +37,7 @@ func (l *Links) Add(link issues.Link) {
 // Comment takes the commits and pull requests that the next comment names. One is a fix if its sentence says so, as in
 // "fixed in 3f9c2ab", until a later comment takes that back. Otherwise it is a mention.
 func (l *Links) Comment(text string) {
-	if IsPublished(text) {
+	if isPublished(text) {
 		return
 	}
 	text = text[:min(len(text), limit.Body)]

@@ -50,8 +50,8 @@ func NewPlan(wanted Publication, published []string) (plan Plan) {
 // Marker starts our comment. Markdown does not show it.
 const Marker = "<!-- git-easylink:1 -->"
 
-// IsPublished reports a comment that we wrote: by its marker or, where an export has dropped that, by its first and last words.
-func IsPublished(body string) bool {
+// isPublished reports a comment that we wrote: by its marker or, where an export has dropped that, by its first and last words.
+func isPublished(body string) bool {
 	body = strings.TrimSpace(body)
 	return strings.HasPrefix(body, "<!-- git-easylink:") ||
 		strings.HasPrefix(body, "Fixed by:") && strings.HasSuffix(strings.TrimSuffix(body, "</sub>"), " and published by git easylink.")

@@ -69,7 +69,7 @@ func Map[From, To any](list []From, convert func(From) To) []To {
 // KeepComments drops empty comments and our own, and keeps of the rest what fits the limits. A long
 // discussion loses its middle, since the fault is described at the start and the fix is named at the end.
 func KeepComments[T any](comments []T, body func(T) string) []T {
-	comments = slices.DeleteFunc(slices.Clone(comments), func(c T) bool { return strings.TrimSpace(body(c)) == "" || IsPublished(body(c)) })
+	comments = slices.DeleteFunc(slices.Clone(comments), func(c T) bool { return strings.TrimSpace(body(c)) == "" || isPublished(body(c)) })
 	first, last, size := 0, len(comments), 0
 	for kept := 0; first < last && kept < limit.Comments; kept++ {
 		next := first
