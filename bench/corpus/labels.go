@@ -92,9 +92,13 @@ func readLabels(text string) (labels []label, _ error) {
 
 func readLabelRows(table *csv.Reader, heading []string, linesAbove int) (labels []label, _ error) {
 	seen := map[issues.Key]bool{}
+	var noIndex error // a fault only beside indexes, since a column of remarks may be named comment too
 	for {
 		row, err := table.Read()
 		if errors.Is(err, io.EOF) {
+			if noIndex != nil && slices.ContainsFunc(labels, func(l label) bool { return l.statedAt >= 0 }) {
+				return nil, noIndex
+			}
 			return labels, nil
 		} else if err != nil {
 			return nil, err
@@ -117,8 +121,9 @@ func readLabelRows(table *csv.Reader, heading []string, linesAbove int) (labels 
 			key: key, judgement: strings.NewReplacer(" ", "-", "_", "-").Replace(cell("judgement")), sure: cell("certainty") == "sure", line: linesAbove + line,
 			commits: strings.Fields(strings.NewReplacer(",", " ", ";", " ").Replace(cell("commits"))),
 		}
-		if l.statedAt, err = strconv.Atoi(cell("comment")); err != nil {
-			l.statedAt = -1
+		var isIndex bool
+		if l.statedAt, isIndex = commentIndex(cell("comment")); !isIndex && noIndex == nil {
+			noIndex = fmt.Errorf("line %d: %q is no index of a comment; count from 0, or rename a column of remarks", l.line, cell("comment"))
 		}
 		switch wrong := slices.IndexFunc(l.commits, func(id string) bool { return !commitID.MatchString(id) }); {
 		case !isKey:
@@ -134,6 +139,14 @@ func readLabelRows(table *csv.Reader, heading []string, linesAbove int) (labels 
 		}
 		labels, seen[key] = append(labels, l), true
 	}
+}
+
+// commentIndex is -1 where there is none. Tools write 3 as 3.0 in a column that has empty cells.
+func commentIndex(cell string) (_ int, ok bool) {
+	if number, err := strconv.ParseFloat(cell, 64); err == nil && number >= 0 && number == float64(int32(number)) {
+		return int(number), true
+	}
+	return -1, cell == ""
 }
 
 // readPairs reads lines of two keys: a second report, and the issue that it duplicates. Lines above the first pair are a heading.

@@ -34,6 +34,20 @@ func TestLabelsAreReadHoweverTheyWereSaved(t *testing.T) {
 	}
 }
 
+func TestACommentsIndexIsReadOrRefused(t *testing.T) {
+	const row = "key,judgement,commits,comment\nAPP-1,fixed,abcdef1,"
+	for cell, want := range map[string]int{"": -1, "a remark": -1, "0": 0, "3": 3, "3.0": 3, "3.00E+00": 3} {
+		if got, err := readLabels(row + cell); err != nil || got[0].statedAt != want {
+			t.Errorf("%q gives %+v, %v", cell, got, err)
+		}
+	}
+	for _, cell := range []string{"-2", "2.5", "1e30", "NaN", "inf", "#REF!", "see 3"} {
+		if _, err := readLabels(row + cell + "\nAPP-2,fixed,abcdef2,1"); err == nil || !strings.Contains(err.Error(), "is no index of a comment") {
+			t.Errorf("%q: %v", cell, err)
+		}
+	}
+}
+
 func FuzzLabels(f *testing.F) {
 	f.Add("key,judgement,commits\nAPP-1,fixed,abcdef1\nAPP-1\tAPP-2")
 	f.Fuzz(func(t *testing.T, text string) {
