@@ -76,7 +76,7 @@ func (c *Checker) presence(fix Fix, r, whole Revision) (p Presence) {
 		case part.State == Partly, part.State == Unknown:
 			part.Lacking = part.TakenBy == index.None || !follows(part.TakenBy)
 		case c.isTakenAlong(part, held, r), part.TakenBy == index.None && c.isSuperseded(part, p.Parts, r):
-		case part.InEffect(whole.Has) && (held == nil || r.Tip == index.None || c.partOf(fix, part.Change, whole).IsHeld()):
+		case part.InEffect(whole.Has) && (held == nil || r.Tip == index.None || c.isKept(fix, part.Change, whole)):
 			part.Lacking = true
 		case part.TakenBy != index.None:
 			part.Lacking = !follows(part.TakenBy) && (part.State == Reverted || !slices.ContainsFunc(p.Parts, Part.isHeldWork))
@@ -88,6 +88,17 @@ func (c *Checker) presence(fix Fix, r, whole Revision) (p Presence) {
 	}
 	p.State = p.sum(fix)
 	return p
+}
+
+// isKept reports a change that is still in the files of the first line of development that has it.
+func (c *Checker) isKept(fix Fix, change Change, whole Revision) bool {
+	for _, tip := range append([]index.Pos{whole.Tip}, c.history.Mainlines()...) {
+		line := Revision{tip, func(p index.Pos) bool { return tip != index.None && whole.Has(p) && c.history.IsAncestor(p, tip) }}
+		if change.InEffect(line.Has) {
+			return c.partOf(fix, change, line).IsHeld()
+		}
+	}
+	return true
 }
 
 func (p Presence) sum(fix Fix) State {

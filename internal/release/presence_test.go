@@ -110,6 +110,8 @@ func TestTheRestOfAFixMayBeOnAnotherMainLine(t *testing.T) {
 			p.Git("update-ref", ref, second)
 			p.Git("reset", "-q", "--hard", first)
 			p.wantStates("APP-1", "main partly "+second, second+" yes")
+			p.edit("pool.c", "line 18.", "eighteen").commit("Go on with other work")
+			p.wantStates("APP-1", "main partly "+second)
 		})
 	}
 }

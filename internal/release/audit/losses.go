@@ -16,15 +16,16 @@ import (
 )
 
 // checkLosses looks for what the range's start had and its end lacks, though no commit of the range says so:
-// work on the start's own branch that was never merged back, and old fixes whose lines were taken out.
+// work on the start's own branch that was never merged back or that the merge left out, and old fixes whose lines were taken out.
 func (a *Audit) checkLosses(checked map[issues.Key]bool) error {
 	if a.scope.start == index.None {
 		return nil
 	}
 	undone, err := a.checker.Undone(a.ctx, a.inStart, a.inEnd, func(key issues.Key) bool { return !checked[key] })
 	var unmerged []index.Pos
+	isShared := a.sharedAllAlong()
 	for p := range index.Pos(a.History.Len()) {
-		if a.inStart.Has(p) && !a.inEnd.Has(p) && !a.History.IsMerge(p) && !slices.ContainsFunc(a.History.Twins(p), a.inEnd.Has) &&
+		if a.inStart.Has(p) && !isShared(p) && !a.History.IsMerge(p) && (a.inEnd.Has(p) || !slices.ContainsFunc(a.History.Twins(p), a.inEnd.Has)) &&
 			a.scope.part.hasCommit(a.History.Commit(p)) {
 			unmerged = append(unmerged, p)
 		}
@@ -48,6 +49,23 @@ func (a *Audit) checkLosses(checked map[issues.Key]bool) error {
 	})
 	a.checkUnlinkedLosses(unlinked)
 	return err
+}
+
+// sharedAllAlong tells the start's commits that no merge had to bring to the range's end, since a merge may leave a change out.
+// Where the end is itself a merge, as of a branch for development, that holds for each of its sides.
+func (a *Audit) sharedAllAlong() func(index.Pos) bool {
+	var forks []func(index.Pos) bool
+	for _, p := range a.History.Parents(a.inEnd.Tip) {
+		for !a.inStart.Has(p) && len(a.History.Parents(p)) > 0 {
+			p = a.History.Parents(p)[0]
+		}
+		if a.inStart.Has(p) {
+			forks = append(forks, a.History.Ancestry(p).Has)
+		}
+	}
+	return func(p index.Pos) bool {
+		return a.inEnd.Has(p) && !slices.ContainsFunc(forks, func(has func(index.Pos) bool) bool { return !has(p) })
+	}
 }
 
 // checkLoss reports a fix that was made for the release before on its own branch, and that the range's end lacks.

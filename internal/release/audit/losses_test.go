@@ -48,6 +48,22 @@ func TestAHotfixIsLostOnlyIfTheNextReleaseCouldUseIt(t *testing.T) {
 	p.want("v1.2", "lost APP-1 "+lost, "lost "+bare, "earlier APP-3 "+pick, "shipped APP-4 "+drop)
 }
 
+func TestAHotfixThatItsMergeLeftOutIsLost(t *testing.T) {
+	p := newProject(t)
+	p.fixed("APP-1", "1.1.1")
+	p.fixed("APP-2", "1.2")
+	p.edited("Add the files", "pool.c", "", "", "menu.c", "", "")
+	p.release("v1.1")
+	p.Git("switch", "-qc", "1.1.x")
+	lost := p.edited("APP-1 Close idle sockets", "pool.c", "line 10.", "line 10."+check)
+	p.release("v1.1.1")
+	p.Git("switch", "-q", "main")
+	p.Do("merge", "--no-ff", "-s", "ours", "-m", "Merge 1.1.x", "1.1.x")
+	other := p.edited("APP-2 Widen the menu", "menu.c", "line 3.", "three")
+	p.release("v1.2")
+	p.want("v1.2", "lost APP-1 "+lost, "shipped APP-2 "+other)
+}
+
 func TestWorkAfterTheReleaseAndTheResolutionIsNoFinding(t *testing.T) {
 	p := newProject(t)
 	one, two := p.Commit("APP-1 Fix"), p.Commit("APP-2 Fix")
