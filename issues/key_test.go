@@ -160,6 +160,14 @@ func TestCitations(t *testing.T) {
 		{onJira, "Odds (#5)\n\n* APP-1 Close\n* Revert \"APP-1 Close\"\n* Reapply \"APP-1 Close\"", "fixes APP-1"},
 		{onGitHub, "Squashed commit of the following:\n\ncommit 1111111\nAuthor: A\n\n    Revert \"Close sockets\"\n\n" +
 			"commit 2222222\nAuthor: A\n\n    Close sockets\n\n    Fixes #1\n\ncommit 3333333\nAuthor: A\n\n    Fix #2", "mentions #1, fixes #2"},
+		{onGitHub, "Widen\n\nTo fix #1 we need a new pool. In order to fix #2, we would have to wait. To fix #3, close them.", "mentions #1, mentions #2, fixes #3"},
+		{onGitHub, "Widen\n\nTo fix #1 we need a new pool, so add one.\n\nFixes #1", "fixes #1"},
+		{onGitHub, "Widen\n\nOne way to fix #1 is a pool. 3f9c2ab fixed #2 but left a typo.", "mentions #1, mentions #2"},
+		{onGitHub, "[Fixes #12][1], fixes #13\n\n[1]: https://github.com/other/lib/issues/12", "fixes #13"},
+		{onJira, "Widen\n\nFixing APP-1 requires a new pool.\n\nAPP-2 describes the leak.\n\nSockets are out of scope here (APP-3).", "mentions APP-1, mentions APP-2, mentions APP-3"},
+		{onJira, "Add a FIXME (APP-1)", "mentions APP-1"},
+		{onJira, "APP-2 Fix the APP-1 regression", "fixes APP-2, blames APP-1"},
+		{onJira, "APP-1 Log more\n\nThis does not fix the issue yet.", "part of APP-1"},
 		{onGitHub, "[Fixes #12](https://github.com/other/lib/issues/12), fixes [#13 the leak](https://github.com/other/lib/pull/13)", ""},
 		{Syntax{Numbers: true}, `Fixes [#12](https://github.com/other/lib/issues/12) and <a href="https://example.org/other/lib/issues/13">#13</a>`, ""},
 	} {

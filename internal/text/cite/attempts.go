@@ -5,10 +5,11 @@ import "strings"
 var (
 	partMarks = newPhrase(`(?i)[(\[] ?(partial(ly)?|wip|incomplete) ?[)\]]|\d\W+(wip\b|partial( ?[:;,-]|$))|\bwork in progress\b|` +
 		`\b(part|step|phase|stage|pt\.?) ?(1|one|i)( ?[^\w ./]|\.?$|\. | of \d|/)|\bfirst (part|step|half)\b( ?[^\w ]|$| (of the (fix|work)|to\b|towards?))|` +
-		`\bpartial(ly)? (fix|implement|resolv|address|solution|solve)`)
+		`\d\W+not (yet )?a fix\b|\bpartial(ly)? (fix|implement|resolv|address|solution|solve)`)
 	partStatement = newPhrase(`\b(this|it) (\w+ )?(is )?(only |just |still )?(a |an |the )?((partial(ly)?|partly|incomplete) (fix|solution|implement|resolv|address|solve)|` +
 		`(first|initial) (part|step|half) (of (the|a) fix|towards?|to (a )?fix|in fixing)|(fixes|solves|addresses) (only )?(a |one )?(part|half) of)|^(only )?(a )?partial fix\b|` +
 		`\b(rest|remainder|other half) (of the (fix|work) )?(will (follow|come)|follows|comes)|\bnot (yet )?(a|the) (full|complete|whole) (fix|solution)|` +
+		`^(this|it)( \w+)? does not (yet |fully )?(fix|solve|resolve) (the|this) (issue|bug|problem)( yet| itself)?$|` +
 		`\bmore (\w+ )?to (come|follow)$|\bstill to (do|be done|come)$|\bfirst of (two|three|several|\d) (commits|patches|parts|changes)`)
 	countedPart = newPhrase(`(?i)(?:[(\[]|\b(?:part|step|patch) )(\d)(?:/| of )(\d)(?:[)\]:,]| -|$)`)
 )
@@ -21,12 +22,12 @@ func SaysPartial(message string) bool {
 			return m[1] < m[2]
 		}
 	}
-	if hasWordStart(subject, "part", "wip", "incomplete", "progress", "step", "phase", "stage", "half", "pt.") && partMarks.in(strings.TrimSpace(subject)) {
+	if hasWordStart(subject, "part", "wip", "incomplete", "progress", "step", "phase", "stage", "half", "pt.", "not") && partMarks.in(strings.TrimSpace(subject)) {
 		return true
 	}
 	// Each commit that a squash lists may be a part, while together they are the whole.
 	return !strings.Contains(body, "\n* ") && !strings.Contains(body, "\ncommit ") &&
-		anySentence(body, partStatement, "part", "incomplete", "step", "half", "rest", "remainder", "full", "complete", "whole", "come", "follow", "still", "first")
+		anySentence(body, partStatement, "part", "incomplete", "step", "half", "rest", "remainder", "full", "complete", "whole", "come", "follow", "still", "first", "does")
 }
 
 var (

@@ -35,8 +35,8 @@ var (
 		`|\b(tracked|left|deferred|postponed|filed|opened|raised|remains?|remaining( \w+)?|rest( \w+){0,3}|will( \w+){1,3}|to be \w+) (in|as|by|under|for|to|with)` + named)
 	hedgingWords = newPhrase(`\b(m(ight|ay|aybe)|could|perhaps|possibl[ey]|potential(ly)?|probabl[ey]|hopefully|speculative(ly)?|tentative(ly)?|` +
 		`(try|tries|trying|hope|hoping|(^|an |blind )attempt(s|ed|ing)?)( to| at| and)?|already|previously|(previous|earlier|last) (commit|change|patch)|` +
-		`(whether|if|doubt|hope)( that)? (this|it)|(commit [0-9a-f]{7,}|^pr \d+))` +
-		`( (also|even|help|be|a|the|to))* (` + fixing + `)( for| of)?` + named)
+		`(whether|if|doubt|hope)( that)? (this|it)|(way|step|something) to|((commit |^)[0-9a-f]{7,}|^pr \d+))` +
+		`( (also|even|help|be|a|the|to))* (` + fixing + `)( for| of)?` + named + `|^\d+ (fixed|closed|resolved)$`)
 	partWords = newPhrase(`\b((partial(ly)?|partly|mostly|half|temporar(y|ily)|incomplete|interim|(start|begin)\w*( to)?|helps?( to)?) (` + fixing + `|solution|patch|implementation)( for| of| to)?|` +
 		`(` + fixing + `) (\w+ )?(parts?|half|some|most|cases?) of|(first|initial|one) (part|step|half|cut|pass|stage|phase|work)( \w+){0,2}|^(\w+ is |as )?part of|^partial|` +
 		`towards?|(progress|start(ed|ing)?( work(ing)?)?) on|work(s|ed|ing)? ?arounds?( for)?|mitigat\w+( for)?|wip( for| on)?)` + named)
@@ -45,6 +45,9 @@ var (
 		`implementation|solution|resolution|improvements?|addition|part|rework|tweaks?|missing( \w+)?|forgot( \w+){1,4}|attempt|take|according|as|described|reported|requested|suggested|specified)` +
 		`( \w+){0,2} (in|from|of|to|on|at|with|per)` + named)
 	followUpWords = newPhrase(`\b(follow ?up|addendum|patch|tests?|case)( \w+)? (for|to|on)` + named)
+	aimWords      = newPhrase(`\b((to|would) (fix|close|(re)?solve|address|implement)|fixing|closing|(re)?solving|addressing|implementing)` + named)
+	markerWords   = newPhrase(`\b(add|leave|left|put)\w* (an? )?(to ?do|fixme|reminder)s?( comment)?$`)
+	laterWords    = newPhrase(`\b(still|out of scope|(we|i|someone) (should|could|will|might)|not yet|later|future|separately|remains?)\b`)
 	anotherFix    = newPhrase(`\bthe (\w+ )?(fix|backport) (for|of)$`)
 	preposition   = newPhrase(`\b(in|from|of|to|on|at|with|by|as|per|via|than|that|under|during|into|regarding|around|against|without)` + named)
 	label         = newPhrase(`^(for )?(jira|issues?|tickets?|bugs?|task|story|pr)( (id|issue|ticket|key|url|link))?$|^for$`)
@@ -57,11 +60,14 @@ var (
 
 // These match the words that follow a reference.
 var (
-	ownClause    = newPhrase(`^(is|was|are|will|has|had|needs|remains|stays|still|should|would|could|can|tracks|covers|added|made|changed|removed)\b`)
+	ownClause    = newPhrase(`^(is|was|are|will|has|had|needs|remains|stays|still|should|would|could|can|must|may|might|tracks|covers|describes|discusses|explains|proposes|suggests|reports|asks|added|made|changed|removed)\b`)
 	blamedWords  = newPhrase(`^((has|had|which|that|accidentally|inadvertently) )*(breaks|broke|broken|cause[sd]|regressed|introduce[sd] (an? |this |the )?(\w+ )?(regression|bug|race|leak|crash|deadlock|problem|npe))\b`)
 	unfixedWords = newPhrase(`^((is|was|are) (still )?(not|open)|remains|stays open|will be (fixed|handled|addressed|done)|later|separately|is next|to (follow|come)|as (a )?known|` +
 		`in (a|the|another) (later|follow ?up|next|separate|future|subsequent))\b`)
-	partAfter = newPhrase(`^(only )?(partial(ly)?|partly|in part)$`)
+	// After aimWords, these say what a fix would take.
+	neededAfter = newPhrase(`^((we|i|you|one) (\w+ )?(needs?|would|will|must|ha(ve|s) to|should)|requires?|needs|would|will (need|require|take)|is (hard|not)|if)\b`)
+	faultAfter  = newPhrase(`^(regression|fallout|breakage)s?$`)
+	partAfter   = newPhrase(`^(only )?(partial(ly)?|partly|in part)$`)
 )
 
 var (

@@ -157,6 +157,12 @@ func IsForeign(message string, ref Reference, ours string) bool {
 	for linked := range Scan(linkTarget(message, ref)) {
 		return !IsRepository(linked.Repository, ours)
 	}
+	// The address may follow in brackets, or as the definition of a link.
+	for other := range Scan(message[ref.End:min(len(message), ref.End+2*reach)]) {
+		if other.Number == ref.Number && other.Repository != "" {
+			return ours != "" && !IsRepository(other.Repository, ours)
+		}
+	}
 	return false
 }
 

@@ -84,7 +84,7 @@ func (r *Reader) read(c context, isNumber bool) Role {
 		return Fix
 	case isNumber && c.isApart:
 		return Mention
-	case blamingWords.in(c.before):
+	case blamingWords.in(c.before), r.hasOwnKey && faultAfter.in(c.after):
 		return Cause
 	case denyingWords.in(c.before):
 		return LeftOpen
@@ -107,7 +107,7 @@ func (c context) claimed() Role {
 	switch {
 	case unfixedWords.in(c.after) && !c.opensLine && (c.before != "" || !c.inSubject || c.isApart && hasLetter(c.line)):
 		return LeftOpen
-	case c.isAsked || hedgingWords.in(c.before):
+	case c.isAsked || hedgingWords.in(c.before) || neededAfter.in(c.remark) && aimWords.in(c.before):
 		return Mention
 	case !c.isApart && partWords.in(c.before) || partAfter.in(c.remark):
 		return Part
@@ -129,7 +129,7 @@ func (r *Reader) isOwnKey(c context) bool {
 	case c.opensLine && !fixingWords.in(c.before):
 		return !ownClause.in(c.after) && !isSecond
 	case !c.isApart && idleWords.in(c.before) && !closingWords.in(c.before) && !strings.HasPrefix(c.before, "fix"),
-		strings.HasSuffix(c.line, "TODO(") || strings.HasSuffix(c.line, "FIXME("):
+		markerWords.in(c.before), strings.HasSuffix(c.line, "TODO(") || strings.HasSuffix(c.line, "FIXME("):
 		return false
 	case fixingWords.in(c.before) && !c.isApart:
 		// "The fix for APP-1 made …" speaks of another commit.
@@ -145,7 +145,7 @@ func (r *Reader) isOwnKey(c context) bool {
 		return !preposition.in(c.before) || workWords.in(c.before) || partWords.in(c.before)
 	}
 	isTrailer := trailerKey.in(c.line) && !otherHeading.in(c.before)
-	endsSentence := c.after == "" && (c.isApart || endsInFor) && !strings.Contains(c.before, "still")
+	endsSentence := c.after == "" && (c.isApart || endsInFor) && !laterWords.in(c.before)
 	return !ownClause.in(c.after) && (c.before == "" || isTrailer || endsSentence || partWords.in(c.before) || followUpWords.in(c.before))
 }
 
