@@ -5,6 +5,7 @@ import (
 
 	"github.com/git-easylink/git-easylink/index"
 	"github.com/git-easylink/git-easylink/internal/record/links"
+	"github.com/git-easylink/git-easylink/internal/release"
 	"github.com/git-easylink/git-easylink/issues"
 	"github.com/git-easylink/git-easylink/rank"
 )
@@ -32,12 +33,29 @@ func (c *call) addRecord(a *Answer, linkSet *links.Set, issue *issues.Issue) err
 		}
 	}
 	a.CausedBy, a.Caused = blameMatches(linkSet, linkSet.CausesOf(issue)), blameMatches(linkSet, linkSet.EffectsOf(issue))
-	_, shipping, err := c.shipping(linkSet, issue)
+	fix, shipping, err := c.shipping(linkSet, issue)
+	if err == nil {
+		dropReleasesWithout(fix, shipping, a.Recorded, linkSet)
+	}
 	a.Shipping, a.Lost = shipping, lostLinks(linkSet, linkSet.LostOf(issue.Key))
 	if err == nil && issue.Key.IsAdvisory() {
 		err = c.addAdvisory(a, linkSet, issue)
 	}
 	return err
+}
+
+// dropReleasesWithout takes from a fix's commits a first release that has their ids and none of the fix.
+func dropReleasesWithout(fix release.Fix, shipping *Shipping, recorded []Match, linkSet *links.Set) {
+	checker, tags := release.NewChecker(linkSet, nil), linkSet.History.Tags()
+	for _, m := range recorded {
+		if m.Repository != "" || !m.Relation.IsFix() || slices.Contains(shipping.Releases, m.Release) {
+			continue
+		}
+		at := slices.IndexFunc(tags, func(tag index.Ref) bool { return tag.Name == m.Release })
+		if at >= 0 && checker.Presence(fix, checker.At(tags[at].Commit)).Held() == nil {
+			m.Release = ""
+		}
+	}
 }
 
 func blameMatches(linkSet *links.Set, list []links.Blame) (matches []Match) {

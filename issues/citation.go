@@ -17,6 +17,17 @@ type Citation struct {
 // maxReferences bounds what one message costs. docs/formats.md states it.
 const maxReferences = 10_000
 
+// HasTooManyReferences reports a message of which Citations may not read all.
+func HasTooManyReferences(message string) bool {
+	count := 0
+	if len(message) > maxReferences {
+		for range cite.Scan(message) {
+			count++
+		}
+	}
+	return count > maxReferences
+}
+
 // Citations returns our issues that a message names, each once, in order. cite.Reader says how they are read.
 func (s Syntax) Citations(message string) []Citation {
 	var found []Citation

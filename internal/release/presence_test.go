@@ -101,6 +101,20 @@ func TestAPickOntoTheDefaultBranchMustShowInTheFilesToo(t *testing.T) {
 	p.wantStates("APP-1", "topic yes", "main partly "+fix)
 }
 
+func TestASecondAttemptThatIsSmallerThanTheFirstIsAFix(t *testing.T) {
+	p := newProject(t, "pool.c")
+	p.fix()
+	p.edit("pool.c", idle, "").edit("pool.c", "pool.c line 4.\n", "").edit("pool.c", "line 16.", "line 16.\npool.c line 4.").commit("APP-1 Addendum: check before closing")
+	p.wantStates("APP-1", "main yes")
+}
+
+func TestAnAddendumThatOnlyTakesTheFixOutIsARevert(t *testing.T) {
+	p := newProject(t, "pool.c")
+	p.fix()
+	dropped := p.edit("pool.c", idle, "").commit("APP-1 Addendum")
+	p.wantStates("APP-1", "main reverted "+dropped)
+}
+
 func TestTheRestOfAFixMayBeOnAnotherMainLine(t *testing.T) {
 	for _, ref := range []string{"refs/heads/develop", "refs/remotes/upstream/main"} {
 		t.Run(ref, func(t *testing.T) {

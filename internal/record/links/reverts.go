@@ -234,7 +234,13 @@ func (s *Set) replaces(p, first index.Pos) bool {
 		return slices.ContainsFunc(s.directOf(first), func(l Link) bool { return l.Issue == own.Issue && l.Relation.IsFix() && own.Relation.IsFix() })
 	})
 	return sharesIssue && len(s.Undoes(p)) == 1 &&
-		!cite.SpeaksOfReverting(cite.Subject(s.History.Commit(p).Message)) && s.verdict(first, p).Is(patch.AddsMore)
+		!cite.SpeaksOfReverting(cite.Subject(s.History.Commit(p).Message)) && (s.verdict(first, p).Is(patch.AddsMore) || s.changesOldCode(p, first))
+}
+
+// changesOldCode reports that p edits code as it stood before another commit, which only taking that back would not.
+func (s *Set) changesOldCode(p, first index.Pos) bool {
+	parents := s.History.Parents(first)
+	return len(parents) == 1 && s.InFiles(Sought{Change: p, In: parents[0]})[0].Is(patch.SomeOut)
 }
 
 // undoneInSubject returns the issues that a subject says it takes back.

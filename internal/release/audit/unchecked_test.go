@@ -3,6 +3,7 @@ package audit
 import (
 	"context"
 	"errors"
+	"strings"
 	"testing"
 
 	"github.com/git-easylink/git-easylink/internal/testkit/testrepo"
@@ -19,6 +20,14 @@ func TestNoVersionIsNoCleanBill(t *testing.T) {
 	if p.rules.FailUnchecked = true; r.Fails || !p.audit("v1.1").Fails {
 		t.Error("what is unchecked is to fail only when that is asked for")
 	}
+}
+
+func TestAMessageThatIsNotReadWholeIsNamed(t *testing.T) {
+	p := newProject(t)
+	p.fixed("APP-1", "1.1")
+	p.Git("commit", "-q", "--allow-empty", "-m", "Squash\n\n"+strings.Repeat("x-1 ", 10_001))
+	p.release("v1.1")
+	wantIn(t, p.audit("v1.1").Warnings, "too long to be read whole")
 }
 
 func TestFixesInASubmodule(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/git-easylink/git-easylink/index"
+	"github.com/git-easylink/git-easylink/internal/git"
 	"github.com/git-easylink/git-easylink/internal/record/decisions"
 	"github.com/git-easylink/git-easylink/internal/text/term"
 	"github.com/git-easylink/git-easylink/issues"
@@ -36,11 +37,29 @@ func (a *Audit) warn() {
 	if disputed := a.linkSet.Disputed(); len(disputed) > 0 {
 		say("%s both links and rejects a pair, on %s; the rejection holds.", decisions.Name, lineNumbers(disputed))
 	}
+	a.warnOfCutMessages()
+}
+
+// warnOfCutMessages names the range's commits whose message is past a limit, and so may have lost a key.
+func (a *Audit) warnOfCutMessages() {
+	const trimmed = 100 // the white space that a cut message may have lost from its ends
+	var cut []string
+	for p := range index.Pos(a.History.Len()) {
+		if a.scope.open == nil && !a.scope.unlinked && a.inRange(p) {
+			if message := a.History.Commit(p).Message; len(message) > git.MaxMessage-trimmed || issues.HasTooManyReferences(message) {
+				cut = append(cut, a.History.ID(p)[:10])
+			}
+		}
+	}
+	if cut != nil {
+		a.Warnings = append(a.Warnings, fmt.Sprintf("The message of %s is too long to be read whole; record the keys that were missed with git easylink link.", nameSome(cut)))
+	}
 }
 
 // warnOfContents says what the notes of a release may lack.
 func (a *Audit) warnOfContents() {
 	a.listUnchecked()
+	a.warnOfCutMessages()
 	for _, u := range a.Unchecked {
 		if u.Reason == unreadModule || u.Reason == lostDecision {
 			a.Warnings = append(a.Warnings, u.Sentences())
