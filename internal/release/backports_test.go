@@ -38,7 +38,7 @@ func TestABranchLacksASharedFixThatItHasLost(t *testing.T) {
 	p.Git("switch", "-qc", "old")
 	p.edit("a.go", "three", "line 3.").commit("As it was")
 	p.Commit("Give up\n\nThis reverts commit " + worded + ".")
-	p.work("pool.c")
+	p.work()
 	p.edit("pool.c", idle, "").edit("b.go", "line 15.", "fifteen").commit("Tidy up")
 	p.wantPicks("old", stale, silent, worded)
 }

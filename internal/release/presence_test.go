@@ -16,10 +16,10 @@ func (p *project) fix() string {
 	return p.edit("pool.c", "line 10.", "line 10."+idle).commit("APP-1 Close idle sockets")
 }
 
-// work edits a file six times, once right beside the fix.
-func (p *project) work(file string) {
+// work edits pool.c six times, once right beside the fix.
+func (p *project) work() {
 	for _, line := range []int{1, 3, 5, 11, 15, 17} {
-		p.edit(file, fmt.Sprint("line ", line, "."), fmt.Sprint("row ", line)).commit(fmt.Sprint("Work on row ", line))
+		p.edit("pool.c", fmt.Sprint("line ", line, "."), fmt.Sprint("row ", line)).commit(fmt.Sprint("Work on row ", line))
 	}
 }
 
@@ -33,7 +33,7 @@ func TestAMergeThatKeepsOurSideLacksTheFix(t *testing.T) {
 	p.Git("merge", "--no-commit", "topic")
 	p.Git("checkout", "main", "--", "pool.c")
 	merge := p.commit("Merge branch 'topic'")
-	p.work("pool.c")
+	p.work()
 	p.wantStates("APP-1", "topic yes", merge+" reverted "+merge, "main reverted "+merge)
 	p.wantStates("APP-2", "topic yes", "main partly "+merge)
 }
@@ -46,7 +46,7 @@ func TestLinesThatAreTakenOutLaterAreMissed(t *testing.T) {
 	p.Git("checkout", "base", "--", "pool.c")
 	stale := p.edit("pool.c", "line 2.", "two").edit("menu.c", "line 2.", "two").commit("Import the vendor's changes")
 	p.Git("switch", "-q", "main")
-	p.work("pool.c")
+	p.work()
 	p.Git("branch", "kept")
 	p.Git("switch", "-qc", "renamed")
 	p.Git("mv", "pool.c", "sockets.c")
@@ -146,7 +146,7 @@ func TestALateSecondAttemptIsAPartOfTheFix(t *testing.T) {
 
 func TestAnOldReleaseMayNeverHaveHadTheFault(t *testing.T) {
 	p := newProject(t, "pool.c")
-	p.work("pool.c")
+	p.work()
 	cause := p.edit("pool.c", "line 8.", "line 8.\nkeep_open(s, FOREVER);").commit("Keep sockets open")
 	p.edit("pool.c", "line 19.", "nineteen").commit("Go on")
 	p.edit("pool.c", "FOREVER", "MAX_IDLE").commit("APP-1 Close idle sockets")
@@ -161,7 +161,7 @@ func TestAnOldReleaseMayNeverHaveHadTheFault(t *testing.T) {
 func TestABloblessCloneGoesByTheRecord(t *testing.T) {
 	p := newProject(t, "pool.c", "menu.c")
 	p.fix()
-	p.work("pool.c")
+	p.work()
 	p.edit("pool.c", idle, "").edit("menu.c", "line 2.", "two").commit("Tidy up")
 	p.Repo = p.Clone("--filter=blob:none")
 	before := p.Git("count-objects", "-v")
