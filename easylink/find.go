@@ -6,6 +6,8 @@ import (
 	"slices"
 	"sync"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/git-easylink/git-easylink/issues"
 	"github.com/git-easylink/git-easylink/rank"
 	"github.com/git-easylink/git-easylink/rank/evidence"
@@ -104,7 +106,9 @@ func (f *finder) find(q rank.Query) (*Answer, error) {
 	if f.affects != "" {
 		q.Limit *= 3 // most of what a search finds, the version may have
 	}
-	var reading sync.WaitGroup
+	var reading errgroup.Group // beside the ranking
+	defer func() { _ = reading.Wait() }()
+	var quoting []*issues.Issue
 	if q.Issue.Key != "" {
 		checker, err := f.checkerOf(linkSet)
 		if err != nil {
@@ -112,24 +116,27 @@ func (f *finder) find(q rank.Query) (*Answer, error) {
 		}
 		record := pendingRecord{linkSet, sync.OnceFunc(func() { linkSet.OfIssue(q.Issue) })}
 		// git reads the releases' files while the guesses are made, and addRecord finds the verdicts stored.
-		reading.Go(func() {
+		reading.Go(func() error {
 			record.wait()
 			checker.Shipping(checker.FixOf(q.Issue))
+			return nil
 		})
-		defer reading.Wait()
 		q.Links = record
+	} else if f.Method == rank.Fused {
+		reading.Go(func() (err error) {
+			quoting, err = rank.SameError(f.ctx, linkSet.Store, q.Issue.Title)
+			return err
+		})
 	}
 	ranker, err := f.ranker(q.Method, f.Servers)
 	if err != nil {
 		return nil, err
 	}
 	result, err := ranker.Find(f.ctx, q)
-	if err != nil {
+	if err := cmp.Or(err, reading.Wait()); err != nil {
 		return nil, err
 	}
-	if err := f.addSameError(linkSet.Store, q, &result); err != nil {
-		return nil, err
-	}
+	f.addSameError(quoting, &result)
 	affected, err := f.setApart(linkSet, &result)
 	if err != nil {
 		return nil, err
@@ -142,7 +149,7 @@ func (f *finder) find(q rank.Query) (*Answer, error) {
 	a, issue := newAnswer(f.Method, result), q.Issue
 	a.Issue = &IssueInfo{issue.Key, issue.Title, issue.State(), issue.Resolved, issue.Outcome()}
 	a.LLM, a.Affects = said, affected
-	if reading.Wait(); issue.Key != "" {
+	if issue.Key != "" {
 		if err := f.addRecord(a, linkSet, issue); err != nil {
 			return nil, err
 		}

@@ -22,19 +22,14 @@ type SimilarIssue struct {
 	Outcome    issues.Outcome `json:"-"`
 }
 
-// addSameError adds to what a search found all the issues that quote its error.
-func (f *finder) addSameError(store *issues.Store, q rank.Query, result *rank.Result) error {
-	if q.Issue.Key != "" || f.Method != rank.Fused {
-		return nil
-	}
-	quoting, err := rank.SameError(f.ctx, store, q.Issue.Title)
+// addSameError adds to what a search found the issues that quote its error.
+func (f *finder) addSameError(quoting []*issues.Issue, result *rank.Result) {
 	f.sameError = map[issues.Key]bool{}
 	for _, issue := range quoting {
 		if f.sameError[issue.Key] = true; !slices.ContainsFunc(result.Similar, func(s rank.Similar) bool { return s.Issue.Key == issue.Key }) {
 			result.Similar = append(result.Similar, rank.Similar{Issue: issue})
 		}
 	}
-	return err
 }
 
 func (f *finder) similarIssues(linkSet *links.Set, found []rank.Similar) ([]SimilarIssue, error) {
