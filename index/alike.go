@@ -94,8 +94,8 @@ func (h *History) isPart(part, whole Pos) bool {
 	if int(large[countAt]) > 3*int(small[countAt])+3 && !large.has(revertWording) {
 		return false
 	}
-	names := h.Commit(whole).baseNames()
-	lacks := func(file string) bool { return !names[path.Base(file)] }
+	other := h.Commit(whole)
+	lacks := func(file string) bool { return other.FilesNamed(path.Base(file)) == nil }
 	// Sorting out the core is dear, and counting the files that are lacking settles most pairs.
 	own := h.Commit(part)
 	spare := len(own.Files) - int(small[countAt])
@@ -112,18 +112,19 @@ func (h *History) isPart(part, whole Pos) bool {
 // fileSets are worked out once for a commit, since a sweeping one is compared with all that are near it.
 type fileSets struct {
 	namesOnce, coreOnce sync.Once
-	names               map[string]bool
+	names               map[string][]File
 	core                []string
 }
 
-func (c *Commit) baseNames() map[string]bool {
+// FilesNamed lists the commit's files of a base name. The caller must not change them.
+func (c *Commit) FilesNamed(name string) []File {
 	c.sets.namesOnce.Do(func() {
-		c.sets.names = make(map[string]bool, len(c.Files))
+		c.sets.names = make(map[string][]File, len(c.Files))
 		for _, f := range c.Files {
-			c.sets.names[path.Base(f.Path)] = true
+			c.sets.names[path.Base(f.Path)] = append(c.sets.names[path.Base(f.Path)], f)
 		}
 	})
-	return c.sets.names
+	return c.sets.names[name]
 }
 
 // CoreFiles lists the paths by which the commit's patch is judged. The caller must not change them.

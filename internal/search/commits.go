@@ -80,14 +80,7 @@ func (c *Commits) Scores(query Query) (message, paths []float32, err error) {
 // WithFile lists, in order, the commits that may have changed a file of a base name.
 func (c *Commits) WithFile(base string) (commits []int, _ error) {
 	_, name := words.SplitPath(base)
-	err := c.Read(func(s *inverted.Snapshot) {
-		commits = nil
-		s.Score(Query{{Term: words.Whole(name), Weight: 1}}, func(m inverted.Match) {
-			if m.Scores[Paths] > 0 {
-				commits = append(commits, m.Number())
-			}
-		})
-	})
+	err := c.Read(func(s *inverted.Snapshot) { commits = s.Having(Paths, words.Whole(name)) })
 	slices.Sort(commits)
 	return commits, err
 }

@@ -4,8 +4,11 @@ import (
 	"context"
 	"maps"
 	"path"
+	"runtime"
 	"slices"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/git-easylink/git-easylink/index"
 	"github.com/git-easylink/git-easylink/internal/patch"
@@ -93,67 +96,79 @@ func (s *Set) OtherNames(ctx context.Context, files []string) (map[string][]stri
 	for file, known := range names {
 		for _, name := range known {
 			found, _ := s.plain().namesakes.known(name)
-			nearest := slices.DeleteFunc(slices.Clone(found.paths), func(other string) bool { return other == file })
-			slices.SortStableFunc(nearest, func(a, b string) int { return sharedFolders(b, file) - sharedFolders(a, file) })
-			others[file] = append(others[file], nearest[:min(len(nearest), mostPerName)]...)
+			elsewhere := slices.DeleteFunc(slices.Clone(found.paths), func(other string) bool { return other == file })
+			others[file] = append(others[file], nearestTo(file, elsewhere, mostPerName)...)
 		}
 	}
 	return others, nil
 }
 
-func sharedFolders(a, b string) (shared int) {
-	folders := strings.Split(b, "/")
-	for folder := range strings.SplitSeq(a, "/") {
-		if slices.Contains(folders, folder) {
-			shared++
+// nearestTo keeps the paths that share most folders with a file.
+func nearestTo(file string, others []string, most int) []string {
+	folders, byShared := strings.Split(file, "/"), map[int][]string{}
+	for _, other := range others {
+		shared := 0
+		for folder := range strings.SplitSeq(other, "/") {
+			if slices.Contains(folders, folder) {
+				shared++
+			}
 		}
+		byShared[shared] = append(byShared[shared], other)
 	}
-	return shared
+	var nearest []string
+	for _, shared := range slices.Backward(slices.Sorted(maps.Keys(byShared))) {
+		nearest = append(nearest, byShared[shared][:min(len(byShared[shared]), most-len(nearest))]...)
+	}
+	return nearest
 }
 
 // readNamesakes looks up the base names that are not known yet.
 func (s *Set) readNamesakes(ctx context.Context, names []string) error {
-	for _, name := range names {
+	var moves memo[index.Pos, [2][]string] // a sweeping commit has many of the names
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	slices.Sort(names)
+	for _, name := range slices.Compact(names) {
 		if _, known := s.plain().namesakes.known(name); known {
 			continue
 		}
-		commits, err := s.History.WithFileNamed(ctx, name)
-		if err != nil {
-			return err
-		}
-		var found namesakes
-		for _, p := range commits {
-			found.add(name, s.History.Commit(p).Files)
-		}
-		slices.Sort(found.renamed)
-		slices.Sort(found.paths)
-		s.plain().namesakes.values.Store(name, namesakes{slices.Compact(found.paths), slices.Compact(found.renamed)})
+		group.Go(func() error {
+			commits, err := s.History.WithFileNamed(ctx, name)
+			if err != nil {
+				return err
+			}
+			var found namesakes
+			for _, p := range commits {
+				commit := s.History.Commit(p)
+				for _, f := range commit.FilesNamed(name) {
+					if found.paths = append(found.paths, f.Path); f.Added || f.Deleted {
+						found.addRenames(name, moves.get(p, func(index.Pos) [2][]string { return unpaired(commit.Files) }))
+					}
+				}
+			}
+			slices.Sort(found.renamed)
+			slices.Sort(found.paths)
+			s.plain().namesakes.values.Store(name, namesakes{slices.Compact(found.paths), slices.Compact(found.renamed)})
+			return nil
+		})
 	}
-	return nil
+	return group.Wait()
 }
 
-// add notes what a commit's files show of a base name.
-func (n *namesakes) add(name string, files []index.File) {
-	isMoved := false
-	for _, f := range files {
-		if path.Base(f.Path) == name {
-			n.paths, isMoved = append(n.paths, f.Path), isMoved || f.Added || f.Deleted
+// addRenames takes the names that came and went in one commit. If name is on one side, those of the other may be the same file.
+func (n *namesakes) addRenames(name string, sides [2][]string) {
+	for side, names := range sides {
+		if slices.Contains(names, name) {
+			n.renamed = append(n.renamed, sides[1-side]...)
 		}
-	}
-	if !isMoved {
-		return
-	}
-	if came, went := unpaired(files); slices.Contains(came, name) {
-		n.renamed = append(n.renamed, went...)
-	} else if slices.Contains(went, name) {
-		n.renamed = append(n.renamed, came...)
 	}
 }
 
 // unpaired lists the base names of the files that a commit adds and deletes, but for those that it moves. It lists
 // none where they are too many to tell which became which.
-func unpaired(files []index.File) (came, went []string) {
+func unpaired(files []index.File) [2][]string {
 	const most = 8
+	var came, went []string
 	gains := map[string]int{}
 	for _, f := range files {
 		if f.Added {
@@ -170,7 +185,7 @@ func unpaired(files []index.File) (came, went []string) {
 		}
 	}
 	if len(came) > most || len(went) > most {
-		return nil, nil
+		return [2][]string{}
 	}
-	return came, went
+	return [2][]string{came, went}
 }

@@ -2,6 +2,7 @@ package inverted
 
 import (
 	"math"
+	"slices"
 
 	"github.com/git-easylink/git-easylink/internal/text/words"
 )
@@ -39,6 +40,18 @@ func (s *Snapshot) Frequency(term words.Term) (counts [Fields]int) {
 		}
 	}
 	return counts
+}
+
+// Having lists, in no order, the numbers of the documents that have a term in a field.
+func (s *Snapshot) Having(field int, term words.Term) (numbers []int) {
+	for _, segment := range s.segments {
+		for posting := range slices.Chunk(segment.postings(field, term), postingSize) {
+			if number := segment.number(int(le.Uint16(posting))); number != dropped {
+				numbers = append(numbers, number)
+			}
+		}
+	}
+	return numbers
 }
 
 // Score visits each document that matches a query, in no order, with the BM25 score of each field.

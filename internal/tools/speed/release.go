@@ -94,7 +94,6 @@ func (s *session) ship() error {
 	audit := c.always("easylink", "audit", "--no-guess", revisions)
 	return s.report.compare(
 		comparison{"notes", auditName, c.always("easylink", "notes", revisions), audit, s.slowRuns, 1, 0},
-		comparison{"backports", auditName, c.always("easylink", "backports", branch), audit, s.slowRuns, 1, 0},
 		comparison{"backports --type Bug", auditName, c.always("easylink", "backports", "--type", "Bug", branch), audit, s.slowRuns, 1, 0},
 		comparison{"contains", grepName, contains, s.grep(c), s.runs, 1, 0},
 	)
