@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/git-easylink/git-easylink/internal/release"
 	"github.com/git-easylink/git-easylink/issues"
 	"github.com/git-easylink/git-easylink/rank"
 	"github.com/git-easylink/git-easylink/rank/evidence"
@@ -108,6 +109,8 @@ func (f *finder) find(q rank.Query) (*Answer, error) {
 	}
 	var reading errgroup.Group // beside the ranking
 	defer func() { _ = reading.Wait() }()
+	var fix release.Fix
+	var shipping *Shipping
 	var quoting []*issues.Issue
 	if q.Issue.Key != "" {
 		checker, err := f.checkerOf(linkSet)
@@ -115,10 +118,11 @@ func (f *finder) find(q rank.Query) (*Answer, error) {
 			return nil, err
 		}
 		record := pendingRecord{linkSet, sync.OnceFunc(func() { linkSet.OfIssue(q.Issue) })}
-		// git reads the releases' files while the guesses are made, and addRecord finds the verdicts stored.
+		// git reads the releases' files while the guesses are made.
 		reading.Go(func() error {
 			record.wait()
-			checker.Shipping(checker.FixOf(q.Issue))
+			fix = checker.FixOf(q.Issue)
+			shipping = checker.Shipping(fix)
 			return nil
 		})
 		q.Links = record
@@ -150,7 +154,7 @@ func (f *finder) find(q rank.Query) (*Answer, error) {
 	a.Issue = &IssueInfo{issue.Key, issue.Title, issue.State(), issue.Resolved, issue.Outcome()}
 	a.LLM, a.Affects = said, affected
 	if issue.Key != "" {
-		if err := f.addRecord(a, linkSet, issue); err != nil {
+		if err := f.addRecord(a, linkSet, issue, fix, shipping); err != nil {
 			return nil, err
 		}
 	}

@@ -23,7 +23,7 @@ func (r pendingRecord) Settled(key issues.Key, p index.Pos) bool {
 }
 
 // addRecord gives an answer an issue's links, here and in the sibling clones, and says where the fix has got to.
-func (c *call) addRecord(a *Answer, linkSet *links.Set, issue *issues.Issue) error {
+func (c *call) addRecord(a *Answer, linkSet *links.Set, issue *issues.Issue, fix release.Fix, shipping *Shipping) error {
 	for _, link := range linkSet.OfIssue(issue) {
 		a.record(Match{CommitInfo: linkSet.Describe(link.Commit)}, link)
 	}
@@ -33,15 +33,12 @@ func (c *call) addRecord(a *Answer, linkSet *links.Set, issue *issues.Issue) err
 		}
 	}
 	a.CausedBy, a.Caused = blameMatches(linkSet, linkSet.CausesOf(issue)), blameMatches(linkSet, linkSet.EffectsOf(issue))
-	fix, shipping, err := c.shipping(linkSet, issue)
-	if err == nil {
-		dropReleasesWithout(fix, shipping, a.Recorded, linkSet)
-	}
+	dropReleasesWithout(fix, shipping, a.Recorded, linkSet)
 	a.Shipping, a.Lost = shipping, lostLinks(linkSet, linkSet.LostOf(issue.Key))
-	if err == nil && issue.Key.IsAdvisory() {
-		err = c.addAdvisory(a, linkSet, issue)
+	if issue.Key.IsAdvisory() {
+		return c.addAdvisory(a, linkSet, issue)
 	}
-	return err
+	return nil
 }
 
 // dropReleasesWithout takes from a fix's commits a first release that has their ids and none of the fix.
@@ -109,9 +106,13 @@ func (f *finder) findUnstored(issue *issues.Issue) (*Answer, error) {
 	if err != nil {
 		return nil, err
 	}
+	fix, shipping, err := f.shipping(linkSet, issue)
+	if err != nil {
+		return nil, err
+	}
 	a := newAnswer(f.Method, rank.Result{Verdict: rank.None})
 	a.Issue = &IssueInfo{Key: issue.Key, State: NotStored}
-	return orNil(a, f.addRecord(a, linkSet, issue))
+	return orNil(a, f.addRecord(a, linkSet, issue, fix, shipping))
 }
 
 // NotStored is the state of an issue that commits cite and the store lacks.
