@@ -9,6 +9,7 @@ import (
 	"github.com/git-easylink/git-easylink/index"
 	"github.com/git-easylink/git-easylink/issues"
 	"github.com/git-easylink/git-easylink/rank"
+	"github.com/git-easylink/git-easylink/rank/learn"
 )
 
 const (
@@ -52,11 +53,11 @@ func audit(t *trial, m Method) (Result, error) {
 		g := firstGuess(rank.Result{Candidates: lists[i]}, func(candidate rank.Candidate) bool { return t.IsFix(c, candidate.Commit) })
 		switch guesses[i] = g; {
 		case len(c.Fixes) == 0:
-			all[i] = scores{"declined_alarms": indicator(g.isSure())}
+			all[i] = scores{"declined_alarms": learn.Indicator(g.isSure())}
 		case isUnfixed(c):
-			all[i] = g.withPrecision(scores{"false_alarms": indicator(g.isSure())})
+			all[i] = g.withPrecision(scores{"false_alarms": learn.Indicator(g.isSure())})
 		default:
-			all[i] = g.withPrecision(scores{"recall": indicator(g.isSure() && g.right), "p@1": indicator(g.right)})
+			all[i] = g.withPrecision(scores{"recall": learn.Indicator(g.isSure() && g.right), "p@1": learn.Indicator(g.right)})
 		}
 	}
 	result := t.summarise([][]scores{all})

@@ -7,6 +7,7 @@ import (
 	"github.com/git-easylink/git-easylink/bench/corpus"
 	"github.com/git-easylink/git-easylink/internal/record/links"
 	"github.com/git-easylink/git-easylink/rank"
+	"github.com/git-easylink/git-easylink/rank/learn"
 	"github.com/git-easylink/git-easylink/rank/model"
 )
 
@@ -37,8 +38,8 @@ func backlog(t *trial, m Method) (Result, error) {
 	}
 	all := make([]scores, len(answers))
 	for i, a := range answers {
-		if all[i] = (scores{"false_alarms": indicator(a.confidence >= 0.5)}); !a.unfixed {
-			all[i] = scores{"p@1": indicator(a.right), "recall": indicator(a.right && a.confidence >= 0.5)}
+		if all[i] = (scores{"false_alarms": learn.Indicator(a.confidence >= 0.5)}); !a.unfixed {
+			all[i] = scores{"p@1": learn.Indicator(a.right), "recall": learn.Indicator(a.right && a.confidence >= 0.5)}
 		}
 		answers[i].open = true
 	}

@@ -1,6 +1,9 @@
 package bench
 
-import "github.com/git-easylink/git-easylink/bench/corpus"
+import (
+	"github.com/git-easylink/git-easylink/bench/corpus"
+	"github.com/git-easylink/git-easylink/rank/learn"
+)
 
 // Delays are the shares of a project's true links whose commit came within some time after the issue's creation.
 type Delays struct {
@@ -28,9 +31,9 @@ func delaysOf(p *corpus.Project) Delays {
 	for _, c := range p.Cases {
 		for _, fix := range c.Fixes {
 			delay := p.History.Time(fix) - c.Issue.Created.Unix()
-			row := []float64{indicator(delay < 0)}
+			row := []float64{learn.Indicator(delay < 0)}
 			for _, most := range []int64{7 * day, 30 * day, 183 * day, year} {
-				row = append(row, indicator(delay >= 0 && delay <= most))
+				row = append(row, learn.Indicator(delay >= 0 && delay <= most))
 			}
 			rows = append(rows, row)
 		}

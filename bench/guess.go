@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/git-easylink/git-easylink/rank"
+	"github.com/git-easylink/git-easylink/rank/learn"
 )
 
 // guess is a result's first candidate.
@@ -24,7 +25,7 @@ func (g guess) isSure() bool { return g.confidence >= rank.LikelyFrom }
 
 func (g guess) withPrecision(s scores) scores {
 	if g.isSure() {
-		s["precision"] = indicator(g.right)
+		s["precision"] = learn.Indicator(g.right)
 	}
 	return s
 }
@@ -40,7 +41,7 @@ func (r *Result) calibrate() {
 func calibrationError(guesses []guess) (sum float64) {
 	var gaps [10]float64
 	for _, g := range guesses {
-		gaps[min(int(g.confidence*float64(len(gaps))), len(gaps)-1)] += g.confidence - indicator(g.right)
+		gaps[min(int(g.confidence*float64(len(gaps))), len(gaps)-1)] += g.confidence - learn.Indicator(g.right)
 	}
 	for _, gap := range gaps {
 		sum += math.Abs(gap)

@@ -15,6 +15,7 @@ import (
 	"github.com/git-easylink/git-easylink/internal/llm"
 	"github.com/git-easylink/git-easylink/internal/testkit/llmtest"
 	"github.com/git-easylink/git-easylink/rank"
+	"github.com/git-easylink/git-easylink/rank/learn"
 )
 
 func TestHarness(t *testing.T) {
@@ -106,7 +107,7 @@ func (f *fixture) candidates(t *testing.T) {
 			}
 			lines[fixtureIssues-1].Created = last.Resolved.AddDate(0, 0, c.days)
 		})
-		delays := delaysWith("app", 1, []float64{indicator(c.days > 0), 0, 0, 0, indicator(c.days == -300)})
+		delays := delaysWith("app", 1, []float64{learn.Indicator(c.days > 0), 0, 0, 0, learn.Indicator(c.days == -300)})
 		if c.days == -3 {
 			delays = Delays{"app", 1, 0, 1, 1, 1, 1}
 		}

@@ -3,6 +3,8 @@ package bench
 import (
 	"fmt"
 	"math"
+
+	"github.com/git-easylink/git-easylink/rank/learn"
 )
 
 // cutoff is the deeper of the paper's two; the other is 1.
@@ -37,11 +39,4 @@ func metrics(ranks []int, relevant int) scores {
 	return s
 }
 
-func hit(ranks []int, k int) float64 { return indicator(len(ranks) > 0 && ranks[0] <= k) }
-
-func indicator(holds bool) float64 {
-	if holds {
-		return 1
-	}
-	return 0
-}
+func hit(ranks []int, k int) float64 { return learn.Indicator(len(ranks) > 0 && ranks[0] <= k) }

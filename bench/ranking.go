@@ -10,6 +10,7 @@ import (
 	"github.com/git-easylink/git-easylink/bench/corpus"
 	"github.com/git-easylink/git-easylink/index"
 	"github.com/git-easylink/git-easylink/rank"
+	"github.com/git-easylink/git-easylink/rank/learn"
 )
 
 // candidates gives the commits that a method must rank for each case, in order; nil lets it pick its own.
@@ -155,10 +156,10 @@ func (t *trial) score(m Method, c corpus.Case, a answer) scores {
 	s["ceiling"] = hit(ranks, m.Depth) // reordering the top k leaves Hit@k as it was
 	s["candidates"], s["ms_per_issue"] = float64(a.considered), a.took.Seconds()*1000
 	if len(m.Rerankers) > 0 {
-		s["llm_unusable"], s["llm_partial"] = indicator(a.offered > 0 && a.placed == 0), indicator(a.placed > 0 && a.placed < a.offered)
+		s["llm_unusable"], s["llm_partial"] = learn.Indicator(a.offered > 0 && a.placed == 0), learn.Indicator(a.placed > 0 && a.placed < a.offered)
 	}
 	if m.Run != nil {
-		s["unranked"] = indicator(len(a.commits) == 0)
+		s["unranked"] = learn.Indicator(len(a.commits) == 0)
 	}
 	return s
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/git-easylink/git-easylink/rank"
+	"github.com/git-easylink/git-easylink/rank/learn"
 )
 
 var reverseColumns = []column{
@@ -28,7 +29,7 @@ func reverse(t *trial, m Method) (Result, error) {
 			ranks = []int{at + 1}
 		}
 		g, s := firstGuess(result, isRight), metrics(ranks, 1)
-		s["recall"], s["candidates"], s["ms_per_issue"] = indicator(g.isSure() && g.right), float64(result.Considered), time.Since(start).Seconds()*1000
+		s["recall"], s["candidates"], s["ms_per_issue"] = learn.Indicator(g.isSure() && g.right), float64(result.Considered), time.Since(start).Seconds()*1000
 		all[i] = g.withPrecision(s)
 		return err
 	})

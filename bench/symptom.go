@@ -7,6 +7,7 @@ import (
 	"github.com/git-easylink/git-easylink/internal/record/links"
 	"github.com/git-easylink/git-easylink/issues"
 	"github.com/git-easylink/git-easylink/rank"
+	"github.com/git-easylink/git-easylink/rank/learn"
 )
 
 var symptomColumns = slices.Concat(topColumns, []column{{"its issue first", "similar_p@1", percent}}, verdictColumns, missColumns)
@@ -42,7 +43,7 @@ func symptom(t *trial, m Method) (_ Result, err error) {
 	all := make([]scores, len(answers))
 	for i, a := range answers {
 		if all[i] = a.scores(); !t.WithoutIssues {
-			all[i]["similar_p@1"] = indicator(a.similar == t.cases[i].Original)
+			all[i]["similar_p@1"] = learn.Indicator(a.similar == t.cases[i].Original)
 		}
 	}
 	return t.summariseAnswers(answers, all), nil

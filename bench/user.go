@@ -9,6 +9,7 @@ import (
 	"github.com/git-easylink/git-easylink/internal/record/links"
 	"github.com/git-easylink/git-easylink/issues"
 	"github.com/git-easylink/git-easylink/rank"
+	"github.com/git-easylink/git-easylink/rank/learn"
 )
 
 var (
@@ -109,19 +110,19 @@ func (t *trial) judge(c corpus.Case, result rank.Result) userAnswer {
 }
 
 func (a userAnswer) top(prefix string) scores {
-	within := func(k int) float64 { return indicator(a.Place > 0 && a.Place <= k) }
+	within := func(k int) float64 { return learn.Indicator(a.Place > 0 && a.Place <= k) }
 	return scores{prefix + "p@1": within(1), prefix + "hit@3": within(3), prefix + "hit@10": within(cutoff)}
 }
 
 func (a userAnswer) scores() scores {
-	none := indicator(a.confidence < rank.UnsureFrom)
+	none := learn.Indicator(a.confidence < rank.UnsureFrom)
 	if a.unfixed {
-		return a.withPrecision(scores{"false_alarms": indicator(a.isSure()), "none_right": none})
+		return a.withPrecision(scores{"false_alarms": learn.Indicator(a.isSure()), "none_right": none})
 	}
 	s := a.withPrecision(a.top(""))
-	s["recall"], s["none"] = indicator(a.isSure() && a.right), none
+	s["recall"], s["none"] = learn.Indicator(a.isSure() && a.right), none
 	for _, c := range missColumns {
-		s[c.figure] = indicator(a.Cause == c.heading)
+		s[c.figure] = learn.Indicator(a.Cause == c.heading)
 	}
 	return s
 }

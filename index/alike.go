@@ -129,6 +129,6 @@ func (c *Commit) FilesNamed(name string) []File {
 
 // CoreFiles lists the paths by which the commit's patch is judged. The caller must not change them.
 func (c *Commit) CoreFiles() []string {
-	c.sets.coreOnce.Do(func() { _, c.sets.core = patch.Core(pathsOf(c)) })
+	c.sets.coreOnce.Do(func() { _, c.sets.core = patch.Core(c.Paths()) })
 	return c.sets.core
 }

@@ -114,11 +114,7 @@ func (h *History) Release(p Pos) string {
 	releases := h.releases()
 	product := releases.Main
 	if releases.HasPackages() {
-		var paths []string
-		for _, file := range h.Commit(p).Files {
-			paths = append(paths, file.Path)
-		}
-		product = releases.ProductOf(paths)
+		product = releases.ProductOf(h.Commit(p).Paths())
 	}
 	load, known := h.refs.firsts.Load(product)
 	if !known {

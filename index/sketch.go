@@ -107,7 +107,7 @@ func (g *graph) sketchFiles(m *month, r *records) {
 			continue
 		}
 		c := r.commit(int(p - m.start))
-		written, core := patch.Core(pathsOf(c))
+		written, core := patch.Core(c.Paths())
 		var names, coreNames, coreSum uint64
 		for _, file := range written {
 			names |= nameBits(file)
@@ -133,7 +133,8 @@ func (g *graph) sketchFiles(m *month, r *records) {
 	g.fileNames = append(g.fileNames, slices.Compact(fileNames)...)
 }
 
-func pathsOf(c *Commit) []string {
+// Paths lists the paths of the commit's files.
+func (c *Commit) Paths() []string {
 	paths := make([]string, len(c.Files))
 	for i, file := range c.Files {
 		paths[i] = file.Path

@@ -30,7 +30,7 @@ func (r *Ranker) findFused(ctx context.Context, q Query) (Result, error) {
 	for i := range candidates[:min(len(candidates), mostExplained)] {
 		run.explain(&candidates[i])
 	}
-	return Result{Verdict: verdictOn(candidates), Candidates: candidates, Similar: similar, Considered: run.Considered(), Scored: len(run.Candidates)}, run.Err()
+	return Result{Verdict: VerdictOn(candidates), Candidates: candidates, Similar: similar, Considered: run.Considered(), Scored: len(run.Candidates)}, run.Err()
 }
 
 func (r *Ranker) question(q Query) retrieve.Question {

@@ -91,7 +91,8 @@ func (run *scoring) explain(guess *Candidate) {
 	}
 }
 
-func verdictOn(candidates []Candidate) Verdict {
+// VerdictOn judges candidates by the confidence of the first.
+func VerdictOn(candidates []Candidate) Verdict {
 	switch {
 	case len(candidates) == 0 || candidates[0].Confidence < UnsureFrom:
 		return None

@@ -52,7 +52,7 @@ func (r *Ranker) Why(ctx context.Context, q WhyQuery) (Result, error) {
 	if q.Limit > 0 {
 		candidates = candidates[:min(len(candidates), q.Limit)]
 	}
-	return Result{Verdict: verdictOn(candidates), Candidates: candidates, Considered: considered}, r.history.Err()
+	return Result{Verdict: VerdictOn(candidates), Candidates: candidates, Considered: considered}, r.history.Err()
 }
 
 // scorePair is the commit as a candidate for one issue.

@@ -250,9 +250,7 @@ func (c *Checker) Undone(ctx context.Context, start, end Revision, isWanted func
 	var touched []string
 	for p := range index.Pos(h.Len()) {
 		if end.Has(p) && !start.Has(p) {
-			for _, f := range h.Commit(p).Files {
-				touched = append(touched, f.Path)
-			}
+			touched = append(touched, h.Commit(p).Paths()...)
 		}
 	}
 	slices.Sort(touched)
@@ -288,8 +286,5 @@ func (c *Checker) Undone(ctx context.Context, start, end Revision, isWanted func
 }
 
 func (c *Checker) editSameFile(a, b index.Pos) bool {
-	others := c.Links.Edited(b)
-	return slices.ContainsFunc(c.history.Commit(a).Files, func(f index.File) bool {
-		return slices.ContainsFunc(others, func(other string) bool { return path.Base(other) == path.Base(f.Path) })
-	})
+	return slices.ContainsFunc(c.Links.Edited(b), func(file string) bool { return c.history.Commit(a).FilesNamed(path.Base(file)) != nil })
 }

@@ -32,9 +32,7 @@ func (c *Checker) Shipping(fix Fix) *Shipping {
 	h := c.history
 	var paths []string
 	for _, change := range fix.Changes {
-		for _, file := range h.Commit(change.Change).Files {
-			paths = append(paths, file.Path)
-		}
+		paths = append(paths, h.Commit(change.Change).Paths()...)
 	}
 	product := c.releases.ProductOf(paths)
 	branches := slices.DeleteFunc(c.releases.Branches(), func(b catalog.Branch) bool { return !b.Maintained || !b.Default && b.Product != product })

@@ -27,12 +27,7 @@ func (j *Judge) Apply(o Opinion, result rank.Result) rank.Result {
 	switch {
 	case standing == Trusted && o.Judgement != "" && (place(*first) == 0 || o.Judgement == None):
 		j.Worth.move(o, result.Candidates)
-		switch result.Verdict = rank.Unsure; {
-		case first.Confidence >= rank.LikelyFrom:
-			result.Verdict = rank.Likely
-		case first.Confidence < rank.UnsureFrom:
-			result.Verdict = rank.None
-		}
+		result.Verdict = rank.VerdictOn(result.Candidates)
 	case result.Verdict == rank.Likely && (first.Confidence < rank.LikelyFrom || o.Judgement == None):
 		result.Verdict = rank.Unsure
 	case o.Judgement == None:

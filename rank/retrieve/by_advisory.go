@@ -16,6 +16,7 @@ import (
 	"github.com/git-easylink/git-easylink/internal/text/paths"
 	"github.com/git-easylink/git-easylink/internal/text/words"
 	"github.com/git-easylink/git-easylink/issues"
+	"github.com/git-easylink/git-easylink/rank/learn"
 )
 
 // Advisory is what the history says of the advisory that is asked about.
@@ -200,7 +201,7 @@ func (run *Run) retrieveByAdvisory() {
 	best := leaders{most: 24}
 	for _, change := range slices.Sorted(maps.Keys(run.Advisory.leads)) {
 		lead := run.Advisory.leads[change]
-		best.offer(change, run.WordScore(change)+run.boundScore(change)+2*indicator(lead.Own != nil)+indicator(lead.ByName)+indicator(lead.Listed != ""))
+		best.offer(change, run.WordScore(change)+run.boundScore(change)+2*learn.Indicator(lead.Own != nil)+learn.Indicator(lead.ByName)+learn.Indicator(lead.Listed != ""))
 	}
 	run.admitAll(&best, byAdvisory)
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/git-easylink/git-easylink/index"
 	"github.com/git-easylink/git-easylink/internal/search"
 	"github.com/git-easylink/git-easylink/issues"
+	"github.com/git-easylink/git-easylink/rank/learn"
 )
 
 const (
@@ -142,7 +143,7 @@ func (run *Run) retrieveByIssues() {
 		for i, fix := range run.OnDefaultFirst(m.Fixes) {
 			for _, twin := range run.History.Twins(fix) {
 				if run.allowed(twin) != index.None {
-					best.offer(twin, run.WordScore(twin)+0.3*nearness(i))
+					best.offer(twin, run.WordScore(twin)+0.3*learn.Nearness(i))
 					break
 				}
 			}

@@ -9,6 +9,7 @@ import (
 	"github.com/git-easylink/git-easylink/internal/text/clues"
 	"github.com/git-easylink/git-easylink/internal/text/words"
 	"github.com/git-easylink/git-easylink/issues"
+	"github.com/git-easylink/git-easylink/rank/learn"
 )
 
 // Mention is a pointer, and where it stands.
@@ -20,7 +21,7 @@ type Mention struct {
 
 // strength orders the mentions of one thing.
 func (m *Mention) strength() float64 {
-	return 1 + indicator(m.Fixing) - 0.7*indicator(m.Causing) + 0.5*indicator(m.Comment != nil) + 0.5*nearness(m.Later)
+	return 1 + learn.Indicator(m.Fixing) - 0.7*learn.Indicator(m.Causing) + 0.5*learn.Indicator(m.Comment != nil) + 0.5*learn.Nearness(m.Later)
 }
 
 // pointer is the strongest mention of a candidate.

@@ -10,6 +10,7 @@ import (
 	"github.com/git-easylink/git-easylink/internal/text/people"
 	"github.com/git-easylink/git-easylink/internal/text/words"
 	"github.com/git-easylink/git-easylink/issues"
+	"github.com/git-easylink/git-easylink/rank/learn"
 )
 
 // Lengths of time, in seconds.
@@ -104,7 +105,7 @@ func (run *Run) poolByTime(open Retrievers) {
 		run.Landings = append(run.Landings, landed)
 		run.InTime = append(run.InTime, pooled{p, at, author.term})
 		run.PoolAuthors[author.term]++
-		named := people.Derived * indicator(credited[search.Message].has(p))
+		named := people.Derived * learn.Indicator(credited[search.Message].has(p))
 		best.offer(p, 7*run.WordScore(p)/bestWords+2.5*run.Assignee.tally(author, committer, named)+1.2*run.Reporter.tally(author, committer, 0)+
 			timeliness(run.Created, run.Resolved, at, landed))
 	}
@@ -155,7 +156,7 @@ func (run *Run) dated(c *Candidate) *Traits {
 func timeliness(created, resolved Moment, committed, landed int64) (score float64) {
 	if created.Known {
 		days := created.Until(committed) / day
-		score -= math.Log1p(max(days, -4*days)) * (0.5 + indicator(days < 0))
+		score -= math.Log1p(max(days, -4*days)) * (0.5 + learn.Indicator(days < 0))
 	}
 	if resolved.Known {
 		hours := min(math.Abs(resolved.Until(committed)), math.Abs(resolved.Until(landed))) / hour

@@ -8,6 +8,7 @@ import (
 
 	"github.com/git-easylink/git-easylink/index"
 	"github.com/git-easylink/git-easylink/internal/text/words"
+	"github.com/git-easylink/git-easylink/rank/learn"
 )
 
 // Bound is the commits among which a version says that the fix is.
@@ -119,9 +120,9 @@ func (run *Run) boundScore(p index.Pos) float64 {
 // screenInBounds puts the commits of the bounds first. Few of an advisory's words may be in its fix, which keeps quiet on purpose.
 func (run *Run) screenInBounds(c *Candidate) float64 {
 	bound := run.boundScore(c.Pos)
-	score := run.screen(c) + bound + 50*indicator(bound > 0)
+	score := run.screen(c) + bound + 50*learn.Indicator(bound > 0)
 	if run.Advisory != nil {
-		score += 3*indicator(ChangesCode(c.Document)) + indicator(SpeaksOfSecurity(c.Document)) + 3*indicator(IsFromPrivateFork(c.Document))
+		score += 3*learn.Indicator(ChangesCode(c.Document)) + learn.Indicator(SpeaksOfSecurity(c.Document)) + 3*learn.Indicator(IsFromPrivateFork(c.Document))
 	}
 	return score
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/git-easylink/git-easylink/index"
 	"github.com/git-easylink/git-easylink/issues"
+	"github.com/git-easylink/git-easylink/rank/learn"
 )
 
 // Retrievers are the ways in which a commit becomes a candidate.
@@ -148,7 +149,7 @@ func (run *Run) readCandidates() {
 		c.Number, c.Exact = run.matchNumber(c), run.matchExact(c)
 		c.Assignee, c.Reporter = run.Assignee.roleIn(c.Document), run.Reporter.roleIn(c.Document)
 		if c.Retrievers&byTime != 0 || len(run.InTime) == 0 {
-			timely, run.Linkedness = timely+1, run.Linkedness+indicator(len(c.Fixes) > 0)
+			timely, run.Linkedness = timely+1, run.Linkedness+learn.Indicator(len(c.Fixes) > 0)
 		}
 	}
 	run.Linkedness /= max(1, timely)
@@ -202,7 +203,7 @@ func (run *Run) chooseShortlist() {
 		most = shortlistedByTime + shortlistedByWords
 		take(shortlistedByTime, func(c *Candidate) float64 {
 			return run.screen(c) + 2.5*c.Assignee.strongest() + 1.2*c.Reporter.strongest() +
-				timeliness(run.Created, run.Resolved, c.Time, c.Reached) - 1.5*indicator(len(c.Fixes) > 0)
+				timeliness(run.Created, run.Resolved, c.Time, c.Reached) - 1.5*learn.Indicator(len(c.Fixes) > 0)
 		})
 	}
 	take(most, func(c *Candidate) float64 { return run.screen(c) + c.Assignee.strongest() - 8*run.remoteness(c.Time) })

@@ -12,6 +12,7 @@ import (
 	"github.com/git-easylink/git-easylink/internal/text/people"
 	"github.com/git-easylink/git-easylink/internal/text/words"
 	"github.com/git-easylink/git-easylink/internal/versions"
+	"github.com/git-easylink/git-easylink/rank/learn"
 )
 
 // Places says where in a commit or an issue a term stands.
@@ -38,7 +39,7 @@ type placedTerm struct {
 }
 
 // At is 1 for a term that stands in any of some places.
-func (t placedTerm) At(some Places) float64 { return indicator(t.Places&some != 0) }
+func (t placedTerm) At(some Places) float64 { return learn.Indicator(t.Places&some != 0) }
 
 // How much of a commit is read. More is a log, a listing or a bulk change.
 const (

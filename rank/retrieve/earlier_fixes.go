@@ -7,6 +7,7 @@ import (
 
 	"github.com/git-easylink/git-easylink/internal/text/words"
 	"github.com/git-easylink/git-easylink/issues"
+	"github.com/git-easylink/git-easylink/rank/learn"
 )
 
 // similarFixes is where the fixes of similar, earlier issues were made.
@@ -98,5 +99,5 @@ func (run *Run) likenessOf(n *IssueSummary) float64 {
 		}
 	}
 	sameComponent := slices.ContainsFunc(n.Components, func(name string) bool { return slices.Contains(run.Issue.Components, name) })
-	return common/(all+0.5) + 0.1*indicator(sameComponent) + 0.2*indicator(run.Issue.Parent != "" && n.Parent == run.Issue.Parent)
+	return common/(all+0.5) + 0.1*learn.Indicator(sameComponent) + 0.2*learn.Indicator(run.Issue.Parent != "" && n.Parent == run.Issue.Parent)
 }

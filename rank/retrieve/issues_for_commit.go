@@ -13,6 +13,7 @@ import (
 	"github.com/git-easylink/git-easylink/internal/search"
 	"github.com/git-easylink/git-easylink/internal/text/words"
 	"github.com/git-easylink/git-easylink/issues"
+	"github.com/git-easylink/git-easylink/rank/learn"
 )
 
 const (
@@ -47,13 +48,13 @@ func (r *Reader) ScreenIssues(ctx context.Context, commit index.Pos, links Links
 	matchScores := map[*IssueSummary]float64{}
 	for i, n := range all {
 		numbered := !blind && slices.ContainsFunc(d.Numbers, func(number numbered) bool { return number.number == n.Key.Number() })
-		matchScores[n] = max(MatchScore(n, d.Traits, fits[i], d.AuthorshipBy(n.Owner), 0), 8*fits[i]-3) + 4*indicator(numbered) + outcomePrior[n.Outcome()]
+		matchScores[n] = max(MatchScore(n, d.Traits, fits[i], d.AuthorshipBy(n.Owner), 0), 8*fits[i]-3) + 4*learn.Indicator(numbered) + outcomePrior[n.Outcome()]
 	}
 	byMatchScore := func(a, b *IssueSummary) int { return cmp.Compare(matchScores[b], matchScores[a]) }
 	slices.SortStableFunc(all, byMatchScore)
 	for _, n := range all[:min(len(all), 5*issuesScored)] {
 		if !links.Settled(n.Key, commit) {
-			matchScores[n] -= 2 * indicator(len(links.FixesOf(n.Issue)) > 0)
+			matchScores[n] -= 2 * learn.Indicator(len(links.FixesOf(n.Issue)) > 0)
 			best = append(best, n)
 		}
 	}

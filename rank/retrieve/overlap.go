@@ -6,6 +6,7 @@ import (
 
 	"github.com/git-easylink/git-easylink/internal/search"
 	"github.com/git-easylink/git-easylink/internal/text/words"
+	"github.com/git-easylink/git-easylink/rank/learn"
 )
 
 // rarities remembers how rare terms are in the history. A slot holds a term, and its rarity in messages and in paths.
@@ -66,14 +67,12 @@ func (run *Run) weighTerms() (m masses) {
 		m.Title += prose * q.At(InSubject)
 		m.titleInFiles += files * q.At(InSubject)
 		m.TitleRarity += q.Rarity * q.At(InSubject)
-		m.norm += square(q.often * prose)
-		m.fileNorm += square(q.often * files)
-		m.WeightedNorm += square(q.Weight() * q.Rarity * q.Rarity)
+		m.norm += learn.Square(q.often * prose)
+		m.fileNorm += learn.Square(q.often * files)
+		m.WeightedNorm += learn.Square(q.Weight() * q.Rarity * q.Rarity)
 	}
 	return m
 }
-
-func square(x float64) float64 { return x * x }
 
 // overlap is what a commit's terms share with an issue's, each term weighed by its rarity.
 type overlap struct {
@@ -106,7 +105,7 @@ func (run *Run) overlapWith(terms []placedTerm) (o overlap) {
 		}
 		if at, said := run.CommentTerms[t.Term]; said {
 			o.SubjectInComments += prose * t.At(InSubject)
-			o.FileInComments = max(o.FileInComments, files*t.At(AsFileName)*indicator(at&AsIdentifier != 0))
+			o.FileInComments = max(o.FileInComments, files*t.At(AsFileName)*learn.Indicator(at&AsIdentifier != 0))
 		}
 	}
 	// Half a term is added to each whole, so that all of very little is not taken for a full match.
@@ -146,11 +145,4 @@ func (o *overlap) addFile(t placedTerm, q *QueryTerm, rarity float64) {
 		o.FileInTitle, o.FileInBody = max(o.FileInTitle, sure*q.At(InSubject)), max(o.FileInBody, sure*q.At(inBody))
 		o.FileInTrace = max(o.FileInTrace, sure*q.frame)
 	}
-}
-
-func indicator(b bool) float64 {
-	if b {
-		return 1
-	}
-	return 0
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/git-easylink/git-easylink/internal/text/people"
 	"github.com/git-easylink/git-easylink/internal/text/words"
+	"github.com/git-easylink/git-easylink/rank/learn"
 )
 
 // identity is an author or a committer in git.
@@ -97,6 +98,6 @@ func (p *Person) tally(author, committer *identity, credited float64) float64 {
 		return 0
 	}
 	wrote := max(p.like(author), credited)
-	p.Commits += indicator(wrote >= people.Derived)
+	p.Commits += learn.Indicator(wrote >= people.Derived)
 	return max(wrote, p.like(committer), p.authored[author.term]/(p.Earlier+0.5))
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/git-easylink/git-easylink/internal/search"
 	"github.com/git-easylink/git-easylink/internal/text/words"
 	"github.com/git-easylink/git-easylink/issues"
+	"github.com/git-easylink/git-easylink/rank/learn"
 )
 
 // IssueMatch is another issue, and how like the query's it is.
@@ -66,7 +67,7 @@ func (run *Run) ProfileOf(issue *issues.Issue) *profile {
 	for i := range text.Terms {
 		q := &text.Terms[i]
 		p.Terms[i] = profileTerm{q.placedTerm, float32(q.Weight())}
-		p.norm += square(q.Weight())
+		p.norm += learn.Square(q.Weight())
 	}
 	for _, phrase := range text.Phrases {
 		p.phrases = append(p.phrases, phrase.Term)
@@ -84,7 +85,7 @@ func (run *Run) compare(other *issues.Issue, stored bool) *IssueMatch {
 			second = float64(run.Hits[1].Score)
 		}
 		m.Score, m.Strength = score/best, score/(run.Words.Weight+1)
-		m.Lead = indicator(m.Rank == 0) * (score - second) / best
+		m.Lead = learn.Indicator(m.Rank == 0) * (score - second) / best
 	}
 	if !stored {
 		return m
@@ -102,7 +103,7 @@ func (run *Run) compare(other *issues.Issue, stored bool) *IssueMatch {
 	m.Errors /= stated + 1
 	var all float64
 	for _, ours := range run.Text.Frames {
-		all += square(ours.Weight)
+		all += learn.Square(ours.Weight)
 		if at := slices.IndexFunc(theirs.frames, func(f Frame) bool { return f.FunctionTerm == ours.FunctionTerm }); at >= 0 {
 			pair := ours.Weight * theirs.frames[at].Weight
 			m.Frames, m.TopFrame = m.Frames+pair, max(m.TopFrame, pair)
@@ -123,7 +124,7 @@ func (run *Run) compareTerms(m *IssueMatch, theirs *profile) {
 			m.TitleInAll += q.Rarity * q.At(InSubject)
 			m.TitleInTitle += q.Rarity * q.At(InSubject) * t.At(InSubject)
 			m.TheirTitle += inTheirTitle
-			m.Identifiers += square(q.Rarity) * q.At(AsIdentifier) * q.At(InMessage)
+			m.Identifiers += learn.Square(q.Rarity) * q.At(AsIdentifier) * q.At(InMessage)
 		}
 	}
 	m.Cosine /= math.Sqrt((run.Masses.WeightedNorm + 0.05) * (theirs.norm + 0.5))
@@ -139,7 +140,7 @@ func (run *Run) PhraseRarity(p Phrase) (rarity float64) {
 			rarity = max(rarity, q.Rarity)
 		}
 	})
-	return square(rarity)
+	return learn.Square(rarity)
 }
 
 // TraceDiffers reports another issue that has a stack trace of the project's, as the question does, with no call in common.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/git-easylink/git-easylink/index"
 	"github.com/git-easylink/git-easylink/internal/text/words"
+	"github.com/git-easylink/git-easylink/rank/learn"
 )
 
 // Traits are enough of a commit to tell whether it belongs with another. A dataset stores them, so all are exported.
@@ -50,9 +51,9 @@ const Similarities = 5
 // Similarity measures the signs that two commits are parts of one piece of work.
 func (t *Traits) Similarity(other *Traits) [Similarities]float64 {
 	return [...]float64{
-		indicator(t.AuthorTerm == other.AuthorTerm),
-		indicator(t.Merge != index.None && t.Merge == other.Merge),
-		max(0, 2-magnitude(math.Abs(float64(t.Time-other.Time))/minute)/1.5),
+		learn.Indicator(t.AuthorTerm == other.AuthorTerm),
+		learn.Indicator(t.Merge != index.None && t.Merge == other.Merge),
+		max(0, 2-learn.Magnitude(math.Abs(float64(t.Time-other.Time))/minute)/1.5),
 		2 * Dice(t.FileNames, other.FileNames),
 		2 * Dice(t.SubjectTerms, other.SubjectTerms),
 	}
@@ -83,9 +84,3 @@ func Dice(a, b []words.Term) float64 {
 }
 
 const LargestPullRequest = 60
-
-// magnitude brings a count of up to some thousands to about 0 to 2.
-func magnitude[N int | float64](count N) float64 { return math.Log1p(float64(count)) / 4 }
-
-// nearness is 1 for none in between, and falls quickly.
-func nearness(between int) float64 { return 1 / float64(1+between) }

@@ -10,6 +10,7 @@ import (
 	"github.com/git-easylink/git-easylink/internal/text/cite"
 	"github.com/git-easylink/git-easylink/internal/text/paths"
 	"github.com/git-easylink/git-easylink/issues"
+	"github.com/git-easylink/git-easylink/rank/learn"
 	"github.com/git-easylink/git-easylink/rank/retrieve"
 )
 
@@ -27,13 +28,13 @@ func ofAdvisory(measure func(run *Evidence, c *Candidate, lead retrieve.Lead, ou
 var advisorySignals = []signal{{
 	name: "advisory_id", columns: "in_message added_with_code without_code by_merge in_merge listed just_before elsewhere", always: true,
 	measure: ofAdvisory(func(run *Evidence, c *Candidate, lead retrieve.Lead, out values) {
-		code := indicator(retrieve.ChangesCode(c.Document))
+		code := learn.Indicator(retrieve.ChangesCode(c.Document))
 		inMessage := slices.ContainsFunc(lead.Own, func(n index.Naming) bool { return n.Path == "" })
 		added := slices.ContainsFunc(lead.Own, func(n index.Naming) bool { return n.Path != "" })
-		share := code * indicator(lead.Merged > 0) * (0.5 + nearness(max(lead.Merged, 1)-1))
-		out.set(2*code*indicator(inMessage), 2*code*indicator(added), (1-code)*indicator(lead.Own != nil),
-			2*share*indicator(lead.ByName), share*indicator(!lead.ByName), 2*code*indicator(lead.Listed != ""), code*indicator(lead.Before),
-			indicator(lead.Own == nil && lead.Merged == 0 && lead.Listed == "" && run.Advisory.Named))
+		share := code * learn.Indicator(lead.Merged > 0) * (0.5 + learn.Nearness(max(lead.Merged, 1)-1))
+		out.set(2*code*learn.Indicator(inMessage), 2*code*learn.Indicator(added), (1-code)*learn.Indicator(lead.Own != nil),
+			2*share*learn.Indicator(lead.ByName), share*learn.Indicator(!lead.ByName), 2*code*learn.Indicator(lead.Listed != ""), code*learn.Indicator(lead.Before),
+			learn.Indicator(lead.Own == nil && lead.Merged == 0 && lead.Listed == "" && run.Advisory.Named))
 	}),
 	phrase: func(run *Evidence, c *Candidate) string {
 		switch lead := run.LeadTo(c.Pos); {
@@ -50,9 +51,9 @@ var advisorySignals = []signal{{
 	name: "advisory_shape", columns: "is code code_and_test bulk security private_fork other_id release",
 	measure: ofAdvisory(func(run *Evidence, c *Candidate, _ retrieve.Lead, out values) {
 		code := retrieve.ChangesCode(c.Document)
-		out.set(1, indicator(code), indicator(code && c.kinds&(1<<paths.Test) != 0), max(0, magnitude(c.FileCount)-0.5),
-			indicator(code && retrieve.SpeaksOfSecurity(c.Document)), indicator(code && retrieve.IsFromPrivateFork(c.Document)), 2*indicator(namesOnlyOthers(run, c)),
-			indicator(releaseSubject.MatchString(cite.Subject(c.Message))))
+		out.set(1, learn.Indicator(code), learn.Indicator(code && c.kinds&(1<<paths.Test) != 0), max(0, learn.Magnitude(c.FileCount)-0.5),
+			learn.Indicator(code && retrieve.SpeaksOfSecurity(c.Document)), learn.Indicator(code && retrieve.IsFromPrivateFork(c.Document)), 2*learn.Indicator(namesOnlyOthers(run, c)),
+			learn.Indicator(releaseSubject.MatchString(cite.Subject(c.Message))))
 	}),
 	phrase: func(run *Evidence, c *Candidate) string {
 		if run.Advisory != nil && retrieve.IsFromPrivateFork(c.Document) {

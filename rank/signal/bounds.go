@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/git-easylink/git-easylink/internal/text/term"
+	"github.com/git-easylink/git-easylink/rank/learn"
 )
 
 var boundSignals = []signal{{
@@ -12,11 +13,11 @@ var boundSignals = []signal{{
 		in := run.BoundOf(c.Pos)
 		switch {
 		case in.Bound == nil:
-			out[2] = indicator(run.StatedBounds)
+			out[2] = learn.Indicator(run.StatedBounds)
 		case run.StatedBounds:
-			out.set(1, 2-magnitude(len(in.Commits)), 0, indicator(in.Count == len(run.Bounds)), indicator(in.Count > 1), 2*nearness(in.Later/2))
+			out.set(1, 2-learn.Magnitude(len(in.Commits)), 0, learn.Indicator(in.Count == len(run.Bounds)), learn.Indicator(in.Count > 1), 2*learn.Nearness(in.Later/2))
 		default:
-			out[6:].set(1, 2-magnitude(len(in.Commits)))
+			out[6:].set(1, 2-learn.Magnitude(len(in.Commits)))
 		}
 	},
 	phrase: func(run *Evidence, c *Candidate) string {

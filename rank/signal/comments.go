@@ -6,6 +6,7 @@ import (
 
 	"github.com/git-easylink/git-easylink/internal/text/people"
 	"github.com/git-easylink/git-easylink/issues"
+	"github.com/git-easylink/git-easylink/rank/learn"
 	"github.com/git-easylink/git-easylink/rank/retrieve"
 )
 
@@ -26,7 +27,7 @@ var commentSignals = []signal{
 	{
 		name: "comments_words", columns: "subject file count",
 		measure: func(run *Evidence, c *Candidate, out values) {
-			out.set(2*c.Overlap.SubjectInComments, 2*c.Overlap.FileInComments, magnitude(len(run.CommentTerms)))
+			out.set(2*c.Overlap.SubjectInComments, 2*c.Overlap.FileInComments, learn.Magnitude(len(run.CommentTerms)))
 		},
 		phrase: func(_ *Evidence, c *Candidate) string {
 			if c.Overlap.SubjectInComments < 0.6 {
@@ -42,7 +43,7 @@ var commentSignals = []signal{
 				out[0] = max(out[0], 2*closeness(run.TrackerTime(comment.Created), c.Time, c.Landed))
 			}
 			comment, near := run.commentBy(c)
-			out[1:].set(indicator(comment != nil), 2*near)
+			out[1:].set(learn.Indicator(comment != nil), 2*near)
 		},
 		phrase: func(run *Evidence, c *Candidate) string {
 			comment, _ := run.commentBy(c)
@@ -88,7 +89,7 @@ func measureDiscussion(run *Evidence, c *Candidate, out values) {
 	}
 	quiet, inQuiet, after := 0.0, false, 0
 	if run.Resolved.Known {
-		quiet = magnitude(float64(max(0, run.Resolved.To-last.From)) / hour)
+		quiet = learn.Magnitude(float64(max(0, run.Resolved.To-last.From)) / hour)
 		inQuiet = last.Until(c.Reached) >= 0 && run.Resolved.Until(c.Reached) < 5*minute
 	}
 	for _, comment := range comments {
@@ -97,6 +98,6 @@ func measureDiscussion(run *Evidence, c *Candidate, out values) {
 		}
 	}
 	at := len(comments) - 1
-	out.set(2*magnitude(len(comments)), quiet, indicator(inQuiet), indicator(c.isBy(run.Commenters[at])),
-		indicator(comments[at].Author == run.Issue.Reporter), 2*magnitude(after))
+	out.set(2*learn.Magnitude(len(comments)), quiet, learn.Indicator(inQuiet), learn.Indicator(c.isBy(run.Commenters[at])),
+		learn.Indicator(comments[at].Author == run.Issue.Reporter), 2*learn.Magnitude(after))
 }

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/git-easylink/git-easylink/internal/text/words"
+	"github.com/git-easylink/git-easylink/rank/learn"
 	"github.com/git-easylink/git-easylink/rank/retrieve"
 )
 
@@ -28,11 +29,11 @@ func ofDiff(name, columns string, measure func(*Evidence, *diffMatch, values), p
 var diffSignals = []signal{
 	ofDiff("diff_kind", "read code_lines all_lines only_tests only_comments disables_test version_lines", func(_ *Evidence, m *diffMatch, out values) {
 		l, all := m.lines, float64(max(1, m.lines.All()))
-		out.set(1, magnitude(int(l.Code)), magnitude(m.lines.All()), indicator(float64(l.Tests) == all), indicator(l.Code == 0 && l.Comments > 0),
-			indicator(l.Disabling > 0 && l.Code == 0), float64(l.Versions)/all)
+		out.set(1, learn.Magnitude(int(l.Code)), learn.Magnitude(m.lines.All()), learn.Indicator(float64(l.Tests) == all), learn.Indicator(l.Code == 0 && l.Comments > 0),
+			learn.Indicator(l.Disabling > 0 && l.Code == 0), float64(l.Versions)/all)
 	}, nil),
 	ofDiff("diff_words", "title cosine names best_name new_name nearby_name function", func(_ *Evidence, m *diffMatch, out values) {
-		out.set(2*m.title, 5*m.cosine, 2*magnitude(6*m.names), 2*m.name.weight, 2*m.newName.weight, m.nearby.weight, 2*m.function.weight)
+		out.set(2*m.title, 5*m.cosine, 2*learn.Magnitude(6*m.names), 2*m.name.weight, 2*m.newName.weight, m.nearby.weight, 2*m.function.weight)
 	}, func(run *Evidence, m *diffMatch) string {
 		switch best := max(m.function.weight, m.newName.weight, m.name.weight/2); {
 		case best < 0.15:
@@ -44,7 +45,7 @@ var diffSignals = []signal{
 		}
 		return "changes a line with `" + m.name.Word + "`"
 	}),
-	ofDiff("diff_phrases", "errors all", func(_ *Evidence, m *diffMatch, out values) { out.set(3*m.errors, 2*magnitude(4*m.phrases)) },
+	ofDiff("diff_phrases", "errors all", func(_ *Evidence, m *diffMatch, out values) { out.set(3*m.errors, 2*learn.Magnitude(4*m.phrases)) },
 		func(run *Evidence, m *diffMatch) string {
 			const mostQuoted = 60
 			quoted := unlessEmpty(`"`, strings.TrimSpace(words.Clip(run.Text.Prose[m.longest.Start:m.longest.End], mostQuoted)), `"`)
@@ -54,7 +55,7 @@ var diffSignals = []signal{
 			return unlessEmpty("its diff has ", quoted, "")
 		}),
 	ofDiff("diff_quote", "removed added", func(_ *Evidence, m *diffMatch, out values) {
-		out.set(2*indicator(m.removesQuote), 2*indicator(m.addsQuote))
+		out.set(2*learn.Indicator(m.removesQuote), 2*learn.Indicator(m.addsQuote))
 	}, func(run *Evidence, m *diffMatch) string {
 		switch quotes := run.wordedFor("the issue quotes", "you quote"); {
 		case m.removesQuote:
@@ -65,7 +66,7 @@ var diffSignals = []signal{
 		return ""
 	}),
 	ofDiff("diff_tests", "title cosine names phrases", func(_ *Evidence, m *diffMatch, out values) {
-		out.set(2*m.titleInTests, 5*m.testCosine, 2*magnitude(6*m.testNames), 2*magnitude(2*m.testPhrases))
+		out.set(2*m.titleInTests, 5*m.testCosine, 2*learn.Magnitude(6*m.testNames), 2*learn.Magnitude(2*m.testPhrases))
 	}, func(run *Evidence, m *diffMatch) string {
 		if m.testPhrases < 1 {
 			return ""

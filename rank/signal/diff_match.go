@@ -6,6 +6,7 @@ import (
 
 	"github.com/git-easylink/git-easylink/index"
 	"github.com/git-easylink/git-easylink/internal/text/diff"
+	"github.com/git-easylink/git-easylink/rank/learn"
 	"github.com/git-easylink/git-easylink/rank/retrieve"
 )
 
@@ -65,7 +66,7 @@ func (run *Evidence) matchDiff(s *diff.Summary) *diffMatch {
 	m := &diffMatch{lines: s.Lines}
 	var changed, tested float64
 	for _, entry := range s.Terms {
-		at := func(some diff.Places) float64 { return indicator(entry.Places&some != 0) }
+		at := func(some diff.Places) float64 { return learn.Indicator(entry.Places&some != 0) }
 		changed, tested = changed+at(diff.Changed), tested+at(diff.InTest)
 		q := run.Text.Find(entry.Term)
 		if q == nil {
@@ -74,8 +75,8 @@ func (run *Evidence) matchDiff(s *diff.Summary) *diffMatch {
 		name := q.Rarity * min(1, q.Weight()+0.2) * q.At(retrieve.InMessage)
 		m.title += q.Rarity * q.At(retrieve.InSubject) * at(diff.Changed|diff.Function)
 		m.titleInTests += q.Rarity * q.At(retrieve.InSubject) * at(diff.InTest)
-		m.cosine += q.Weight() * square(q.Rarity) * at(diff.Changed)
-		m.testCosine += q.Weight() * square(q.Rarity) * at(diff.InTest)
+		m.cosine += q.Weight() * learn.Square(q.Rarity) * at(diff.Changed)
+		m.testCosine += q.Weight() * learn.Square(q.Rarity) * at(diff.InTest)
 		m.function.consider(q, name*at(diff.Function)*(1+q.At(retrieve.AsIdentifier))/2)
 		name *= q.At(retrieve.AsIdentifier)
 		m.names, m.testNames = m.names+name*q.Rarity*at(diff.Changed), m.testNames+name*q.Rarity*at(diff.InTest)

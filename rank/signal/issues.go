@@ -32,19 +32,19 @@ func fixedPhrase(key issues.Key) string { return "fixed " + string(key) }
 
 var issueSignals = []signal{
 	ofOtherIssue("other_issue_words", "score place lead strength cosine title_in_title title_in_all their_title identifiers phrases stored not_stored", func(_ *Evidence, m *retrieve.IssueMatch, out values) {
-		out.set(2*m.Score, 2*indicator(m.Rank >= 0)*nearness(max(0, m.Rank)), 4*m.Lead, m.Strength/4, 4*m.Cosine,
-			2*m.TitleInTitle, 2*m.TitleInAll, 2*m.TheirTitle, 2*magnitude(4*m.Identifiers), 2*magnitude(2*m.Phrases), indicator(m.Stored), indicator(!m.Stored))
+		out.set(2*m.Score, 2*learn.Indicator(m.Rank >= 0)*learn.Nearness(max(0, m.Rank)), 4*m.Lead, m.Strength/4, 4*m.Cosine,
+			2*m.TitleInTitle, 2*m.TitleInAll, 2*m.TheirTitle, 2*learn.Magnitude(4*m.Identifiers), 2*learn.Magnitude(2*m.Phrases), learn.Indicator(m.Stored), learn.Indicator(!m.Stored))
 	}, likenessClause),
 	ofOtherIssue("other_issue_error", "text frames top_frame", func(_ *Evidence, m *retrieve.IssueMatch, out values) {
 		out.set(2*m.Errors, 2*m.Frames, 2*m.TopFrame)
 	}, likenessClause),
 	ofOtherIssue("other_issue_trace", "differs", func(run *Evidence, m *retrieve.IssueMatch, out values) {
-		out.set(2 * indicator(run.TraceDiffers(m)))
+		out.set(2 * learn.Indicator(run.TraceDiffers(m)))
 	}, likenessClause),
 	ofOtherIssue("other_issue_link", "any duplicate clone cause", func(_ *Evidence, m *retrieve.IssueMatch, out values) {
 		if m.Relation.Key != "" {
 			kind := m.Relation.Kind()
-			out.set(2, 2*indicator(kind == issues.Duplicate), indicator(kind == issues.Clone), 2*indicator(kind == issues.Cause))
+			out.set(2, 2*learn.Indicator(kind == issues.Duplicate), learn.Indicator(kind == issues.Clone), 2*learn.Indicator(kind == issues.Cause))
 		}
 	}, relationClause),
 	ofOtherIssue("other_issue_named", mentionColumns, func(_ *Evidence, m *retrieve.IssueMatch, out values) { measureMention(m.Mention, out) },
@@ -63,7 +63,7 @@ var issueSignals = []signal{
 	{name: "other_issue_fixes", columns: "known few first best_hit", measure: func(run *Evidence, c *Candidate, out values) {
 		if c.Other != nil && len(c.Other.Fixes) > 0 {
 			fixes := run.OnDefaultFirst(c.Other.Fixes)
-			out.set(1, nearness(len(fixes)-1), indicator(run.History.Change(fixes[0]) == run.History.Change(c.Pos)))
+			out.set(1, learn.Nearness(len(fixes)-1), learn.Indicator(run.History.Change(fixes[0]) == run.History.Change(c.Pos)))
 		}
 		// How well the likest issue of all matches, whether or not it has a fix.
 		if len(run.Hits) > 0 {
@@ -119,12 +119,12 @@ func measureCourse(run *Evidence, m *retrieve.IssueMatch, out values) {
 		out[0] = 2 * closeness(run.Resolved, resolved, resolved)
 	}
 	if run.Created.Known && !m.Created.IsZero() {
-		out[1] = max(0, 2-magnitude(math.Abs(run.Created.Until(m.Created.Unix()))/hour))
+		out[1] = max(0, 2-learn.Magnitude(math.Abs(run.Created.Until(m.Created.Unix()))/hour))
 	}
-	out[2:].set(indicator(slices.ContainsFunc(m.FixVersions, func(v string) bool { return slices.Contains(ours.FixVersions, v) })),
+	out[2:].set(learn.Indicator(slices.ContainsFunc(m.FixVersions, func(v string) bool { return slices.Contains(ours.FixVersions, v) })),
 		people.Likeness(run.Assignee.Name, people.Parse(m.Assignee)),
-		indicator(slices.ContainsFunc(m.Components, func(name string) bool { return slices.Contains(ours.Components, name) })),
-		indicator(ours.Key != "" && (ours.Parent == m.Key || m.Parent == ours.Key)))
+		learn.Indicator(slices.ContainsFunc(m.Components, func(name string) bool { return slices.Contains(ours.Components, name) })),
+		learn.Indicator(ours.Key != "" && (ours.Parent == m.Key || m.Parent == ours.Key)))
 }
 
 const (
@@ -134,13 +134,13 @@ const (
 
 func measureMention(m *retrieve.Mention, out values) {
 	if m != nil {
-		out.set(2, 2*indicator(m.Comment != nil), 2*indicator(m.Fixing), 2*indicator(m.Causing), indicator(m.Comment != nil)*nearness(m.Later))
+		out.set(2, 2*learn.Indicator(m.Comment != nil), 2*learn.Indicator(m.Fixing), 2*learn.Indicator(m.Causing), learn.Indicator(m.Comment != nil)*learn.Nearness(m.Later))
 	}
 }
 
 // likeness orders the issues that one commit fixes.
 func likeness(m *retrieve.IssueMatch) float64 {
-	return m.Score + m.Cosine + indicator(m.Relation.Key != "") + indicator(m.Mention != nil) + 0.01*indicator(m.Stored)
+	return m.Score + m.Cosine + learn.Indicator(m.Relation.Key != "") + learn.Indicator(m.Mention != nil) + 0.01*learn.Indicator(m.Stored)
 }
 
 // findOtherIssues gives each shortlisted candidate the likest of the issues that it is on record for.

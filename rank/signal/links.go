@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/git-easylink/git-easylink/rank/learn"
 	"github.com/git-easylink/git-easylink/rank/retrieve"
 )
 
@@ -24,7 +25,7 @@ func earlierFixers(who string, of func(*Evidence, *Candidate) (*retrieve.Person,
 		name: who + "_earlier_fixes", columns: "author committer count",
 		measure: func(run *Evidence, c *Candidate, out values) {
 			p, r := of(run, c)
-			out.set(r.UsualAuthor, r.UsualCommitter, magnitude(p.Earlier))
+			out.set(r.UsualAuthor, r.UsualCommitter, learn.Magnitude(p.Earlier))
 		},
 		phrase: func(run *Evidence, c *Candidate) string {
 			if _, r := of(run, c); r.UsualAuthor < 0.3 || r.Author > 0.5 {
@@ -37,10 +38,10 @@ func earlierFixers(who string, of func(*Evidence, *Candidate) (*retrieve.Person,
 
 var linkSignals = []signal{
 	{name: "taken", columns: "once twice", measure: func(_ *Evidence, c *Candidate, out values) {
-		out.set(2*indicator(len(c.Fixes) > 0), indicator(len(c.Fixes) > 1))
+		out.set(2*learn.Indicator(len(c.Fixes) > 0), learn.Indicator(len(c.Fixes) > 1))
 	}},
 	{name: "linkedness", columns: "share share_if_free", measure: func(run *Evidence, c *Candidate, out values) {
-		out.set(run.Linkedness, run.Linkedness*indicator(len(c.Fixes) == 0))
+		out.set(run.Linkedness, run.Linkedness*learn.Indicator(len(c.Fixes) == 0))
 	}},
 	earlierFixers("assignee", theAssignee),
 	earlierFixers("reporter", theReporter),

@@ -6,6 +6,7 @@ import (
 
 	"github.com/git-easylink/git-easylink/internal/text/words"
 	"github.com/git-easylink/git-easylink/issues"
+	"github.com/git-easylink/git-easylink/rank/learn"
 	"github.com/git-easylink/git-easylink/rank/retrieve"
 )
 
@@ -13,7 +14,7 @@ var numberSignals = []signal{
 	{
 		name: "number", columns: "found named", withLead: true,
 		measure: func(_ *Evidence, c *Candidate, out values) {
-			out.set(float64(c.Number), 2*indicator(c.Number == retrieve.NamedNumber))
+			out.set(float64(c.Number), 2*learn.Indicator(c.Number == retrieve.NamedNumber))
 		},
 		phrase: func(run *Evidence, c *Candidate) string {
 			if c.Number == 0 {
@@ -31,7 +32,7 @@ var numberSignals = []signal{
 	},
 	// A commit that cites an open issue, and is not on record as its fix, most often works around it.
 	{name: "mention", columns: "while_open", measure: func(run *Evidence, c *Candidate, out values) {
-		out.set(2 * indicator(c.Number != 0 && c.Number != retrieve.NamedNumber && run.Issue.Outcome() == issues.Open))
+		out.set(2 * learn.Indicator(c.Number != 0 && c.Number != retrieve.NamedNumber && run.Issue.Outcome() == issues.Open))
 	}},
 	{name: "other_number", columns: "named", measure: func(run *Evidence, c *Candidate, out values) {
 		for _, n := range c.Numbers {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/git-easylink/git-easylink/index"
 	"github.com/git-easylink/git-easylink/internal/text/words"
+	"github.com/git-easylink/git-easylink/rank/learn"
 	"github.com/git-easylink/git-easylink/rank/retrieve"
 )
 
@@ -17,7 +18,7 @@ var pathSignals = []signal{
 			var named, added float64
 			for _, file := range c.FirstFiles() {
 				if run.naming(file.Path) > 0 {
-					named, added = named+1, max(added, indicator(file.Added))
+					named, added = named+1, max(added, learn.Indicator(file.Added))
 				}
 			}
 			o := &c.Overlap
@@ -40,7 +41,7 @@ var pathSignals = []signal{
 				f, weight := run.frameIn(c)
 				// The trace's own file was there before its fix.
 				creates := f != nil && slices.ContainsFunc(c.FirstFiles(), func(file index.File) bool { return file.Added && path.Base(file.Path) == f.File })
-				out.set(2*weight, 2*c.Overlap.FileInTrace, indicator(weight == 0), 2*indicator(creates))
+				out.set(2*weight, 2*c.Overlap.FileInTrace, learn.Indicator(weight == 0), 2*learn.Indicator(creates))
 			}
 		},
 		phrase: func(run *Evidence, c *Candidate) string {
@@ -118,7 +119,7 @@ func component(run *Evidence, c *Candidate) (best string, share float64) {
 			// "component/storage" and "Local/Storage" both mean storage.
 			last, count := strings.ToLower(name[strings.LastIndexAny(name, "/: ")+1:]), 0.0
 			for _, file := range files {
-				count += indicator(len(last) > 2 && strings.Contains(strings.ToLower(file.Path), last))
+				count += learn.Indicator(len(last) > 2 && strings.Contains(strings.ToLower(file.Path), last))
 			}
 			if count > share {
 				best, share = name, count

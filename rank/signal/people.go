@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/git-easylink/git-easylink/internal/text/people"
+	"github.com/git-easylink/git-easylink/rank/learn"
 	"github.com/git-easylink/git-easylink/rank/retrieve"
 )
 
@@ -15,7 +16,7 @@ func involvement(who string, of func(*Evidence, *Candidate) (*retrieve.Person, r
 			p, r := of(run, c)
 			authorship := max(r.Author, r.Credited)
 			// One of someone's three commits says more than one of their three hundred.
-			out.set(authorship, r.Author, r.Committer, r.Credited, r.Reviewer, authorship*max(0, 1.5-magnitude(p.Commits)))
+			out.set(authorship, r.Author, r.Committer, r.Credited, r.Reviewer, authorship*max(0, 1.5-learn.Magnitude(p.Commits)))
 		},
 		phrase: func(run *Evidence, c *Candidate) string {
 			switch _, r := of(run, c); max(r.Author, r.Credited, r.Committer, r.Reviewer, people.Derived) {
@@ -32,7 +33,7 @@ func involvement(who string, of func(*Evidence, *Candidate) (*retrieve.Person, r
 		name: who + "_known", columns: "named active commits",
 		measure: func(run *Evidence, c *Candidate, out values) {
 			p, _ := of(run, c)
-			out.set(indicator(p.Known), indicator(p.Commits > 0), magnitude(p.Commits))
+			out.set(learn.Indicator(p.Known), learn.Indicator(p.Commits > 0), learn.Magnitude(p.Commits))
 		},
 	}}
 }
@@ -46,10 +47,10 @@ func theReporter(run *Evidence, c *Candidate) (*retrieve.Person, retrieve.Role) 
 
 var peopleSignals = slices.Concat(involvement("assignee", theAssignee), involvement("reporter", theReporter), []signal{
 	{name: "own_issue", columns: "is", measure: func(run *Evidence, _ *Candidate, out values) {
-		out.set(indicator(run.Assignee.Known && strings.EqualFold(run.Issue.Assignee, run.Issue.Reporter)))
+		out.set(learn.Indicator(run.Assignee.Known && strings.EqualFold(run.Issue.Assignee, run.Issue.Reporter)))
 	}},
 	{name: "author", columns: "rare share not_committer", measure: func(run *Evidence, c *Candidate, out values) {
 		commits := max(1, run.PoolAuthors[c.AuthorTerm])
-		out.set(nearness(commits-1), float64(commits)/float64(max(1, len(run.InTime))), indicator(c.AuthorTerm != c.CommitterTerm))
+		out.set(learn.Nearness(commits-1), float64(commits)/float64(max(1, len(run.InTime))), learn.Indicator(c.AuthorTerm != c.CommitterTerm))
 	}},
 })

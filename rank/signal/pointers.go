@@ -9,6 +9,7 @@ import (
 
 	"github.com/git-easylink/git-easylink/internal/text/words"
 	"github.com/git-easylink/git-easylink/issues"
+	"github.com/git-easylink/git-easylink/rank/learn"
 	"github.com/git-easylink/git-easylink/rank/retrieve"
 )
 
@@ -18,7 +19,7 @@ var pointerSignals = []signal{
 		measure: func(run *Evidence, c *Candidate, out values) {
 			p := c.Pointer
 			if measureMention(p.Mention, out); p.Mention != nil {
-				out[mentionWidth] = nearness(p.Commits - 1)
+				out[mentionWidth] = learn.Nearness(p.Commits - 1)
 				if p.Comment != nil {
 					out[mentionWidth+1] = 2 * closeness(run.TrackerTime(p.Comment.Created), c.Time, c.Landed)
 				}
@@ -40,7 +41,7 @@ var pointerSignals = []signal{
 	},
 	{
 		name: "near_miss_key", columns: "cited",
-		measure: func(run *Evidence, c *Candidate, out values) { out.set(2 * indicator(run.nearMiss(c) != "")) },
+		measure: func(run *Evidence, c *Candidate, out values) { out.set(2 * learn.Indicator(run.nearMiss(c) != "")) },
 		phrase: func(run *Evidence, c *Candidate) string {
 			return unlessEmpty("cites ", string(run.nearMiss(c)), ", one typo from this key")
 		},

@@ -44,18 +44,3 @@ func (marks scale) columns(prefix string) (names string) {
 	}
 	return names
 }
-
-// magnitude brings a count of up to some thousands to about 0 to 2.
-func magnitude[N int | float64](count N) float64 { return math.Log1p(float64(count)) / 4 }
-
-// nearness is 1 for none in between, and falls quickly.
-func nearness(between int) float64 { return 1 / float64(1+between) }
-
-func square(x float64) float64 { return x * x }
-
-func indicator(holds bool) float64 {
-	if holds {
-		return 1
-	}
-	return 0
-}

@@ -9,6 +9,7 @@ import (
 	"github.com/git-easylink/git-easylink/internal/text/paths"
 	"github.com/git-easylink/git-easylink/internal/text/words"
 	"github.com/git-easylink/git-easylink/issues"
+	"github.com/git-easylink/git-easylink/rank/learn"
 	"github.com/git-easylink/git-easylink/rank/retrieve"
 )
 
@@ -48,15 +49,15 @@ var shapeSignals = []signal{
 		for _, file := range files {
 			kind := paths.KindOf(file.Path)
 			out[int(kind)%fileKinds] = 1
-			out[fileKinds] = max(out[fileKinds], indicator(file.Added && kind == paths.Test))
-			out[fileKinds+1] += indicator(file.Added) / float64(len(files))
-			out[fileKinds+2] += indicator(file.Deleted) / float64(len(files))
+			out[fileKinds] = max(out[fileKinds], learn.Indicator(file.Added && kind == paths.Test))
+			out[fileKinds+1] += learn.Indicator(file.Added) / float64(len(files))
+			out[fileKinds+2] += learn.Indicator(file.Deleted) / float64(len(files))
 		}
-		out[fileKinds+3:].set(2*magnitude(c.FileCount), indicator(c.FileCount == 0))
+		out[fileKinds+3:].set(2*learn.Magnitude(c.FileCount), learn.Indicator(c.FileCount == 0))
 	}},
 	{name: "message", columns: "length revert", measure: func(_ *Evidence, c *Candidate, out values) {
 		_, undone := cite.Unwrap(cite.Subject(c.Message))
-		out.set(magnitude(len(c.Prose)), float64(undone%2))
+		out.set(learn.Magnitude(len(c.Prose)), float64(undone%2))
 	}},
 	{name: "commit_kind", columns: "fix feature test docs update cleanup release", measure: func(_ *Evidence, c *Candidate, out values) {
 		markKinds(out, commitKindOf, cite.Subject(c.Prose))
@@ -66,16 +67,16 @@ var shapeSignals = []signal{
 	}},
 	{name: "branching", columns: "has_twin alone_in_merge merge_size not_first", measure: func(run *Evidence, c *Candidate, out values) {
 		h := run.History
-		if out[0] = indicator(len(h.Twins(c.Pos)) > 1); c.Merge != index.None {
+		if out[0] = learn.Indicator(len(h.Twins(c.Pos)) > 1); c.Merge != index.None {
 			if brought := h.Brought(c.Merge, retrieve.LargestPullRequest); len(brought) > 0 {
-				out[1:].set(nearness(len(brought)-1), magnitude(len(brought)), indicator(slices.Min(brought) != c.Pos))
+				out[1:].set(learn.Nearness(len(brought)-1), learn.Magnitude(len(brought)), learn.Indicator(slices.Min(brought) != c.Pos))
 			}
 		}
 	}},
 	{name: "state", columns: "open declined duplicate", measure: func(run *Evidence, _ *Candidate, out values) {
 		outcome, duplicate := run.Issue.Outcome(), retrieve.IsDuplicate(run.Issue)
-		out.set(2*indicator(outcome == issues.Open), 2*indicator(outcome == issues.Declined && !duplicate), 2*indicator(duplicate))
+		out.set(2*learn.Indicator(outcome == issues.Open), 2*learn.Indicator(outcome == issues.Declined && !duplicate), 2*learn.Indicator(duplicate))
 	}},
-	{name: "beside_the_point", columns: "is", measure: func(run *Evidence, c *Candidate, out values) { out.set(2 * indicator(run.Doubt(c) != "")) }},
-	{name: "pool", columns: "size", measure: func(run *Evidence, _ *Candidate, out values) { out.set(magnitude(len(run.InTime)) - 1.5) }},
+	{name: "beside_the_point", columns: "is", measure: func(run *Evidence, c *Candidate, out values) { out.set(2 * learn.Indicator(run.Doubt(c) != "")) }},
+	{name: "pool", columns: "size", measure: func(run *Evidence, _ *Candidate, out values) { out.set(learn.Magnitude(len(run.InTime)) - 1.5) }},
 }

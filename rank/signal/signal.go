@@ -35,7 +35,7 @@ type values []float64
 
 func (out values) set(values ...float64) { copy(out, values) }
 
-func (s *signal) end() int { return s.start + s.width + int(indicator(s.withLead)) }
+func (s *signal) end() int { return s.start + s.width + int(learn.Indicator(s.withLead)) }
 
 type group struct {
 	name    string
@@ -113,7 +113,7 @@ func (run *Evidence) extendRows(candidates []*Candidate, costly bool) {
 	}
 	row := make(learn.Row, 0, len(Columns))
 	for i, c := range candidates {
-		dense[i][0] = indicator(!costly)
+		dense[i][0] = learn.Indicator(!costly)
 		c.Row = slices.Concat(c.Row, row.Append(0, dense[i]))
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sort"
 
+	"github.com/git-easylink/git-easylink/rank/learn"
 	"github.com/git-easylink/git-easylink/rank/retrieve"
 )
 
@@ -54,7 +55,7 @@ var timeSignals = []signal{
 	distance("resolved", "resolved", resolutionMarks, resolution, closingTime),
 	{name: "closest", columns: "any committed merged", withLead: true, measure: func(run *Evidence, c *Candidate, out values) {
 		if run.Resolved.Known {
-			closeness := func(t int64) float64 { return 2 - magnitude(math.Abs(run.Resolved.Until(t))/minute)/1.5 }
+			closeness := func(t int64) float64 { return 2 - learn.Magnitude(math.Abs(run.Resolved.Until(t))/minute)/1.5 }
 			out.set(closeness(closingTime(run, c)), closeness(c.Time), closeness(c.Landed))
 		}
 	}},
@@ -74,22 +75,22 @@ var timeSignals = []signal{
 		if closed := run.Resolved.To + minute; run.Resolved.Known && c.Reached <= closed {
 			from, _ := slices.BinarySearch(run.Landings, c.Reached+1)
 			to, _ := slices.BinarySearch(run.Landings, closed+1)
-			out.set(2*nearness(to-from), magnitude(to-from))
+			out.set(2*learn.Nearness(to-from), learn.Magnitude(to-from))
 		}
 	}},
 	{name: "review", columns: "length", measure: func(_ *Evidence, c *Candidate, out values) {
-		out.set(magnitude(float64(max(0, c.Reached-c.Authored)) / hour))
+		out.set(learn.Magnitude(float64(max(0, c.Reached-c.Authored)) / hour))
 	}},
 	{name: "lifetime", columns: "undated resolved length bulk_close", measure: func(run *Evidence, _ *Candidate, out values) {
-		out.set(indicator(!run.Created.Known), indicator(run.Resolved.Known))
+		out.set(learn.Indicator(!run.Created.Known), learn.Indicator(run.Resolved.Known))
 		if run.Created.Known && run.Resolved.Known {
-			out[2] = magnitude(float64(max(0, run.Resolved.To-run.Created.From)) / hour)
+			out[2] = learn.Magnitude(float64(max(0, run.Resolved.To-run.Created.From)) / hour)
 		}
 		// The time of a bulk close says nothing of any fix.
 		for _, other := range run.Nearby.ResolvedNear {
-			out[3] += indicator(!run.Resolved.WholeDay() && math.Abs(run.Resolved.Until(other.Resolved.Unix()+run.Skew)) < 10*minute)
+			out[3] += learn.Indicator(!run.Resolved.WholeDay() && math.Abs(run.Resolved.Until(other.Resolved.Unix()+run.Skew)) < 10*minute)
 		}
-		out[3] = 2 * magnitude(out[3])
+		out[3] = 2 * learn.Magnitude(out[3])
 	}},
 }
 
@@ -106,5 +107,5 @@ func (run *Evidence) turn(c *Candidate, from, to int64, out values) {
 			}
 		}
 	}
-	out.set(nearness(all), magnitude(all), nearness(own), magnitude(own))
+	out.set(learn.Nearness(all), learn.Magnitude(all), learn.Nearness(own), learn.Magnitude(own))
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/git-easylink/git-easylink/internal/versions"
+	"github.com/git-easylink/git-easylink/rank/learn"
 )
 
 var versionSignals = []signal{{
@@ -18,11 +19,11 @@ var versionSignals = []signal{{
 			return
 		}
 		shipped = shipped.Release()
-		out.set(0, indicator(shipsAsPlanned(run, c)),
-			indicator(slices.ContainsFunc(run.FixVersions, func(n versions.Name) bool { return n.SameLine(shipped) })),
-			indicator(shipped.Compare(run.FixVersions[0].Release()) < 0),
-			indicator(shipped.Compare(run.FixVersions[len(run.FixVersions)-1].Release()) > 0),
-			indicator(len(run.FixVersions) > 1))
+		out.set(0, learn.Indicator(shipsAsPlanned(run, c)),
+			learn.Indicator(slices.ContainsFunc(run.FixVersions, func(n versions.Name) bool { return n.SameLine(shipped) })),
+			learn.Indicator(shipped.Compare(run.FixVersions[0].Release()) < 0),
+			learn.Indicator(shipped.Compare(run.FixVersions[len(run.FixVersions)-1].Release()) > 0),
+			learn.Indicator(len(run.FixVersions) > 1))
 	},
 	phrase: func(run *Evidence, c *Candidate) string {
 		if !shipsAsPlanned(run, c) {
@@ -35,7 +36,7 @@ var versionSignals = []signal{{
 	measure: func(run *Evidence, c *Candidate, out values) {
 		if afterFirst, afterLast, known := shipsAfterAffected(run, c); known {
 			early := run.Created.Known && run.Created.Until(c.Time) < -day
-			out.set(2*indicator(!afterFirst), indicator(!afterLast), 2*indicator(afterLast && early), indicator(afterLast && !early))
+			out.set(2*learn.Indicator(!afterFirst), learn.Indicator(!afterLast), 2*learn.Indicator(afterLast && early), learn.Indicator(afterLast && !early))
 		}
 	},
 	phrase: func(run *Evidence, c *Candidate) string {

@@ -8,6 +8,7 @@ import (
 	"github.com/git-easylink/git-easylink/internal/text/cite"
 	"github.com/git-easylink/git-easylink/internal/text/diff"
 	"github.com/git-easylink/git-easylink/internal/text/words"
+	"github.com/git-easylink/git-easylink/rank/learn"
 	"github.com/git-easylink/git-easylink/rank/retrieve"
 )
 
@@ -16,7 +17,7 @@ var wordSignals = []signal{
 		name: "title", columns: "in_prose in_subject in_message in_merge anywhere mass rarest", withLead: true,
 		measure: func(_ *Evidence, c *Candidate, out values) {
 			o := &c.Overlap
-			out.set(2*o.TitleInProse, 2*o.TitleInSubject, 2*o.TitleInMessage, 2*o.TitleInLanding, 2*o.TitleAnywhere, 2*magnitude(2*o.TitleMass), o.Rarest)
+			out.set(2*o.TitleInProse, 2*o.TitleInSubject, 2*o.TitleInMessage, 2*o.TitleInLanding, 2*o.TitleAnywhere, 2*learn.Magnitude(2*o.TitleMass), o.Rarest)
 		},
 		phrase: sharedWords,
 	},
@@ -24,14 +25,14 @@ var wordSignals = []signal{
 		name: "subject", columns: "in_issue in_title unexplained", withLead: true,
 		measure: func(_ *Evidence, c *Candidate, out values) {
 			o := &c.Overlap
-			out.set(2*o.SubjectInIssue, 2*o.SubjectInTitle, 2*magnitude(o.SubjectMass*(1-o.SubjectInIssue)))
+			out.set(2*o.SubjectInIssue, 2*o.SubjectInTitle, 2*learn.Magnitude(o.SubjectMass*(1-o.SubjectInIssue)))
 		},
 		phrase: sharedWords,
 	},
 	{
 		name: "description", columns: "cosine mass identifiers", withLead: true,
 		measure: func(_ *Evidence, c *Candidate, out values) {
-			out.set(3*c.Overlap.Cosine, 2*magnitude(2*c.Overlap.BodyMass), 2*magnitude(3*c.Overlap.IdentifierMass))
+			out.set(3*c.Overlap.Cosine, 2*learn.Magnitude(2*c.Overlap.BodyMass), 2*learn.Magnitude(3*c.Overlap.IdentifierMass))
 		},
 		phrase: sharedWords,
 	},
@@ -41,7 +42,7 @@ var wordSignals = []signal{
 			w := run.wording
 			pairs := pairsOf(words.Clip(c.Prose, 600) + "\n" + c.Landing)
 			out.set(2*retrieve.Dice(w.trigrams, trigramsOf(cite.Subject(c.Prose))),
-				2*float64(retrieve.Shared(w.titlePairs, pairs))/float64(len(w.titlePairs)+1), 2*magnitude(retrieve.Shared(w.bodyPairs, pairs)))
+				2*float64(retrieve.Shared(w.titlePairs, pairs))/float64(len(w.titlePairs)+1), 2*learn.Magnitude(retrieve.Shared(w.bodyPairs, pairs)))
 		},
 		phrase: sharedWords,
 	},
@@ -50,7 +51,7 @@ var wordSignals = []signal{
 		measure: func(run *Evidence, c *Candidate, out values) {
 			if ours := run.wording.versions; len(ours) > 0 {
 				same := sharedVersion(run, c) != ""
-				out.set(indicator(same), indicator(!same && dotted.MatchString(cite.Subject(c.Prose))))
+				out.set(learn.Indicator(same), learn.Indicator(!same && dotted.MatchString(cite.Subject(c.Prose))))
 			}
 		},
 		phrase: func(run *Evidence, c *Candidate) string {
@@ -59,7 +60,7 @@ var wordSignals = []signal{
 	},
 	exactSignal,
 	{name: "issue_length", columns: "title terms", measure: func(run *Evidence, _ *Candidate, out values) {
-		out.set(2*magnitude(run.Masses.Title), magnitude(len(run.Text.Terms)))
+		out.set(2*learn.Magnitude(run.Masses.Title), learn.Magnitude(len(run.Text.Terms)))
 	}},
 }
 
@@ -140,7 +141,7 @@ var exactSignal = signal{
 		if all := float64(len(run.Exact)); all > 0 {
 			m := &c.Exact
 			out.set(2*float64(len(m.Message))/all, float64(len(m.Paths))/all, 2*float64(len(m.Issue))/all,
-				2*(1-float64(m.Count)/all), 2*indicator(m.Count > 0)*nearness(len(run.Candidates)-1))
+				2*(1-float64(m.Count)/all), 2*learn.Indicator(m.Count > 0)*learn.Nearness(len(run.Candidates)-1))
 		}
 	},
 	always: true,
